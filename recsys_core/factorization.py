@@ -1,0 +1,215 @@
+"""Training a matrix factorization, and asking it questions afterwards."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from math import ceil, isfinite
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats, Ints, Mask
+from .bulk import row_numbers
+from .conventions import check_count
+from .descent import OF_ITEMS, Descent, Parameters, Problem, predicted
+from .neighbours import clipped, within_scale
+from .numbers import shown
+from .ratings import Ratings
+from .steps import Worked
+
+REAL_DATA = 1_000  # from this many ratings on, the defaults suit real data and not a lecture table
+BLOWN_UP = 1e9  # times the starting cost
+NEWCOMER_REG = 1.0  # the training λ would flatten a user with only a few ratings
+KEPT_NUMBERS = 1_500_000  # steps between the kept ones are worked out again when asked for
+
+
+class Factorization:
+    """A run of gradient descent. `cost[s]` is the cost after s steps."""
+
+    def __init__(self, problem: Problem, start: Parameters, steps: int) -> None:
+        self.problem = problem
+        self.diverged_at: int | None = None
+        self.kept: dict[int, Parameters] = {}
+        stride = ceil((steps + 1) * sum(p.size for p in start.values()) / KEPT_NUMBERS)
+        costs: list[tuple[float, float, float]] = []
+        parameters = last = start
+        for step in range(steps + 1):
+            descent = Descent(problem, parameters)
+            cost = float(descent.cost.value)
+            if costs and not cost < BLOWN_UP * max(costs[0][0], 1):  # NaN fails this test too
+                self.diverged_at = step
+                break
+            costs.append((cost, float(descent.fit.value), float(descent.penalty.value)))
+            last = parameters
+            if step % stride == 0:
+                self.kept[step] = parameters
+            if step < steps:
+                parameters = descent.next_parameters()
+        self.cost, self.fit, self.penalty = np.array(costs).T
+        self.last_step = len(costs) - 1
+        self.kept[self.last_step] = last
+
+    def __repr__(self) -> str:
+        return f"<Factorization: cost {shown(self.cost[-1])} after {self.last_step} steps>"
+
+    @property
+    def X(self) -> Floats:  # noqa: N802 - the lecture's name
+        """Items × factors."""
+        return self.at()["x"].T
+
+    @property
+    def Theta(self) -> Floats:  # noqa: N802 - the lecture's name
+        """Users × factors."""
+        return self.at()["theta"].T
+
+    @property
+    def advice(self) -> str:
+        """What went wrong with the run and what to change, if anything did."""
+        if self.diverged_at is not None:
+            return (
+                f"The run diverged at step {self.diverged_at}: each step overshot further than "
+                "the last. Make α smaller."
+            )
+        if np.any(np.diff(self.cost) > 1e-6 * self.cost[0]):
+            return "The cost rose at some steps, so they overshot. A smaller α would be steadier."
+        return ""
+
+    def at(self, step: int | None = None) -> Parameters:
+        """The parameters after this many steps; by default, the last that were kept."""
+        step = self.last_step if step is None else step
+        if not 0 <= step <= self.last_step:
+            raise ValueError(f"This run has steps 0 to {self.last_step}, not {step}.")
+        nearest = max(kept for kept in self.kept if kept <= step)
+        parameters = self.kept[nearest]
+        for _ in range(nearest, step):
+            parameters = Descent(self.problem, parameters).next_parameters()
+        return parameters
+
+    def descent(self, step: int | None = None) -> Descent:
+        return Descent(self.problem, self.at(step))
+
+    def predict(self, user: object, item: object) -> float:
+        """The prediction, clipped to the scale. NaN after divergence."""
+        return float(self.predict_many([user], [item])[0])
+
+    def predict_many(self, users: Iterable[object], items: Iterable[object]) -> Floats:
+        r = self.problem.ratings
+        return self.predict_cells(row_numbers(r.by_user, users), row_numbers(r.by_item, items))
+
+    def predict_cells(self, users: Ints, items: Ints) -> Floats:
+        raw = predicted(self.problem, self.at(), users, items)
+        # With biases, a user or an item without ratings falls back on the mean and the other bias.
+        answers = (self.knows(users, items) | self.problem.biases) & (self.diverged_at is None)
+        return np.where(answers, clipped(raw, self.problem.ratings.scale).value, np.nan)
+
+    def knows(self, users: Ints, items: Ints) -> Mask:
+        groups = self.problem.groups
+        return (groups["theta"].sizes[users] > 0) & (groups["x"].sizes[items] > 0)
+
+    def including(self, r: Ratings, user: int) -> tuple[Problem, Parameters]:
+        """The model for `r`. A user who joined after training is fitted with the items held still.
+
+        With X fixed the cost is ridge regression in that user's numbers, so it is solved outright.
+        """
+        problem, parameters = self.problem, dict(self.at())
+        if user < len(problem.ratings.users):
+            return problem, parameters
+        rated, left = (
+            r.by_user.column_of[r.by_user.span(user)],
+            r.by_user.values[r.by_user.span(user)],
+        )
+        x = parameters["x"][:, rated]
+        if problem.biases:
+            x, left = (
+                np.vstack([x, np.ones(len(rated))]),
+                left - problem.mean - parameters["b"][rated],
+            )
+        fitted = np.linalg.lstsq(x @ x.T + NEWCOMER_REG * np.eye(len(x)), x @ left)[0]
+        joined = len(r.users) - len(problem.ratings.users)
+        for kind, own in (("theta", fitted[: len(parameters["x"])]), ("c", fitted[-1])):
+            if kind in parameters:
+                more = np.repeat(np.asarray(own)[..., np.newaxis], joined, axis=-1)
+                parameters[kind] = np.concatenate([parameters[kind], more], axis=-1)
+        return replace(problem, ratings=r), parameters
+
+    def explain(self, user: object, item: object, step: int | None = None) -> Worked:
+        """θᵀx for one cell, worked out."""
+        r = self.problem.ratings
+        users, items = row_numbers(r.by_user, [user]), row_numbers(r.by_item, [item])
+        raw = predicted(self.problem, self.at(step), users, items)
+        worked = Worked(within_scale(raw, (0,), r.scale), (0,))
+        if step is None and self.diverged_at is not None:
+            worked.value, worked.reason = np.nan, self.advice
+        elif not self.knows(users, items)[0] and not self.problem.biases:
+            unrated = user if not self.problem.groups["theta"].sizes[users[0]] else item
+            worked.value = np.nan
+            worked.reason = f"{unrated} has no ratings, so its factors have learnt nothing."
+        return worked
+
+    def _repr_markdown_(self) -> str:
+        cost = Worked(self.descent().cost)
+        working = "\n\n".join(step._repr_markdown_() for step in cost.steps[-3:])
+        return f"After {self.last_step} steps. {self.advice}\n\n{working}"
+
+
+def factorize(
+    r: Ratings,
+    factors: int = 2,
+    rate: float | None = None,
+    reg: float | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    biases: bool = False,
+    start: tuple[Any, Any] | None = None,
+) -> Factorization:
+    """Fit θᵀx to the known ratings by full-batch gradient descent.
+
+        J = ½ Σ (θᵀx − y)² + (λ/2) (Σ x² + Σ θ²)
+
+    `rate` is α and `reg` is λ. Left out, they and `steps` suit the size of the data.
+    `start` is (X, Theta): items × factors and users × factors.
+    """
+    real = len(r) >= REAL_DATA
+    steps = (10 if real and biases else 300) if steps is None else steps
+    reg = ((5.0 if biases else 2.0) if real else 0.1) if reg is None else reg
+    check_count("factors", factors, 0 if biases else 1)
+    check_count("steps", steps, 0)
+    if not len(r):
+        raise ValueError("There are no ratings to learn from.")
+    if not (isfinite(reg) and reg >= 0) or not (rate is None or (isfinite(rate) and rate > 0)):
+        raise ValueError(f"rate must be above 0 and reg 0 or more, not {rate} and {reg}.")
+
+    problem = Problem(r, float(reg), rate, biases, float(r.by_user.values.mean()))
+    parameters = _random_start(problem, factors, seed) if start is None else _given(r, start)
+    if biases:
+        parameters |= {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))}
+    return Factorization(problem, parameters, steps)
+
+
+def steady_rate(r: Ratings) -> float:
+    """A round α that suits a small table. More ratings in a row, or larger ones, need less."""
+    busiest = max(r.by_user.counts.max(), r.by_item.counts.max(), 4)
+    return float(f"{0.6 / (busiest * max(*map(abs, r.scale), 5)):.0e}")
+
+
+def _random_start(problem: Problem, factors: int, seed: int) -> dict[str, Floats]:
+    """Small random values, to two decimals so that the first step can be checked by hand."""
+    random = np.random.RandomState(seed)  # its stream is frozen, so a link keeps its run
+    size = 0.1 if len(problem.ratings) >= REAL_DATA else 0.3
+    start = {}
+    for kind in ("x", "theta"):
+        counts = problem.groups[kind].sizes
+        start[kind] = random.normal(0, size, (factors, len(counts))).round(2) * (counts > 0)
+    return start
+
+
+def _given(r: Ratings, start: tuple[Any, Any]) -> dict[str, Floats]:
+    given = {kind: np.array(part, float) for kind, part in zip(("x", "theta"), start, strict=True)}
+    factors = given["x"].shape[-1:]
+    for kind, matrix in given.items():
+        rows = len(r.items if kind in OF_ITEMS else r.users)
+        if matrix.shape != (rows, *factors) or not np.all(np.abs(matrix) < 1e50):
+            raise ValueError(
+                f"start must be (X, Theta): {len(r.items)} and {len(r.users)} rows of finite "
+                "numbers, with one column for each factor."
+            )
+    return {kind: np.ascontiguousarray(matrix.T) for kind, matrix in given.items()}

@@ -1,0 +1,80 @@
+"""Every formula in the app, read off the calculations themselves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .content import Profile, Stories, Story
+from .conventions import MEASURES
+from .factorization import factorize
+from .likeness import similarity
+from .long_tail import MissedShare, power_law
+from .metrics import SmallTest
+from .prediction import predict
+from .ratings import Ratings
+from .recommendation import recommend
+from .steps import Step, Worked
+from .term_weights import IDF_KINDS, TF_KINDS, tfidf
+
+
+class Entry(NamedTuple):
+    title: str
+    steps: list[Step]  # one for each distinct formula
+
+
+def _entry(title: str, *results: Worked, leave_out: tuple[str, ...] = ()) -> Entry:
+    steps = (step for result in results for step in result.steps)
+    distinct = {step.formula: step for step in steps if step.quantity.role not in leave_out}
+    return Entry(title, list(distinct.values()))
+
+
+def formula_sheet() -> dict[str, list[Entry]]:
+    # Any data will do: only the formulas are kept, not the numbers.
+    r = Ratings.from_matrix([[5, 3, None], [4, 2, 5], [4, 1, 3]])
+    pair = np.array([1.0, 2.0])
+    plain, biased = (factorize(r, rate=0.1, steps=0, biases=b).descent() for b in (False, True))
+    profile = Profile(
+        Stories([Story("a"), Story("b")], "raw", "plain", None).vectors, {0: 5}, (1, 5)
+    )
+    alike = ("similarity",)
+    return {
+        "Long tail": [
+            _entry("Power law", Worked(power_law(2, 1), (0,))),
+            _entry("Missed share", MissedShare(pair, 1)),
+        ],
+        "Similarity": [
+            _entry(title, similarity(r, "U1", "U2", measure=measure).weight)
+            for measure, title in MEASURES.items()
+        ],
+        "Prediction": [
+            _entry("User-based", predict(r, "U1", "M3"), leave_out=alike),
+            _entry("Item-based", predict(r, "U1", "M3", by="items"), leave_out=alike),
+            _entry("Mean-centred", predict(r, "U1", "M3", centred=True), leave_out=alike),
+            _entry(
+                "Score for a list",
+                *(recommend(r, "U1", method=side)[0].working for side in ("users", "items")),
+                leave_out=alike,
+            ),
+        ],
+        "Content-based": [
+            _entry(
+                "TF-IDF, with its variants",
+                *(tfidf([pair], tf=kind).explain(0, 0) for kind in TF_KINDS),
+                *(tfidf([pair], idf=kind).explain(0, 0) for kind in IDF_KINDS),
+            ),
+            _entry("Profile and match", Worked(profile.weights, (0,)), profile.explain(1)),
+        ],
+        "Factorization": [
+            _entry("Cost", Worked(plain.cost)),
+            _entry(
+                "One step",
+                *(Worked(plain.update(kind), (0, 0)) for kind in ("x", "theta")),
+                leave_out=("prediction", "error"),
+            ),
+            _entry("With biases", Worked(biased.update("b"), (0,)), leave_out=("error",)),
+        ],
+        "Judging a method": [
+            _entry("Errors", *SmallTest(pair, pair, 10, 1).results[:2]),
+            _entry("Lists", *SmallTest(pair, pair, 10, 1).results[2:]),
+        ],
+    }

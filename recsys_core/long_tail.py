@@ -1,0 +1,75 @@
+"""Popularity by rank, and the demand that a short shelf misses."""
+
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints, best_first
+from .expression import Cell, Given, Quantity, Sum
+from .ratings import Ratings
+from .steps import Step, Worked
+from .sums import Everything
+
+
+def power_law(items: int, exponent: float, top: float = 1000) -> Quantity:
+    """The demand at each rank, when the item at rank k sells top / k^exponent."""
+    rank = Given("k", np.arange(1.0, items + 1))
+    return (Given("d_1", top) / rank ** Given("s", float(exponent))).named(
+        "d_k",
+        lambda place: f"Demand at rank {place + 1:,}",
+        "In a power law, demand falls quickly at first and then very slowly.",
+    )
+
+
+def by_popularity(r: Ratings) -> tuple[Ints, Floats]:
+    """The items, the most rated first, and how many ratings each has."""
+
+    def ranked() -> tuple[Ints, Floats]:
+        counts = r.by_item.counts.astype(float)
+        order = best_first(counts)
+        return order, counts[order]
+
+    return r.remember("popularity", ranked)
+
+
+class MissedShare(Worked):
+    """The share of all demand that is for items beyond the first `shelf`."""
+
+    def __init__(self, demand: Floats, shelf: int) -> None:
+        self.demand, self.shelf = demand, min(shelf, len(demand))
+
+        def total(part: Floats, first: int, over: str) -> Sum:
+            terms = Given("d_k", part, lambda place: [Cell("demand", first + place, 0)])
+            return Sum(terms, Everything(part.shape, over))
+
+        head = total(demand[:shelf], 0, r"k \le n").named(
+            "H", "Demand for the head", "Add up the n items that fit on the shelf.", "head"
+        )
+        tail = total(demand[shelf:], shelf, "k > n").named(
+            "T",
+            "Demand for the tail",
+            "Add up all the rest: each is small, but they are many.",
+            "tail",
+        )
+        meaning = "A shop loses this share. An online catalogue can keep it."
+        missed = (tail / (head + tail)).named("m", "Share that the shelf misses", meaning, "missed")
+        super().__init__(missed, (), "There is no demand at all.")
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        tail, head = self.last_step.sources.values()
+        return [head, tail, self.last_step]
+
+    @cached_property
+    def cumulative(self) -> Floats:
+        """The share of demand that the first 1, 2, 3... items meet."""
+        shares: Floats = np.cumsum(self.demand) / max(self.demand.sum(), np.finfo(float).tiny)
+        return shares
+
+    def outline(self, points: int = 150) -> Ints:
+        """Enough places to draw the curve, on a linear or a log axis."""
+        n = len(self.demand)
+        spread = np.concatenate([np.geomspace(1, n, points), np.linspace(1, n, points)])
+        ranks = np.append(spread.round(), [self.shelf, min(self.shelf + 1, n)])
+        places: Ints = np.unique(ranks).astype(np.intp) - 1
+        return places

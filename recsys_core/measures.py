@@ -1,0 +1,221 @@
+"""The formulas of the seven measures, for any number of pairs at once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats
+from .conventions import MEASURES, Conventions
+from .expression import Expr, Given, Over, Quantity, Settled, Sum, Wording, sqrt
+from .pairs import Entries, Pairs
+from .ratings import Ratings, Rows, Scale, Side
+
+FLAT = 1e-10  # a length below this is rounding error: 0.7 minus the mean of three 0.7s is not 0
+
+
+def denoised(formula: Expr) -> Expr:
+    """Drop rounding error in the last bits, so that a row's cosine with itself is exactly 1."""
+    return Settled(formula, lambda values: np.round(values, 13) + 0.0)
+
+
+def liking(ratings: Expr, scale: Scale) -> Expr:
+    """How far each rating is above the middle of the scale. A scale of one value is all likes."""
+    low, high = scale
+    return ratings - Given("m", (low + high) / 2 if low < high else low - 1)
+
+
+def mean(entries: Entries, term: str, symbol: str, meaning: str) -> Quantity:
+    rows, groups, row_of = entries.table, entries.groups, entries.row_of_group
+    return (Sum(entries.given(term), groups) / Given("n", groups.sizes)).named(
+        symbol, lambda group: f"Mean of {rows.name(row_of[group])}", meaning, "mean"
+    )
+
+
+def own_mean(ratings: Ratings, rows: Rows, symbol: str) -> Quantity:
+    """Each row's mean over all of its ratings."""
+    meaning = f"The average of all the ratings of this {rows.noun}."
+    return ratings.remember(
+        ("mean", rows.noun, symbol), lambda: mean(Entries.all_of(rows), "r", symbol, meaning)
+    )
+
+
+def length(x: Expr, over: Over, symbol: str, name: Wording) -> Quantity:
+    meaning = "Square each number, add them up, and take the square root."
+    return sqrt(Sum(x**2, over)).named(rf"\lVert {symbol} \rVert", name, meaning, "length")
+
+
+def dot_product(x: Expr, y: Expr, over: Over, meaning: str, symbol: str = r"x \cdot y") -> Quantity:
+    return Sum(x * y, over).named(symbol, "Dot product", meaning, "dot")
+
+
+def cosine(dot: Expr, length_x: Expr, length_y: Expr) -> Expr:
+    def undefined_if_flat(values: Floats) -> Floats:
+        return np.where(np.minimum(length_x.value, length_y.value) < FLAT, np.nan, values)
+
+    return denoised(Settled(dot / (length_x * length_y), undefined_if_flat))
+
+
+def own_length(
+    ratings: Ratings, side: Side, symbol: str, kind: str, centre: Callable[[Entries, str], Expr]
+) -> Quantity:
+    """Each row's length over all of its ratings. `kind` names what `centre` does to them."""
+    rows = ratings.sides(side)[0]
+
+    def lengths() -> Quantity:
+        entries = Entries.all_of(rows)
+        vector = centre(entries, symbol)
+        return length(vector, entries.groups, symbol, lambda row: f"Length of {rows.name(row)}")
+
+    return ratings.remember(("length", side, symbol, kind), lengths)
+
+
+_ANGLE_MEANINGS = {
+    "cosine": "The cosine of the angle between the two lists. 1 means the same direction.",
+    "pearson": "1 means they rise and fall together, 0 no straight-line link, −1 opposites.",
+    "adjusted_cosine": "The cosine once each mean is taken off. It runs from −1 to 1.",
+}
+
+
+class Comparison:
+    """One measure, applied to some pairs."""
+
+    def __init__(self, pairs: Pairs, conventions: Conventions) -> None:
+        self.pairs, self.conventions = pairs, conventions
+        self.centring = conventions.measure
+
+    @cached_property
+    def measure(self) -> Quantity:
+        if self.conventions.is_distance:
+            return self._distance()
+        return self._jaccard() if self.conventions.measure == "jaccard" else self._angle()
+
+    @cached_property
+    def weight(self) -> Quantity:
+        """The measure in the form that a prediction needs: larger means more alike."""
+        if not self.conventions.is_distance:
+            return self.measure
+        meaning = "A distance of 0 becomes 1, and a long distance becomes nearly 0."
+        return self._similarity(1 / (1 + self.measure), meaning, "weight")
+
+    def vectors(self, entries: tuple[Entries, Entries]) -> tuple[Expr, Expr]:
+        """The two lists of numbers as the measure sees them, centred if it centres."""
+        return self._centred(entries[0], "x"), self._centred(entries[1], "y")
+
+    @cached_property
+    def _shared_vectors(self) -> tuple[Expr, Expr]:
+        return self.vectors(self.pairs.shared)
+
+    @cached_property
+    def lengths(self) -> tuple[Expr, Expr]:
+        pairs, rows = self.pairs, self.pairs.rows
+        if self.conventions.missing == "zero":
+            kind, ratings = self.centring, pairs.ratings
+            return (
+                own_length(ratings, pairs.side, "x", kind, self._centred)[pairs.a],
+                own_length(ratings, pairs.side, "y", kind, self._centred)[pairs.b],
+            )
+        (x, y), groups, a, b = self._shared_vectors, pairs.shared[0].groups, pairs.a, pairs.b
+        return (
+            length(x, groups, "x", lambda pair: f"Length of {rows.name(a[pair])}"),
+            length(y, groups, "y", lambda pair: f"Length of {rows.name(b[pair])}"),
+        )
+
+    def _centred(self, entries: Entries, symbol: str) -> Expr:
+        term, bar = f"{symbol}_i", rf"\bar{{{symbol}}}"
+        x, pairs = entries.given(term), self.pairs
+        if self.conventions.shared_means:
+            meaning = "The average of its ratings, counting shared positions only."
+            return x - mean(entries, term, bar, meaning)[entries.groups.of]
+        if self.conventions.measure == "pearson":
+            return x - own_mean(pairs.ratings, pairs.rows, bar)[entries.rows]
+        if self.conventions.measure == "adjusted_cosine":
+            return x - own_mean(pairs.ratings, pairs.columns, r"\bar{r}_i")[entries.columns]
+        return x
+
+    def _angle(self) -> Quantity:
+        name = self.conventions.measure
+        about_dot = (
+            "Multiply the matching ratings and add them up."
+            if name == "cosine"
+            else "Each product is positive where both are on the same side of the mean."
+        )
+        dot = dot_product(*self._shared_vectors, self.pairs.shared[0].groups, about_dot)
+        return self._similarity(cosine(dot, *self.lengths), _ANGLE_MEANINGS[name])
+
+    def _similarity(self, formula: Expr, meaning: str, role: str = "similarity") -> Quantity:
+        name = _about("Similarity of", self.pairs)
+        return formula.named(r"\mathrm{sim}(x,y)", name, meaning, role)
+
+    def _jaccard(self) -> Quantity:
+        pairs, rows = self.pairs, self.pairs.rows
+        x, y = pairs.shared
+        one = Given("1", np.ones(len(x.values)), lambda t: [x.cell(t), y.cell(t)])
+        both = Sum(one, replace(x.groups, subscript=r"i \in X \cap Y")).named(
+            r"\lvert X \cap Y \rvert",
+            "In both sets",
+            f"Count 1 for each {pairs.columns.noun} where both have a rating.",
+            "both",
+        )
+        size_x, size_y = (
+            Given(symbol, rows.counts[row_of], lambda g, r=row_of: rows.leading_cells(r[g]))
+            for symbol, row_of in ((r"\lvert X \rvert", pairs.a), (r"\lvert Y \rvert", pairs.b))
+        )
+        either = (size_x + size_y - both).named(
+            r"\lvert X \cup Y \rvert",
+            "In either set",
+            "Add the two sizes, then take off the overlap, which was counted twice.",
+            "either",
+        )
+        meaning = "The share of the two sets that overlaps. The ratings' values play no part."
+        return self._similarity(both / either, meaning)
+
+    def _distance(self) -> Quantity:
+        pairs, name = self.pairs, self.conventions.measure
+        entries = pairs.either if self.conventions.missing == "zero" else pairs.shared
+        (x, y), groups = self.vectors(entries), entries[0].groups
+        if name == "manhattan":
+            distance: Expr = Sum(abs(x - y), groups)
+        else:
+            p = Given("p", float(self.conventions.p))
+            powers = (x - y) ** 2 if name == "euclidean" else abs(x - y) ** p
+            total = Sum(powers, groups).named(
+                "S",
+                "Sum of squared gaps" if name == "euclidean" else "Sum of powered gaps",
+                "A gap is the difference between two ratings. Large gaps count most.",
+                "gaps",
+            )
+            total.noise = 0  # a small gap to a high power is tiny, yet real
+            distance = sqrt(total) if name == "euclidean" else total ** (1 / p)
+
+        def undefined_if_empty(values: Floats) -> Floats:
+            return np.where((groups.sizes > 0) & np.isfinite(values), values, np.nan)
+
+        return Settled(distance, undefined_if_empty).named(
+            "d(x,y)",
+            _about(f"{MEASURES[name]} of", pairs),
+            "0 means the same ratings. The larger the distance, the less alike they are.",
+            "distance",
+        )
+
+
+class LikingComparison(Comparison):
+    """Cosine of likes and dislikes, with blanks as 0. Sharing little then means being unalike."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        super().__init__(pairs, Conventions(missing="zero"))
+        self.centring = "liking"
+
+    @classmethod
+    def row_lengths(cls, r: Ratings, side: Side) -> Floats:
+        everyone = np.arange(len(r.sides(side)[0]))
+        return cls(Pairs.of_row(r, side, 0, everyone)).lengths[1].value
+
+    def _centred(self, entries: Entries, symbol: str) -> Expr:
+        return liking(entries.given(f"{symbol}_i"), self.pairs.ratings.scale)
+
+
+def _about(start: str, pairs: Pairs) -> Callable[[int], str]:
+    rows, a, b = pairs.rows, pairs.a, pairs.b
+    return lambda pair: f"{start} {rows.name(a[pair])} and {rows.name(b[pair])}"

@@ -1,0 +1,7 @@
+"""Endless practice problems, and marking that follows the student's own working."""
+
+from .marking import Mark, mark, score
+from .problems import Problem, generate
+from .topics import TOPICS
+
+__all__ = ["TOPICS", "Mark", "Problem", "generate", "mark", "score"]

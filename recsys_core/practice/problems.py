@@ -1,0 +1,79 @@
+"""Drawing questions until one is worth setting."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import isfinite
+from random import Random
+
+import numpy as np
+
+from ..conventions import check_choice
+from ..notation import escape_markdown
+from ..numbers import shown
+from ..prediction import Average, Prediction
+from ..slips import SLIPS
+from ..steps import Step
+from .topics import TOPICS, Question, Table
+
+CLEAR_GAP = 0.015  # beyond the accepted range; three times the leeway of a two-decimal answer
+
+
+@dataclass(frozen=True)
+class Problem(Question):
+    topic: str = ""
+    seed: int = 0
+
+    @property
+    def steps(self) -> list[Step]:
+        """The steps to answer. The last is the final value."""
+        return self.result.steps
+
+    @property
+    def value(self) -> float:
+        return self.result.value
+
+    def _repr_markdown_(self) -> str:
+        words = escape_markdown(f"{self.text} {self.convention}")
+        return "\n\n".join([words, *map(_markdown_table, self.tables)])
+
+
+@lru_cache(maxsize=512)
+def generate(topic: str, seed: int) -> Problem:
+    """A topic and a seed always give the same problem."""
+    check_choice("topic", topic, tuple(TOPICS))
+    random = Random(f"{topic} {int(seed)}")
+    while True:
+        question = TOPICS[topic].draw(random)
+        if _is_sound(question) and _avoids(question, TOPICS[topic].traps):
+            return Problem(**vars(question), topic=topic, seed=int(seed))
+
+
+def _is_sound(question: Question) -> bool:
+    result = question.result
+    if not isfinite(result.value) or (isinstance(result, Average) and result.raw != result.value):
+        return False
+    if isinstance(result, Prediction):
+        # Rounding a similarity to two decimals must not change who the neighbours are.
+        gaps = np.diff(np.sort(result.weights))
+        return len(result.chosen) > 1 and bool(np.all(gaps > 0.02))
+    is_similarity = result.quantity.role == "similarity"
+    return abs(result.value) > 0.05 and not (is_similarity and abs(result.value) > 0.99)
+
+
+def _avoids(question: Question, traps: tuple[str, ...]) -> bool:
+    low, high = question.result.last_step.range({})
+    for trap in traps:
+        other = SLIPS[trap].rework(question.result)
+        if other and low - CLEAR_GAP <= other.value <= high + CLEAR_GAP:
+            return False
+    return True
+
+
+def cell_text(cell: float | str | None) -> str:
+    return "?" if cell is None else cell if isinstance(cell, str) else shown(cell)
+
+
+def _markdown_table(table: Table) -> str:
+    lines = [[table.title, *table.columns], ["---"] * (len(table.columns) + 1)]
+    lines += [[n, *map(cell_text, row)] for n, row in zip(table.rows, table.cells, strict=True)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

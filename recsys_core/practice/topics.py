@@ -1,0 +1,219 @@
+"""How each topic makes up a question. Saved links depend on every draw here staying as it is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..conventions import MEASURES
+from ..factorization import factorize
+from ..likeness import similarity
+from ..long_tail import MissedShare
+from ..numbers import shown
+from ..prediction import TypedAverage, predict
+from ..ratings import Ratings, Side
+from ..steps import Worked
+from ..term_weights import TfIdf
+from ..words import count_words
+
+
+class Table(NamedTuple):
+    title: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[float | str | None]]
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    convention: str
+    tables: list[Table]
+    result: Worked
+    inputs: dict[str, Any] = field(default_factory=dict)  # what a calculator needs to repeat it
+
+
+class Topic(NamedTuple):
+    title: str
+    draw: Callable[[Random], Question]
+    traps: tuple[str, ...]  # slips that must each give a clearly different answer
+
+
+def _ratings(random: Random, users: int, items: int, blanks: list[tuple[int, int]]) -> list[Any]:
+    return [
+        [None if (u, i) in blanks else random.randint(1, 5) for i in range(items)]
+        for u in range(users)
+    ]
+
+
+def _table(rows: list[Any]) -> tuple[Ratings, Table]:
+    r = Ratings.from_matrix(rows)
+    return r, Table("Ratings from 1 to 5; ? is not rated", r.users, r.items, rows)
+
+
+def _pair(measure: str, random: Random) -> Question:
+    items = 7 if measure == "jaccard" else 5
+    gaps = random.sample(range(items), random.randint(3, 5) if measure == "jaccard" else 2)
+    rows = _ratings(random, 2, items, [(place % 2, item) for place, item in enumerate(gaps)])
+    r, table = _table(rows)
+    found = similarity(r, "U1", "U2", measure=measure)
+    text = f"Find the {MEASURES[measure]} similarity of U1 and U2.".replace("Cosine", "cosine")
+    result: Worked = found
+    if measure == "manhattan":
+        text = "Find the Manhattan distance d of U1 and U2, then the similarity 1/(1 + d)."
+        result = found.weight
+    elif found.conventions.is_distance:
+        text = f"Find the {MEASURES[measure]} of U1 and U2."
+    inputs = {"rows": rows, "measure": measure}
+    return Question(text, found.conventions.of_similarity(), [table], result, inputs)
+
+
+def _prediction(side: Side, centred: bool, random: Random) -> Question:
+    target = random.randrange(4)
+    # The mean-centred form has more steps, so it gets a smaller table.
+    others, k = (2, None) if centred else (4, 2)
+    blanks = [(0, target)] + ([] if centred else [(random.randint(1, others), target)])
+    rows = _ratings(random, others + 1, 4, blanks)
+    if side == "items":
+        rows = [list(row) for row in zip(*rows, strict=True)]
+    r, table = _table(rows)
+    user, item = (0, target) if side == "users" else (target, 0)
+    result = predict(r, r.users[user], r.items[item], by=side, k=k, centred=centred)
+    text = f"Predict the rating of {r.users[user]} for {r.items[item]}, {side[:-1]}-based."
+    inputs = {"rows": rows, "cell": [user, item], "k": k, "centred": centred}
+    return Question(text, result.conventions.of_prediction(), [table], result, inputs)
+
+
+def _weighted_average(random: Random) -> Question:
+    sims = [tenths / 10 for tenths in random.sample(range(1, 10), 4)]
+    sims[random.randrange(4)] *= -1
+    ratings = [random.randint(1, 5) for _ in sims]
+    cells = [list(pair) for pair in zip(sims, ratings, strict=True)]
+    names = [f"Neighbour {place + 1}" for place in range(4)]
+    return Question(
+        "Predict the rating from these neighbours.",
+        "Plain weighted average. Neighbours with a negative similarity are left out.",
+        [Table("Four candidates", names, ["Similarity", "Rating"], cells)],
+        TypedAverage(sims, ratings),
+        {"typed": cells},
+    )
+
+
+def _tfidf(random: Random) -> Question:
+    vocabulary = ["goal", "vote", "rain", "bank", "film", "team"]
+    texts = [
+        " ".join(random.choices(vocabulary, k=random.randint(4, 6)))
+        for _ in range(random.randint(4, 5))
+    ]
+    words, counts = count_words(texts)
+    story = random.randrange(len(texts))
+    word = random.choice(texts[story].split())
+    names = [f"S{place + 1}" for place in range(len(texts))]
+    return Question(
+        f"Find the TF-IDF of “{word}” in {names[story]}.",
+        "TF is the count divided by the number of words in the story. IDF is ln(N/df).",
+        [Table("Stories", names, ["Words"], [[text] for text in texts])],
+        TfIdf(counts, tf="relative", terms=words).explain(story, words.index(word)),
+        {"texts": texts, "story": story, "word": word},
+    )
+
+
+def _factors(asked: str, random: Random) -> Question:
+    rows = _ratings(random, 2, 2, [(1, 1)])
+    r, table = _table(rows)
+    x, theta = ([[random.choice([-1, 0.5, 1, 1.5, 2]) for _ in "kk"] for _ in "ii"] for _ in "xθ")
+    rate, reg, factor = random.choice([0.1, 0.2]), random.choice([0.2, 0.5, 1]), random.randrange(2)
+    descent = factorize(r, 2, rate, reg, steps=0, start=(x, theta)).descent()
+    text, convention, result = {
+        "error": (
+            "Predict the rating of U1 for M1, then find the error.",
+            "The prediction is θᵀx, not clipped. The error is the prediction minus the rating.",
+            Worked(descent.error, (0,)),
+        ),
+        "cost": (
+            f"Find the cost J, with λ = {shown(reg)}.",
+            "J is half the sum of squared errors, plus λ/2 times the sum of squared factors.",
+            Worked(descent.cost),
+        ),
+        "step": (
+            f"Take one step for factor {factor + 1} of M1, with α = {rate} and λ = {shown(reg)}.",
+            "Full batch. The error is θᵀx minus the rating. The gradient includes λx.",
+            Worked(descent.update("x"), (factor, 0)),
+        ),
+    }[asked]
+    columns = ["Factor 1", "Factor 2"]
+    tables = [table, Table("X", r.items, columns, x), Table("Θ", r.users, columns, theta)]
+    inputs = {"rows": rows, "start": [x, theta], "rate": rate, "reg": reg, "factor": factor}
+    return Question(text, convention, tables, result, inputs)
+
+
+def _long_tail(random: Random) -> Question:
+    top, shelf = random.randint(8, 20) * 10, random.randint(2, 3)
+    sales = sorted((round(top / rank) + random.randint(0, 6) for rank in range(1, 9)), reverse=True)
+    ranks = [str(rank) for rank in range(1, 9)]
+    return Question(
+        f"A shelf holds the {shelf} best sellers. What share of all demand does it miss?",
+        "Give the share as a decimal such as 0.25, or as a percentage such as 25%.",
+        [Table("Demand by rank", ["Sales"], ranks, [sales])],
+        MissedShare(np.array(sales, float), shelf),
+        {"sales": sales, "shelf": shelf},
+    )
+
+
+_ANGLE_TRAPS = ("blanks_as_zero", "lengths_over_all", "no_square_root", "lengths_added")
+_DISTANCE_TRAPS = ("blanks_as_zero", "no_square_root", "manhattan")
+_AVERAGE_TRAPS = ("plain_average", "divided_by_count")
+_NEIGHBOUR_TRAPS = (
+    *_AVERAGE_TRAPS,
+    "centred",
+    "all_neighbours",
+    "other_side",
+    "k_before_filtering",
+)
+
+TOPICS: dict[str, Topic] = {
+    "long_tail": Topic("Long-tail share", _long_tail, ("head_share", "tail_over_head")),
+    "cosine": Topic("Cosine", partial(_pair, "cosine"), (*_ANGLE_TRAPS, "pearson")),
+    "pearson": Topic("Pearson", partial(_pair, "pearson"), (*_ANGLE_TRAPS, "other_mean", "cosine")),
+    "jaccard": Topic("Jaccard", partial(_pair, "jaccard"), ("overlap_twice", "cosine")),
+    "euclidean": Topic("Euclidean distance", partial(_pair, "euclidean"), _DISTANCE_TRAPS),
+    "manhattan": Topic(
+        "Manhattan distance",
+        partial(_pair, "manhattan"),
+        ("no_absolute_value", "blanks_as_zero", "euclidean"),
+    ),
+    "minkowski": Topic(
+        "Minkowski distance",
+        partial(_pair, "minkowski"),
+        (*_DISTANCE_TRAPS, "euclidean", "no_absolute_value"),
+    ),
+    "weighted_average": Topic(
+        "Weighted average",
+        _weighted_average,
+        (*_AVERAGE_TRAPS, "negatives_kept", "negatives_without_abs"),
+    ),
+    "user_based": Topic("User-based", partial(_prediction, "users", False), _NEIGHBOUR_TRAPS),
+    "item_based": Topic("Item-based", partial(_prediction, "items", False), _NEIGHBOUR_TRAPS),
+    "centred": Topic(
+        "Mean-centred prediction",
+        partial(_prediction, "users", True),
+        (*_AVERAGE_TRAPS, "not_centred", "mean_not_added", "blanks_as_zero"),
+    ),
+    "tfidf": Topic(
+        "TF-IDF", _tfidf, ("log_base_ten", "no_logarithm", "idf_upside_down", "raw_count")
+    ),
+    "factor_prediction": Topic(
+        "Factorization: prediction", partial(_factors, "error"), ("error_reversed", "factors_added")
+    ),
+    "factor_cost": Topic(
+        "Factorization: cost", partial(_factors, "cost"), ("no_half", "no_penalty", "no_squares")
+    ),
+    "gradient_step": Topic(
+        "One gradient step",
+        partial(_factors, "step"),
+        ("uphill", "no_rate", "no_penalty", "error_reversed"),
+    ),
+}
