@@ -1,0 +1,1 @@
+"""What the lessons share: widgets, charts, link state, files and the launcher."""
