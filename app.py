@@ -1,0 +1,29 @@
+"""RecSys Lab. Start it with `recsys-lab`, or with `streamlit run app.py` in a checkout."""
+
+from functools import partial
+from importlib import import_module
+
+import streamlit as st
+
+from recsys_lab.course import PAGES
+from recsys_lab.web import bridge, server
+
+
+def show(address: str) -> None:
+    bridge.show(address, import_module(f"pages.{PAGES[address].script}").lesson)
+
+
+def main() -> None:
+    pages = [
+        st.Page(
+            partial(show, address),
+            title=page.title,
+            url_path=address or "start",
+            default=not address,
+        )
+        for address, page in PAGES.items()
+    ]
+    st.navigation(pages, position="hidden").run()
+
+
+app = st.App(main, **server.options())

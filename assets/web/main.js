@@ -1,0 +1,73 @@
+// Display glue only: Python works out every number and writes every word.
+import * as channel from "./channel.js";
+import * as effects from "./effects.js";
+import { light, watchPointer } from "./highlight.js";
+import { restoreValues, watchInputs } from "./inputs.js";
+import { watchKeys } from "./keys.js";
+import { morph } from "./morph.js";
+import * as player from "./player.js";
+import { drawPlots, redraw } from "./plots.js";
+
+const root = document.createElement("div");
+const asset = (rel, name) =>
+  Object.assign(document.createElement("link"), { rel, href: new URL(name, import.meta.url) });
+const style = asset("stylesheet", "lab.css");
+const styled = new Promise((done) => (style.onload = style.onerror = done));
+document.querySelector("link[rel~=icon]")?.remove();
+document.head.append(style, asset("icon", "icon.svg"));
+for (const watch of [watchInputs, watchKeys, watchPointer, player.watch, effects.watch]) watch(root);
+
+const arrived = new WeakSet();
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+let page, revealed;
+
+function setTheme() {
+  const theme = root.firstChild?.dataset.theme;
+  document.documentElement.classList.toggle("dark", theme === "auto" ? prefersDark.matches : theme === "dark");
+}
+prefersDark.addEventListener("change", () => (setTheme(), redraw()));
+
+export async function receive(component) {
+  await styled;
+  if (root.parentNode !== component.parentElement) component.parentElement.append(root);
+  channel.receive(component, paint);
+}
+
+function paint(reply) {
+  const focused = document.activeElement;
+  const template = document.createElement("template");
+  template.innerHTML = reply.html;
+  morph(root, template.content);
+  document.title = root.firstChild.dataset.title;
+  setTheme();
+  restoreValues(root, focused);
+  player.load(root, reply.player);
+  drawPlots(root, reply.figures, player.atFrame);
+  effects.run(root, reply);
+  bringIntoView(reply);
+  light(root);
+}
+
+function bringIntoView(reply) {
+  if (page !== undefined && page !== reply.page) {
+    root.querySelector(".menu").open = false;
+    root.querySelector("main").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  page = reply.page;
+  for (const element of root.querySelectorAll("[data-arrive]")) {
+    if (!arrived.has(element) && reply.answers) {
+      element.focus({ preventScroll: true });
+      element.scrollIntoView({ block: "nearest" });
+    }
+    arrived.add(element);
+  }
+  const current = root.querySelector("[data-current]");
+  if (current?.dataset.current !== revealed) {
+    if (current) current.scrollIntoView({ block: "nearest" });
+    else scrollTo(0, 0);
+  }
+  revealed = current?.dataset.current;
+  const warning = root.querySelector(".notices .note");
+  if (warning && !reply.waiting) warning.scrollIntoView({ block: "nearest" });
+}

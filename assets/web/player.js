@@ -1,0 +1,84 @@
+// Plays frames that Python has already worked out. Only a pause goes back to the server.
+import { busy, send } from "./channel.js";
+import { moveTraces } from "./plots.js";
+
+const LONGEST_PLAY_S = 8;
+const LEAST_FPS = 32;
+
+let root, run, playing;
+let frame = 0;
+
+const last = () => run.series.step.length - 1;
+
+export function load(element, latest) {
+  root = element;
+  const [before, same] = [frame, run?.name === latest?.name];
+  run = latest && { name: latest.name, series: { ...latest.series, ...latest.more } };
+  if (!same) stop();
+  if (!run) return;
+  if (!same || !(playing || busy())) frame = latest.frame;
+  root.querySelector(".player").dataset.run = run.name;
+  showNumbers();
+  if (same && frame !== before) queueMicrotask(moveTraces);
+}
+
+export function atFrame({ meta }) {
+  if (!meta || !run) return {};
+  const values = (name) => (meta.trail ? [...run.series[name].slice(0, frame + 1), null] : run.series[name][frame]);
+  return { x: meta.x.flatMap(values), y: meta.y.flatMap(values) };
+}
+
+function showNumbers() {
+  for (const element of root.querySelectorAll("[data-live]")) {
+    const value = run.series[element.dataset.live][frame];
+    const text = Math.abs(value) >= 1000 ? value.toExponential(0) : value.toFixed(2);
+    element.textContent = element.dataset.live === "step" ? value : text.replace("-0.00", "0.00").replace("-", "−");
+    if (element.parentNode.matches(".error")) element.parentNode.style.setProperty("--error", value);
+  }
+  root.querySelector("[data-scrub]").value = frame;
+  root.toggleAttribute("data-playing", Boolean(playing));
+}
+
+function show(wanted) {
+  frame = Math.min(Math.max(wanted, 0), last());
+  showNumbers();
+  moveTraces();
+}
+
+function stop() {
+  cancelAnimationFrame(playing);
+  playing = null;
+  root.removeAttribute("data-playing");
+}
+
+function pauseAt(wanted) {
+  stop();
+  show(wanted);
+  send({ do: "choose", args: ["at"], value: run.series.step[frame] });
+}
+
+function play() {
+  const [from, began] = [frame === last() ? 0 : frame, performance.now()];
+  const speed = Math.max(last() / LONGEST_PLAY_S, LEAST_FPS);
+  const tick = () => {
+    const due = from + Math.floor(((performance.now() - began) / 1000) * speed);
+    if (due >= last()) return pauseAt(last());
+    playing = requestAnimationFrame(tick);
+    if (due !== frame) show(due);
+  };
+  tick();
+  showNumbers();
+}
+
+export function watch(element) {
+  // In the capture phase, so that a click on a number pauses before it asks for its working.
+  element.addEventListener("click", ({ target }) => {
+    const move = target.closest("[data-play]")?.dataset.play;
+    if (move === "toggle") playing ? pauseAt(frame) : play();
+    else if (move) pauseAt(frame + (move === "back" ? -1 : 1));
+    else if (playing && target.closest("[data-do]")) pauseAt(frame);
+  }, true);
+  element.addEventListener("input", ({ target }) => {
+    if ("scrub" in target.dataset) pauseAt(target.valueAsNumber);
+  });
+}

@@ -1,0 +1,78 @@
+// Hands Python's figures to Plotly, in the colours and type size of the current theme.
+const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
+
+let library, latest;
+const drawn = new WeakMap();
+const plots = new Set();
+const onScreen = new WeakSet();
+
+const loaded = () =>
+  (library ??= new Promise((onload) => {
+    const src = new URL("plotly.js", import.meta.url);
+    document.head.append(Object.assign(document.createElement("script"), { src, onload }));
+  }));
+
+// A plot that is out of sight waits until it is about to be seen.
+const sight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) onScreen[isIntersecting ? "add" : "delete"](target);
+  redraw();
+}, { rootMargin: "40px" });
+const sizes = new ResizeObserver(redraw);
+
+export function drawPlots(root, figures, atFrame) {
+  latest = { figures, atFrame };
+  for (const plot of plots) {
+    if (plot.isConnected) continue;
+    for (const observer of [sight, sizes]) observer.unobserve(plot);
+    window.Plotly?.purge(plot);
+    plots.delete(plot);
+  }
+  for (const plot of root.querySelectorAll("[data-figure]")) {
+    if (!plots.has(plot)) for (const observer of [sight, sizes]) observer.observe(plot);
+    plots.add(plot);
+  }
+  redraw();
+}
+
+export function redraw() {
+  if (!plots.size) return;
+  if (!window.Plotly) return void loaded().then(() => window.Plotly && redraw());
+  // Measure everything before drawing anything, so that the browser lays the page out once.
+  const wanted = visible().map((plot) => [plot, themed(plot)]);
+  for (const [plot, text] of wanted) {
+    if (drawn.get(plot) === text) continue;
+    drawn.set(plot, text);
+    const { data, layout } = JSON.parse(text);
+    Plotly.react(plot, data.map((trace) => ({ ...trace, ...latest.atFrame(trace) })), layout, CONFIG);
+  }
+}
+
+const visible = () => [...plots].filter((plot) => onScreen.has(plot) && plot.clientWidth);
+
+function themed(plot) {
+  const style = getComputedStyle(plot);
+  const font = { family: style.fontFamily, size: parseFloat(style.fontSize), color: style.color };
+  const { data, layout } = latest.figures[plot.dataset.figure];
+  for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: font.size };
+  const size = { width: plot.clientWidth, height: plot.clientHeight };
+  const run = plot.closest("main").querySelector(".player")?.dataset.run;
+  return JSON.stringify({ run, data, layout: { ...layout, ...size, font } }).replace(
+    /([Cc]olor":|[01],)"var\((--[\w-]+)\)"/g,
+    (_, before, name) => `${before}"${style.getPropertyValue(name)}"`,
+  );
+}
+
+// Moves the traces that follow the player, without a full redraw.
+export function moveTraces() {
+  for (const plot of plots) {
+    if (!plot.data?.some((trace) => trace.meta)) continue;
+    if (!onScreen.has(plot)) {
+      drawn.delete(plot);
+      continue;
+    }
+    const traces = plot.data.flatMap((trace, place) => (trace.meta ? [place] : []));
+    const data = traces.map((place) => latest.atFrame(plot.data[place]));
+    const now = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+    Plotly.animate(plot, { data, traces }, now).catch(() => {}); // a newer frame cancels this one
+  }
+}

@@ -1,0 +1,145 @@
+"""Every method, tested on ratings that it has not seen."""
+
+from collections.abc import Mapping
+from math import isnan
+
+import numpy as np
+
+from recsys_core import Ratings
+from recsys_core.evaluation import LIST_LENGTH, METHODS, K, Report, evaluate, relevant_from
+from recsys_core.metrics import SmallTest
+from recsys_core.numbers import percent, shown
+from recsys_lab import exports
+from recsys_lab.charts.reports import activity_chart, k_chart
+from recsys_lab.markup import Content, tag
+from recsys_lab.view import View
+from recsys_lab.widgets import controls
+from recsys_lab.widgets.layout import card, fold, grid, heading, note, progress_bar, small
+from recsys_lab.widgets.matrix import data_button, edit_buttons, editor
+from recsys_lab.widgets.working import paced_steps
+
+IDEA = (
+    "To test fairly, hide a random fifth of the ratings: the hold-out. Train on the rest. Then "
+    "ask two questions. How close are the predictions? How good are the top-10 lists?"
+)
+TRIES = {
+    "With centring and biases": {"helped": True},
+    "The lecture’s plain formulas": {"helped": False},
+}
+# Each column's heading, its field of a report, and which end of it is best.
+COLUMNS = (
+    ("RMSE ↓", "rmse", min),
+    ("MAE ↓", "mae", min),
+    ("Can answer", "answered", None),
+    ("Precision ↑", "precision", max),
+    ("Recall ↑", "recall", max),
+    ("Items used", "distinct", None),
+    ("From the tail", "from_tail", None),
+)
+HOW = [
+    ["Global mean", "The mean of all ratings.", "Everything ties, so the catalogue’s order."],
+    [
+        "Biases",
+        "The mean, plus an offset for the user and one for the item.",
+        "By predicted rating.",
+    ],
+    ["Popularity", "The item’s mean rating.", "By number of ratings."],
+    ["User-based", f"Cosine, {K} neighbours.", "Votes of the 30 most similar users, added up."],
+    ["Item-based", f"Cosine, {K} neighbours.", "Votes of the user’s own items, added up."],
+    ["Factorization", "8 factors with biases, or 2 without.", "By predicted rating."],
+]
+
+
+def lesson(view: View) -> Content:
+    state, (r, name) = view.lesson, view.real_data
+    trial = SmallTest(
+        np.array(state.trial.column(0)), np.array(state.trial.column(-1)), n=3, liked_from=4
+    )
+    view.pace(trial.steps, len(trial.steps) + 1)  # the results come last
+
+    reports: dict[str, Report] = {}
+    for method in METHODS:
+        report = view.worked_out(r, evaluate, method, 0.2, state.split_seed, state.helped, keep=60)
+        if report is None:
+            break
+        reports[method] = report
+    waiting = [title for method, title in METHODS.items() if method not in reports]
+    formulas = (
+        "Mean-centred neighbours; factorization with biases."
+        if state.helped
+        else "The lecture’s plain formulas."
+    )
+    results = card(
+        None,
+        tag(
+            "div.row.spread",
+            data_button(view, name),
+            controls.number(view, "split_seed", "Seed of the split"),
+        ),
+        tag("div", waiting and progress_bar(f"Testing: {waiting[0]}…", len(reports), len(METHODS))),
+        view.spoiler(_results(view, r, reports, formulas)) if reports else None,
+        view.hidden
+        and note("Which method will win? Work through the measures below; the results come last."),
+        fold(
+            "How each method predicts and ranks",
+            grid("Methods", ["Method", "Predicts", "Ranks"], HOW, "wordy"),
+            style="rare",
+        ),
+    )
+    example = card(
+        "Each measure, on five invented ratings",
+        tag(
+            "div.sidebar",
+            tag(
+                "div.stack",
+                editor(view, "trial", cells="test", named_columns=True),
+                edit_buttons(view, "trial", ("+ Film", 0, "Film ")),
+                small(
+                    "The list is the 3 films predicted highest. A true rating of 4 or more counts as liked."
+                ),
+            ),
+            paced_steps(view) if trial.steps else note("Give at least one film both numbers."),
+        ),
+    )
+    charts = view.spoiler(tag("div.beside", k_chart(view, reports), activity_chart(view, reports)))
+    return [heading(view, IDEA, TRIES), tag("div.stack", results, tag("div", charts), example)]
+
+
+def _results(view: View, r: Ratings, reports: Mapping[str, Report], formulas: str) -> Content:
+    def cell(report: Report, field: str, best_of: object) -> Content:
+        value = getattr(report, field)
+        if not callable(best_of):
+            return f"{value:,}" if isinstance(value, int) else percent(value)
+        text = "undefined" if isnan(value) else f"{value:.3f}"
+        best = len(reports) == len(METHODS) and value == best_of(
+            getattr(other, field) for other in reports.values()
+        )
+        return tag("b.best", text, " ★") if best else text
+
+    rows = [
+        [METHODS[m], *(cell(report, field, best) for _, field, best in COLUMNS)]
+        for m, report in reports.items()
+    ]
+    first, fields = next(iter(reports.values())), [field for _, field, _ in COLUMNS]
+    lines = [
+        [METHODS[m], *(getattr(report, field) for field in fields)] for m, report in reports.items()
+    ]
+    return [
+        grid("Results", ["Method", *(title for title, _, _ in COLUMNS)], rows, "results"),
+        small(
+            tag("b", formulas),
+            f" RMSE and MAE are the typical miss on {first.tested:,} held-out ratings. Where a method cannot "
+            f"answer, it falls back on a mean. Precision is the share of a top {LIST_LENGTH} that the user liked "
+            f"(rated {shown(relevant_from(r))} or more), and recall the share of their likes that it found, over "
+            f"{first.listed:,} users; {first.skipped:,} with no held-out likes are skipped. The tail is everything "
+            "outside the most rated items that hold half of the ratings. ★ is best.",
+        ),
+        controls.row(
+            controls.download(
+                view,
+                "Download the results (CSV)",
+                "results.csv",
+                lambda: exports.csv_text([["method", *fields], *lines]),
+            )
+        ),
+    ]

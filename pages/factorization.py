@@ -1,0 +1,216 @@
+"""Watch gradient descent learn a matrix factorization."""
+
+import json
+from typing import Any
+
+from recsys_core import Ratings
+from recsys_core.descent import OF_ITEMS
+from recsys_core.expression import Cell
+from recsys_core.factorization import REAL_DATA
+from recsys_core.numbers import digits_of, shown
+from recsys_core.steps import Worked
+from recsys_core.timeline import Parameter
+from recsys_lab.charts.training import contour_chart, cost_chart, error_chart, plane_chart
+from recsys_lab.examples import LECTURE
+from recsys_lab.lesson import DEFAULT, TRAINING, defaults
+from recsys_lab.markup import Content, tag
+from recsys_lab.paths import ASSETS
+from recsys_lab.selection import chosen_cell
+from recsys_lab.table import ratings_of
+from recsys_lab.training import Settings, Training, most_steps, settings_for, training_for
+from recsys_lab.view import View
+from recsys_lab.widgets import controls
+from recsys_lab.widgets.layout import (
+    card,
+    columns,
+    fold,
+    handout,
+    heading,
+    note,
+    progress_bar,
+    small,
+)
+from recsys_lab.widgets.matrix import Roles, editor, ratings_card, scale_fields
+from recsys_lab.widgets.picker import picker
+from recsys_lab.widgets.player import factor_tables, player_bar, product_tables
+from recsys_lab.widgets.working import answer, paced_steps
+
+IDEA = (
+    "Each item gets a few hidden numbers x, its factors, and each user gets θ. Their product is the "
+    "prediction. Gradient descent nudges them to fit the ratings."
+)
+_FRESH = defaults(*TRAINING, "cell", "parameter", "data", "example", "single") | {"table": LECTURE}
+RUNS = json.loads((ASSETS / "runs.json").read_bytes())
+TRIES = {run["title"]: _FRESH | run["settings"] for run in RUNS}
+_CLAIMS = [(DEFAULT.changed(**TRIES[run["title"]]), run["sentence"]) for run in RUNS]
+_DECIDING = [name for name in (*TRAINING, "data", "table", "single") if name != "at"]
+
+
+def lesson(view: View) -> Content:
+    state = view.lesson
+    r = ratings_of(state.single) if state.one_rating else view.ratings
+    settings, cell = settings_for(state, r), chosen_cell(view, r)
+    inputs = _inputs(view, r, settings, cell)
+    top = heading(view, IDEA, TRIES)
+    try:
+        training = training_for(view, r, settings)
+    except ValueError as error:
+        return [top, columns(inputs, note(str(error), style="warn"), None)]
+    if training is None:
+        return [top, columns(inputs, progress_bar("Training…"), None)]
+
+    frame, run = training.frame_at(state.at), training.run
+    step, parameter = training.timeline.steps[frame], _parameter(view, training, cell)
+    claim = next(
+        (
+            text
+            for preset, text in _CLAIMS
+            if all(getattr(preset, n) == getattr(state, n) for n in _DECIDING)
+        ),
+        "",
+    )
+    working = [
+        player_bar(view, training, frame),
+        tag("div", claim and note(claim), run.advice and note(run.advice, style="warn")),
+        tag(
+            "div.stages",
+            small(
+                tag("b", "1 Initialise"),
+                " at step 0. ",
+                tag("b", "2 Descend"),
+                " by pressing Play. Pick any factor to see its update.",
+            ),
+            factor_tables(training, parameter),
+            small(tag("b", "3 Predict."), " Pick any prediction to see it worked out."),
+            product_tables(training, cell, by_item=len(r) >= REAL_DATA),
+        ),
+        tag("div.when-paused", _working(view, training, step, cell, parameter)),
+    ]
+    pair = _landscape_pair(parameter, cell)
+    plots = [plane_chart(view, training), cost_chart(view, training), error_chart(view, training)]
+    plots.insert(0 if state.one_rating else 3, contour_chart(view, training, *pair))
+    if "held" in training.series and len(r) < REAL_DATA:
+        plots.insert(0, plots.pop(2))
+    return [top, columns(inputs, working, plots)]
+
+
+def _parameter(view: View, training: Training, cell: tuple[int, int]) -> Parameter:
+    kind, row, factor = view.lesson.parameter or ("x", cell[1], 0)
+    values = training.run.kept[0].get(kind)
+    place = (factor, row) if kind in ("x", "theta") else (row,)
+    if values is None or any(
+        index >= size for index, size in zip(place, values.shape, strict=True)
+    ):
+        return Parameter("x", (0, cell[1]))
+    return Parameter(kind, place)
+
+
+def _landscape_pair(chosen: Parameter, cell: tuple[int, int]) -> tuple[Parameter, Parameter]:
+    """The chosen parameter, and the one that it meets in the chosen cell's prediction."""
+    partner = {"x": "theta", "theta": "x", "b": "c", "c": "b"}[chosen.kind]
+    return chosen, Parameter(
+        partner, (*chosen.place[:-1], cell[1] if partner in OF_ITEMS else cell[0])
+    )
+
+
+def _working(
+    view: View, training: Training, step: int, cell: tuple[int, int], parameter: Parameter
+) -> Content:
+    run = training.run
+    r, descent = run.problem.ratings, run.descent(step)
+    guess = run.explain(r.users[cell[0]], r.items[cell[1]], step)
+    update = Worked(descent.update(parameter.kind), parameter.place)
+    cost = Worked(descent.cost).last_step
+    cost_steps = [*cost.sources.values(), cost]
+    product = guess.steps[0]
+    view.pace([product, *update.steps, *cost_steps])
+    titles = {
+        product: f"Step {step}: one prediction",
+        update.steps[
+            0
+        ]: f"From step {step} to {step + 1}: {run.problem.parameter_name(*parameter)}",
+        cost_steps[0]: f"Step {step}: the cost",
+    }
+
+    what = f"{r.by_user.name(cell[0])} on {r.by_item.name(cell[1])}, at step {step}"
+    clipped = f" Kept on the scale, the prediction is {shown(guess.value)}." * (
+        len(guess.steps) > 1
+    )
+    meaning = guess.reason or f"The cost at this step is {shown(cost.value)}.{clipped}"
+    return [
+        answer(view, what, guess.value if guess.reason else product.value, meaning, 2),
+        paced_steps(view, title=titles.get),
+        view.spoiler(
+            handout(
+                "The study note misprints two of these formulas. Its cost lacks the “− y”, and its "
+                "θ update sums over users j where it should sum over items i."
+            )
+        ),
+    ]
+
+
+def _inputs(view: View, r: Ratings, settings: Settings, cell: tuple[int, int]) -> Content:
+    state, real = view.lesson, len(r) >= REAL_DATA
+    user, item = cell
+    roles = Roles(
+        dict.fromkeys(settings.held, "held"), legend={"target": "chosen", "held": "held out"}
+    )
+    roles.cells[cell] = f"target.{roles.cells.get(cell, '')}"
+    starts = {"random": "Small random numbers", "zero": "All zero", "constant": "All 0.1"}
+    starts_in_use: dict[Any, str] = (
+        starts if isinstance(state.start, str) else {state.start: "As given", **starts}
+    )
+    limit = most_steps(r, settings.factors)
+    knobs = [
+        controls.row(
+            controls.number(
+                view, "rate", "Step size α", digits_of(settings.rate) if settings.rate else "auto"
+            ),
+            controls.number(view, "reg", "Penalty λ", digits_of(settings.reg)),
+            controls.number(view, "steps", "Steps", str(settings.steps)),
+            controls.number(view, "factors", "Factors"),
+            controls.number(view, "seed", "Seed"),
+        ),
+        (state.steps or 0) > limit and note(f"On this much data a run stops after {limit} steps."),
+        real
+        and small(
+            "A fifth of the ratings are held out. With α on auto, each parameter’s step is divided by its number of ratings."
+        ),
+        controls.checkbox(
+            view, "biases", "Biases: a mean, and an offset for each user and item", settings.biases
+        ),
+    ]
+    more = fold(
+        "More options",
+        controls.select(view, "start", "Start from", starts_in_use),
+        not state.one_rating and scale_fields(view),
+        style="rare",
+    )
+    if state.one_rating:
+        back = controls.changer("Back to the matrix", defaults(*TRAINING))
+        return card("One rating", editor(view, "single"), knobs, controls.row(back), more)
+
+    def aimed(user: int, item: int) -> dict[str, Any]:
+        return {"cell": (user, item), "parameter": None}
+
+    others = [held for held in state.held if held != cell]
+    holding = cell in state.held
+    toggle = controls.changer(
+        "Train on it again" if holding else "Hold it out",
+        {"held": others if holding else [*others, cell]},
+    )
+    chooser = controls.row(
+        picker(view, "User", r, r.by_user, user, lambda row: aimed(row, item)),
+        picker(view, "Item", r, r.by_item, item, lambda row: aimed(user, row)),
+        not real and r.by_user.find(user, item) is not None and toggle,
+    )
+    raters = r.by_item.leading_cells(item)
+    return ratings_card(
+        view,
+        roles,
+        [Cell("ratings", *cell), *raters, *r.by_user.leading_cells(user)[:3]],
+        knobs,
+        chooser,
+        more,
+        pick=aimed,
+    )

@@ -1,0 +1,87 @@
+"""Predict a rating from similar items."""
+
+from recsys_core.numbers import shown
+from recsys_core.prediction import Prediction
+from recsys_lab.markup import Content, tag
+from recsys_lab.prediction_lesson import prediction_lesson
+from recsys_lab.selection import chosen_cell, is_lecture
+from recsys_lab.view import View
+from recsys_lab.widgets import controls
+from recsys_lab.widgets.data_panel import example_changes
+from recsys_lab.widgets.layout import card, grid, handout, heading, small
+
+IDEA = (
+    "The same idea from the other side. The neighbours are now items that people rate like this "
+    "one. Average your own ratings of them."
+)
+PROBLEM_3 = example_changes("lecture") | {"cell": (0, 0)}
+TRIES = {
+    "Problem 3, as in the lecture": PROBLEM_3 | {"peek": True},
+    "Hide the true rating first": PROBLEM_3 | {"peek": False},
+    "Stanford’s example": example_changes("stanford"),
+}
+COMPARISON = [
+    ["Suits", "Fewer users than items", "Fewer items than users"],
+    ["Over time", "Shifts as tastes shift", "Steadier"],
+    ["Many blanks", "Copes badly", "Copes better"],
+    ["Explains by", "People like you", "What you watched"],
+]
+
+
+def lesson(view: View) -> Content:
+    state, r = view.lesson, view.ratings
+    user, item = chosen_cell(view, r, otherwise=(0, 0))
+    # Only the lecture's own problem starts with the answer in view. Any other cell hides it.
+    problem_3 = view.editable and state.example == "lecture" and state.cell is None
+    peek = problem_3 if state.peek is None else state.peek
+    result = Prediction(r, user, item, "items", state.conventions(hide_known=not peek))
+    notes = is_lecture(view) and (user, item, state.measure) == (0, 0, "cosine") and _handout(peek)
+    both = _side_by_side(view, result)
+    return [
+        heading(view, IDEA, TRIES),
+        prediction_lesson(view, result, _because(result), notes, both),
+    ]
+
+
+def _because(result: Prediction) -> str:
+    watched = [f"{pull.name} (rated {shown(pull.rating)})" for pull in result.pulls(2)]
+    more = f", and {len(result.chosen) - 2:,} more" if len(result.chosen) > 2 else ""
+    user = result.ratings.by_user.name(result.user)
+    return f"To {user}: “Because you watched {' and '.join(watched)}{more}.”"
+
+
+def _handout(peek: bool) -> Content:
+    if peek:
+        return handout(
+            "Problem 3 predicts a rating that its similarities have already seen, so it is not a "
+            "fair test. ",
+            controls.changer("Hide it first, for the honest 2.18", {"peek": False}, style="plain"),
+        )
+    return handout(
+        "The lecture gets 2.25, because its similarities, 0.9215 and 0.5567, use the very rating "
+        "being predicted. With it hidden they are 0.9899 and 0.683."
+    )
+
+
+def _side_by_side(view: View, by_items: Prediction) -> Content:
+    cell = by_items.user, by_items.item
+    by_users = Prediction(by_items.ratings, *cell, "users", by_items.conventions)
+    there = view.link(
+        "user-based",
+        cell=cell,
+        peek=not by_items.conventions.hide_known,
+        opened=None,
+        use_neighbours=False,
+    )
+    answers = [
+        "This cell",
+        tag("a", shown(by_users.value, 2), href=there),
+        tag("b", shown(by_items.value, 2)),
+    ]
+    table = grid(
+        "User-based against item-based",
+        ["", "User-based", "Item-based"],
+        [answers, *COMPARISON],
+        "wordy",
+    )
+    return card("User-based or item-based?", table, by_users.reason and small(by_users.reason))

@@ -1,0 +1,107 @@
+"""The course on one page, and every formula on one sheet."""
+
+from functools import cache
+
+from recsys_core.formula_sheet import formula_sheet
+from recsys_lab.markup import Content, Html, tag
+from recsys_lab.mathml import formula
+from recsys_lab.view import View
+from recsys_lab.widgets.layout import card, heading
+
+IDEA = (
+    "Where recommenders sit in the course, how a project runs, what to remember, and every formula."
+)
+COURSE = {
+    "Classification": (
+        "Predict a category, such as spam or not.",
+        "Naive Bayes, logistic regression, random forest",
+    ),
+    "Regression": (
+        "Predict a number, such as a house price.",
+        "Least squares, ridge, lasso, k-NN, gradient boosting",
+    ),
+    "Clustering": (
+        "Find groups without labels, such as kinds of customer.",
+        "k-means, agglomerative, DBSCAN. Judged by elbow, silhouette, intrinsic and extrinsic metrics",
+    ),
+    "Fewer dimensions": ("Keep the most variation in a few features.", "PCA"),
+    "Explanation": ("Say why a model made one prediction.", "LIME"),
+    "Recommenders": (
+        "Predict what a user will like.",
+        "Content-based, user-based, item-based, factorization",
+    ),
+}
+CYCLE = {
+    "Collect": "Gather the raw data.",
+    "Prepare": "Handle missing values, and extract features.",
+    "Split": "Set a test set aside before anything is fitted.",
+    "Transform": "Scale and reduce dimensions, fitted on the training set.",
+    "Train ↻": "Train, cross-validate, and go round again.",
+    "Test": "Score the final model on the test set, once.",
+    "Apply": "Put new data through the very same pipeline.",
+}
+TAKEAWAYS = {
+    "long-tail": "Most items are niche, and together they matter.",
+    "similarity": "Cosine compares directions. Pearson first takes off each mean.",
+    "user-based": "A prediction is an average of ratings, weighted by similarity.",
+    "content-based": "Content-based needs features, and no other user’s ratings.",
+    "factorization": "Factorization learns hidden factors by walking downhill on a cost.",
+    "compare": "The method with the lowest error need not make the best list.",
+}
+PITFALLS = {
+    "similarity": "Counting a blank as 0. A blank means unknown.",
+    "user-based": "Dividing by the number of neighbours, not their total weight.",
+    "item-based": "Testing on a rating that the similarities have seen.",
+    "content-based": "Mixing up content-based with item-based.",
+    "factorization": "Starting every factor at the same value, or taking α too large.",
+    "cold-start": "Trusting a similarity that rests on one shared rating.",
+}
+SYMBOLS = (
+    "x and y are two lists of ratings, and n is how many terms a sum has. u and v are users; i and j "
+    "are items, but in factorization j is a user. N is the neighbours, or in IDF the number of "
+    "documents. c is a word’s count, f a feature, and m the middle of the rating scale. A bar marks "
+    "a mean, and a hat a prediction."
+)
+
+
+def lesson(view: View) -> Content:
+    def linked(lines: dict[str, str]) -> Html:
+        return tag(
+            "ul.plain",
+            (tag("li", tag("a", text, href=view.link(page))) for page, text in lines.items()),
+        )
+
+    topics = (
+        tag("li.node", tag("b", name), tag("span", aim), tag("small", ways))
+        for name, (aim, ways) in COURSE.items()
+    )
+    stages = (tag("li.node", tag("b", name), tag("span", text)) for name, text in CYCLE.items())
+    overview = tag(
+        "div.stack.screen-only",
+        heading(view, IDEA),
+        card("The course map", tag("ul.course", topics)),
+        card("The project cycle", tag("ol.cycle", stages)),
+        tag(
+            "div.beside",
+            card("Takeaways", linked(TAKEAWAYS)),
+            card("Common pitfalls", linked(PITFALLS)),
+        ),
+    )
+    return tag("div.stack", overview, _sheet())
+
+
+@cache
+def _sheet() -> Html:
+    def entry(title: str, formulas: list[str]) -> Html:
+        return tag("div.entry", tag("b", title), (tag("div", formula(latex)) for latex in formulas))
+
+    parts = (
+        [
+            tag("h3", part),
+            (entry(title, [step.formula for step in steps]) for title, steps in entries),
+        ]
+        for part, entries in formula_sheet().items()
+    )
+    printing = tag("button.screen-only", "Print the sheet", type="button", data_print=True)
+    top = tag("div.row.spread", tag("h2", "The formula sheet"), printing)
+    return card(None, top, tag("p.small", SYMBOLS), tag("div.sheet", parts))

@@ -1,0 +1,124 @@
+"""How alike two users or two items are, by seven measures."""
+
+from recsys_core.likeness import Similarity, compare
+from recsys_lab.charts.similarity import picture
+from recsys_lab.markup import Content, tag
+from recsys_lab.selection import chosen_pair, is_lecture
+from recsys_lab.table import ratings_of
+from recsys_lab.view import View
+from recsys_lab.widgets import controls, conventions
+from recsys_lab.widgets.all_pairs import all_measures, heatmap
+from recsys_lab.widgets.data_panel import example_changes
+from recsys_lab.widgets.layout import card, columns, fold, handout, heading, note, small
+from recsys_lab.widgets.matrix import Roles, edit_buttons, editor, ratings_card, scale_fields
+from recsys_lab.widgets.picker import picker
+from recsys_lab.widgets.why_different import why_different
+from recsys_lab.widgets.working import answer, paced_steps
+
+IDEA = (
+    "Two items are alike if the same people rate them alike, and so are two users. A similarity "
+    "turns their two lists of ratings, x and y, into one number."
+)
+LECTURE = example_changes("lecture")
+TRIES = {
+    "Problem 2: M1 and M2": LECTURE,
+    "The Pearson exercise": LECTURE | {"between": "users", "pair": (0, 2), "measure": "pearson"},
+    "Type two lists": {"use_lists": True},
+}
+
+
+def lesson(view: View) -> Content:
+    state = view.lesson
+    if state.use_lists:
+        found = compare(
+            ratings_of(state.lists), "items", 0, len(state.lists.items) - 1, state.conventions()
+        )
+    else:
+        a, b = chosen_pair(view, view.ratings.sides(state.between)[0])
+        found = compare(view.ratings, state.between, a, b, state.conventions())
+    view.pace(found.steps)
+
+    working = [
+        answer(view, found.last_step.name, found.value, found.reason or _meaning(found)),
+        conventions.in_force(
+            f"{found.conventions.of_similarity()} x is {found.names[0]} and y is {found.names[1]}."
+        ),
+        tag("div", found.warning and note(found.warning, style="warn")),
+        paced_steps(view),
+        tag("div", view.spoiler(_handout(view, found))),
+        why_different(view, found),
+    ]
+    plots = [picture(view, found), view.spoiler(all_measures(view, found))]
+    inputs = [_inputs(view, found), not state.use_lists and view.spoiler(heatmap(view, found))]
+    return [heading(view, IDEA, TRIES), columns(inputs, working, plots)]
+
+
+def _inputs(view: View, found: Similarity) -> Content:
+    pairs = found.comparison.pairs
+    rows, r, a, b = pairs.rows, pairs.ratings, found.a, found.b
+    shared = [
+        rows.cell(row, column) for column in pairs.shared[0].columns.tolist() for row in (a, b)
+    ]
+    roles = Roles(
+        {cell[1:]: "shared" for cell in shared}, legend={"shared": "shared: rated in both lists"}
+    )
+    lines = {b: "neighbour", a: "target"}
+    roles.users, roles.items = (lines, {}) if rows.noun == "user" else ({}, lines)
+    more = fold(
+        "More options",
+        conventions.similarity_options(view),
+        not view.lesson.use_lists and scale_fields(view),
+        style="rare",
+    )
+    if view.lesson.use_lists:
+        return card(
+            "Two typed lists",
+            small("Type each user’s ratings of items A and B. Any numbers will do."),
+            editor(view, "lists", roles, named_columns=True),
+            edit_buttons(view, "lists", ("+ User", 0, "U")),
+            controls.row(
+                conventions.measure_menu(view),
+                controls.changer("Back to the matrix", {"use_lists": False}),
+            ),
+            conventions.power_slider(view),
+            more,
+        )
+    sides = [({"between": side, "pair": None}, side.title()) for side in ("users", "items")]
+    current = {"between": pairs.side, "pair": None}
+    chooser = controls.row(
+        controls.labelled("Compare", controls.menu(sides, current, "choose_changes", "side")),
+        picker(view, "x", r, rows, a, lambda row: {"pair": (row, b)}),
+        picker(view, "y", r, rows, b, lambda row: {"pair": (a, row)}),
+        conventions.measure_menu(view),
+    )
+    used = [
+        *shared[:12],
+        *sorted(found.last_step.cells),
+        *rows.leading_cells(a),
+        *rows.leading_cells(b),
+    ]
+    return ratings_card(view, roles, used, chooser, conventions.power_slider(view), more)
+
+
+def _meaning(found: Similarity) -> str:
+    if found.conventions.is_distance:
+        return "This is a distance, so smaller means more alike."
+    if found.conventions.measure == "jaccard":
+        return "1 would mean the same set of ratings, and 0 no overlap at all."
+    if found.conventions.measure == "cosine":
+        return "Near 1, the lists point the same way. Ratings above 0 never give a cosine below 0."
+    if found.value <= -0.5:
+        return "Opposite tastes: where one is above its mean, the other is below."
+    if found.value >= 0.5:
+        return "Like tastes: they are above and below their means together."
+    return "Only a weak link: one says little about the other."
+
+
+def _handout(view: View, found: Similarity) -> Content:
+    if not found.conventions.shared_means:
+        return None
+    exercise = is_lecture(view) and not view.lesson.use_lists and set(found.names) == {"U1", "U3"}
+    return handout(
+        exercise and "The lecture prints −0.865 because it rounds early. The value is −0.866. ",
+        "The study note’s Pearson formula leaves out the squares under the roots. They belong there.",
+    )

@@ -1,0 +1,106 @@
+"""Predict a rating from similar users."""
+
+from recsys_core.prediction import Prediction, TypedAverage
+from recsys_lab.charts.prediction import MOST_PULLS, pull_chart
+from recsys_lab.markup import Content
+from recsys_lab.prediction_lesson import prediction_lesson, strongest_pull
+from recsys_lab.selection import chosen_cell, is_lecture
+from recsys_lab.view import View
+from recsys_lab.widgets import controls, conventions
+from recsys_lab.widgets.data_panel import example_changes
+from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
+from recsys_lab.widgets.matrix import Roles, edit_buttons, editor, scale_fields
+from recsys_lab.widgets.why_different import why_different
+from recsys_lab.widgets.working import answer, paced_steps
+
+IDEA = (
+    "Find the users who rate as you do: your neighbours. Then average their ratings of the item, "
+    "so that the most similar count most."
+)
+LECTURE = example_changes("lecture")
+TRIES = {
+    "Problem 1": LECTURE,
+    "Pearson, with negative neighbours": LECTURE | {"measure": "pearson", "keep_negative": True},
+    "Type the similarities": {"use_neighbours": True},
+}
+
+
+def lesson(view: View) -> Content:
+    state = view.lesson
+    if state.use_neighbours:
+        return [heading(view, IDEA, TRIES), _calculator(view)]
+    user, item = chosen_cell(view, view.ratings)
+    result = Prediction(
+        view.ratings, user, item, "users", state.conventions(hide_known=not state.peek)
+    )
+    notes = is_lecture(view) and (user, item) == (0, 2) and _handout(view)
+    return [
+        heading(view, IDEA, TRIES),
+        prediction_lesson(view, result, strongest_pull(result), notes),
+    ]
+
+
+def _handout(view: View) -> Content:
+    if view.lesson.measure == "cosine":
+        return handout(
+            "The lecture defines user similarity as Pearson, but its 0.965, 0.423 and 0.658 are "
+            "cosines, as here. It rounds them first, so it gets 8.726 over 2.046. ",
+            controls.changer("See what Pearson gives", {"measure": "pearson"}, style="plain"),
+        )
+    ways = {
+        "the printed formula predicts −0.54, off the scale": {
+            "keep_negative": True,
+            "centred": False,
+        },
+        "positive neighbours alone give 5": {"keep_negative": False, "centred": False},
+        "mean-centring all three gives 3.14": {"keep_negative": True, "centred": True},
+    }
+    first, second, third = (
+        controls.changer(text, LECTURE | {"measure": "pearson"} | changes, style="plain")
+        for text, changes in ways.items()
+    )
+    return view.lesson.measure == "pearson" and handout(
+        "Its 4.26 comes from cosines. Pearson gives 1, −0.866 and −0.982. Then ",
+        first,
+        "; ",
+        second,
+        "; and ",
+        third,
+        ".",
+    )
+
+
+def _calculator(view: View) -> Content:
+    """The lecture's second calculator."""
+    state, table = view.lesson, view.lesson.neighbours
+    scale = state.table.low, state.table.high
+    result = TypedAverage(
+        table.column(0), table.column(-1), state.keep_negative, scale, names=table.users
+    )
+    view.pace(result.steps)
+    roles = Roles(
+        {(int(row), 1): "neighbour" for row in result.chosen}, legend={"neighbour": "counts"}
+    )
+    inputs = card(
+        "Typed neighbours",
+        small("Type each neighbour’s similarity, and their rating of the item."),
+        editor(view, "neighbours", roles, "typed", named_columns=True),
+        edit_buttons(view, "neighbours", ("+ Neighbour", 0, "Neighbour ")),
+        controls.checkbox(view, "keep_negative", "Keep negative neighbours"),
+        controls.row(controls.changer("Back to the matrix", {"use_neighbours": False})),
+        fold("More options", scale_fields(view), style="rare"),
+    )
+    negatives = "kept" if state.keep_negative else "left out"
+    working = [
+        answer(
+            view,
+            "Prediction",
+            result.value,
+            result.reason or "The average rating, weighted by similarity.",
+            2,
+        ),
+        conventions.in_force(f"Plain weighted average. Negative neighbours are {negatives}."),
+        None if result.reason else paced_steps(view),
+        why_different(view, result),
+    ]
+    return columns(inputs, working, pull_chart(view, result, result.pulls()[:MOST_PULLS]))

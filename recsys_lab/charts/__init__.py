@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries. Building them through plotly.py costs 30 ms each."""

@@ -1,0 +1,116 @@
+"""What all charts share. Colours are CSS variables, which the browser fills in for its theme."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ..markup import Html, tag
+from ..view import View
+
+Trace = dict[str, Any]
+
+TARGET, NEIGHBOUR, SHARED = "var(--target)", "var(--neighbour)", "var(--shared)"
+INK, MUTED, RULE, PAPER = "var(--ink)", "var(--muted)", "var(--rule)", "var(--card)"
+OTHER, GOLD = "var(--other)", "var(--gold)"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return (value.round(4) if value.dtype.kind == "f" else value).tolist()
+    return value.item() if isinstance(value, np.generic) else "".join([value, ""])
+
+
+encode = msgspec.json.Encoder(enc_hook=_plain).encode
+
+
+def label(text: str, longest: int = 80) -> str:
+    """Users' text for Plotly, which would otherwise read tags and links in it."""
+    return escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    plain = {"fixedrange": True, "gridcolor": RULE, "zerolinecolor": MUTED, "type": "linear"}
+    return plain | {"title": {"text": title, "standoff": 4}} | options
+
+
+def named_rows(names: Sequence[str], longest: int = 14) -> dict[str, Any]:
+    """An axis with one row for each name, the first at the top."""
+    return axis(
+        tickvals=list(range(len(names))),
+        ticktext=[label(name, longest) for name in names],
+        range=[len(names) - 0.4, -0.9],
+        zeroline=False,
+        showgrid=False,
+    )
+
+
+def line(
+    x: Any, y: Any, colour: str, width: float = 2.5, dash: str = "solid", **more: Any
+) -> Trace:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "line": style,
+        "hoverinfo": "skip",
+    } | more
+
+
+def dots(x: Any, y: Any, colour: str, size: Any = 10, symbol: str = "circle", **more: Any) -> Trace:
+    mode = "markers+text" if "text" in more else "markers"
+    marker = {"color": colour, "size": size, "symbol": symbol, "opacity": 1}
+    hover = "text" if "hovertext" in more else "x+y"
+    return {
+        "type": "scatter",
+        "mode": mode,
+        "x": x,
+        "y": y,
+        "marker": marker,
+        "hoverinfo": hover,
+        "textposition": "top center",
+        "cliponaxis": False,
+    } | more
+
+
+def chart(
+    view: View,
+    name: str,
+    title: str,
+    sentence: str,
+    traces: list[Trace],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    left: int = 46,
+    bottom: int = 40,
+    style: str = "",
+    **layout: Any,
+) -> Html:
+    """A figure, with the sentence that says what it shows."""
+    zoom = 1.4 if view.lesson.projector else 1
+    margin = {"l": left * zoom, "r": 14 * zoom, "t": 10 * zoom, "b": bottom * zoom}
+    view.figures[name] = {
+        "data": traces,
+        "layout": {
+            "xaxis": x,
+            "yaxis": y,
+            "margin": margin,
+            "paper_bgcolor": PAPER,
+            "plot_bgcolor": PAPER,
+            "showlegend": False,
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "hovermode": "closest",
+            "dragmode": False,
+        }
+        | layout,
+    }
+    return tag(
+        "figure.card",
+        tag("h2", title),
+        tag(f"div.plot.{style}", data_figure=name, data_key=name, role="img", aria_label=sentence),
+        tag("figcaption", sentence),
+    )

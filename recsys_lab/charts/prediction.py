@@ -1,0 +1,87 @@
+"""How the neighbours make a prediction."""
+
+from collections.abc import Sequence
+
+from recsys_core.numbers import percent, shown
+from recsys_core.prediction import Average, Prediction, Pull
+
+from ..markup import Content
+from ..view import View
+from .figure import NEIGHBOUR, TARGET, axis, chart, dots, label, line, named_rows
+
+MOST_PULLS = 8
+
+
+def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
+    if not pulls:
+        return None
+    votes, places = [pull.vote for pull in pulls], list(range(len(pulls)))
+    most = max(pull.share for pull in pulls)
+    low, high = min(result.scale[0], *votes), max(result.scale[1], *votes)
+    hover = [
+        f"{label(p.name)}: rating {shown(p.rating)}, similarity {shown(p.weight)}" for p in pulls
+    ]
+    if view.hidden:
+        traces = [dots(votes, places, NEIGHBOUR, 14)]
+        sentence = "Each dot is where one neighbour pulls. Where will the prediction land?"
+    else:
+        ropes_x = [x for vote in votes for x in (result.raw, vote, None)]
+        ropes_y = [y for place in places for y in (place, place, None)]
+        sizes = [8 + 14 * (pull.share / most) ** 0.5 for pull in pulls]
+        shares = [percent(pull.share, 0 if most > 0.1 else 1) for pull in pulls]
+        sides = ["middle right" if vote >= result.raw else "middle left" for vote in votes]
+        traces = [
+            line(ropes_x, ropes_y, NEIGHBOUR, 2),
+            line(
+                [result.raw] * 2,
+                [-0.5, len(pulls)],
+                TARGET,
+                3,
+                "dash",
+                mode="lines+text",
+                text=[f"<b>{shown(result.raw, 2)}</b>", ""],
+                textposition="top center",
+                cliponaxis=False,
+            ),
+            dots(votes, places, NEIGHBOUR, sizes, text=shares, textposition=sides, hovertext=hover),
+        ]
+        sentence = "Each neighbour pulls the dashed prediction its way, by its share of the weight."
+        if any(abs(pull.vote - pull.rating) > 1e-9 for pull in pulls):
+            sentence += " A dot is what that neighbour alone would predict."
+    names, pad = [pull.name for pull in pulls], 0.2 * (high - low)
+    left = 12 + 7 * min(max(map(len, names)), 14)
+    across = axis(
+        "Rating",
+        range=[low - pad, high + pad],
+        zeroline=False,
+        **({"dtick": 1} if high - low < 8 else {}),
+    )
+    return chart(
+        view, "pull", "Who pulls the prediction", sentence, traces, across, named_rows(names), left
+    )
+
+
+def k_chart(view: View, result: Prediction) -> Content:
+    ks, values = result.against_k()
+    if not len(ks) or view.hidden:
+        return None
+    traces = [
+        line(
+            ks,
+            values,
+            NEIGHBOUR,
+            mode="lines+markers" if len(ks) < 20 else "lines",
+            hoverinfo="x+y",
+        ),
+        dots([len(result.chosen)], [result.raw], TARGET, 14, "diamond"),
+    ]
+    sentence = "The prediction if only the k most similar count. The diamond is the k in use."
+    ticks = (
+        {"dtick": 1}
+        if ks[-1] <= 12
+        else {"type": "log", "tickvals": [1, 3, 10, 30, 100, 300, 1000]}
+    )
+    across = axis("Number of neighbours, k", **ticks)
+    return chart(
+        view, "k", "Does k matter?", sentence, traces, across, axis("Prediction"), style="low"
+    )

@@ -1,0 +1,169 @@
+"""One picture for each measure."""
+
+import numpy as np
+
+from recsys_core import geometry
+from recsys_core.likeness import Similarity
+from recsys_core.numbers import shown
+
+from ..markup import Content, Html
+from ..view import View
+from .figure import INK, MUTED, NEIGHBOUR, SHARED, TARGET, axis, chart, dots, label, line
+
+MOST_POINTS = 400
+_SQUARE = {"scaleanchor": "x", "scaleratio": 1}
+_BARE = {"visible": False}
+
+
+def picture(view: View, found: Similarity) -> Content:
+    measure = found.conventions.measure
+    if measure == "jaccard":
+        return _sets(view, found)
+    if not len(found.points()[0]):
+        return None
+    if found.conventions.is_distance:
+        return _paths(view, found)
+    return _scatter(view, found) if measure != "cosine" or found.reason else _angle(view, found)
+
+
+def _angle(view: View, found: Similarity) -> Html:
+    (x, y), (a, b) = geometry.arrows(found), found.names
+    reach = max(x[0], float(np.hypot(x[1], y[1])))
+    tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 16]}
+    traces = [
+        line(
+            [0, x[end]],
+            [0, y[end]],
+            colour,
+            4,
+            mode="lines+markers+text",
+            marker=tip,
+            text=["", label(name, 24)],
+            textposition=place,
+            cliponaxis=False,
+        )
+        for end, (name, colour, place) in enumerate(
+            ((a, TARGET, "bottom left"), (b, NEIGHBOUR, "top center"))
+        )
+    ]
+    arc_x, arc_y = geometry.arc(0.4 * reach, found.angle)
+    angle = f"{shown(found.angle, 1)}°"
+    traces.append(line(arc_x, arc_y, INK, 1.5))
+    traces.append(
+        dots([arc_x[12]], [arc_y[12]], INK, 1, text=[f" {angle}"], textposition="middle right")
+    )
+    sentence = f"Each list of ratings is an arrow. They are {angle} apart, and the similarity is the cosine of that."
+    if view.hidden:
+        traces, sentence = traces[:1], f"{a} is an arrow. Which way will {b} point?"
+    across = axis(range=[min(0, x[1]) - 0.15 * reach, 1.15 * reach], **_BARE)
+    up = axis(range=[-0.15 * reach, max(y[1], 0.3 * reach) + 0.15 * reach], **_BARE, **_SQUARE)
+    return chart(view, "picture", "The angle", sentence, traces, across, up, left=6, bottom=4)
+
+
+def _scatter(view: View, found: Similarity) -> Html:
+    places, x, y = (part[:MOST_POINTS] for part in found.points())
+    columns, (a, b) = found.comparison.pairs.columns, found.names
+    names = [label(columns.labels[place], 40) for place in places]
+    centred = found.conventions.measure != "cosine"
+    # Ratings often coincide, and then they share one label.
+    spots: dict[tuple[float, float], list[str]] = {}
+    for spot, name in zip(
+        zip(x.round(4).tolist(), y.round(4).tolist(), strict=True), names, strict=True
+    ):
+        spots.setdefault(spot, []).append(name)
+    texts = [", ".join(group[:3]) + ("…" if len(group) > 3 else "") for group in spots.values()]
+    sizes = [min(9 + 2 * len(group), 26) for group in spots.values()]
+    shown_texts = {"text": texts} if len(places) <= 8 and max(map(len, texts)) < 20 else {}
+    points = dots(
+        *map(list, zip(*spots, strict=True)), SHARED, sizes, hovertext=texts, **shown_texts
+    )
+    reach = 1.3 * max(float(np.abs([x, y]).max()), 0.5)
+    less = " − mean" if centred else ""
+    sentence = f"One dot for each shared {columns.noun}." + centred * (
+        " Dots at top right and bottom left raise the similarity. The other two corners lower it."
+    )
+    return chart(
+        view,
+        "picture",
+        "Ratings, each minus its mean" if centred else "The shared ratings",
+        sentence,
+        [points],
+        axis(label(a, 26) + less, range=[-reach, reach]),
+        axis(label(b, 18) + less, range=[-reach, reach]),
+    )
+
+
+def _sets(view: View, found: Similarity) -> Html:
+    rows, columns = found.comparison.pairs.rows, found.comparison.pairs.columns
+    first, second = (set(rows.column_of[rows.span(row)].tolist()) for row in (found.a, found.b))
+    parts = (first - second, first & second, second - first)
+
+    def listed(part: set[int]) -> str:
+        names = [label(columns.labels[column], 9) for column in sorted(part)[:5]]
+        return f"<b>{len(part):,}</b><br>" + ("<br>".join(names) if len(part) < 5 else "")
+
+    x, y = geometry.ball(2, 1)
+    traces = [
+        line(x - 0.5, y, TARGET, fill="toself", fillcolor="var(--target-wash)"),
+        line(x + 0.5, y, NEIGHBOUR, dash="dash", fill="toself", fillcolor="var(--neighbour-wash)"),
+        dots(
+            [-0.9, 0.9],
+            [1.0, 1.0],
+            INK,
+            0.1,
+            text=[label(name, 16) for name in found.names],
+            hoverinfo="skip",
+        ),
+        dots(
+            [-1, 0, 1],
+            [0, 0, 0],
+            INK,
+            0.1,
+            text=list(map(listed, parts)),
+            textposition="middle center",
+            hoverinfo="skip",
+        ),
+    ]
+    sentence = f"Each circle holds the {columns.noun}s with a rating. Jaccard is the overlap divided by everything inside either circle."
+    across, up = axis(range=[-1.6, 1.6], **_BARE), axis(range=[-1.05, 1.3], **_BARE, **_SQUARE)
+    return chart(
+        view,
+        "picture",
+        "Two sets",
+        sentence,
+        traces[:3] if view.hidden else traces,
+        across,
+        up,
+        left=6,
+        bottom=4,
+    )
+
+
+def _paths(view: View, found: Similarity) -> Html:
+    places, x, y = found.points()
+    columns, p = found.comparison.pairs.columns, found.conventions.power
+    two = geometry.widest_gaps(x, y)
+    names = [label(columns.labels[places[place]], 24) for place in two]
+    (ax, ay), (bx, by) = ([*values[two], 0][:2] for values in (x, y))
+    ball_x, ball_y = geometry.ball(p, 1)
+    traces = [
+        line(ball_x + ax, ball_y + ay, MUTED, 1.5, fill="toself", fillcolor="var(--target-wash)"),
+        line([ax, bx, bx], [ay, ay, by], SHARED, 4 if p == 1 else 1.5, "dash"),
+        line([ax, bx], [ay, by], INK, 4 if p == 2 else 1.5),
+        dots([ax], [ay], TARGET, 12, "diamond", text=[label(found.names[0], 16)]),
+        dots([bx], [by], NEIGHBOUR, 12, text=[label(found.names[1], 16)]),
+    ]
+    which = "the two largest gaps" if len(places) > 2 else "every gap"
+    sentence = (
+        f"This shows {which}. Euclidean goes straight; Manhattan follows the dashed streets. "
+        f"The shaded shape is everything within distance 1 when p = {shown(p)}."
+    )
+    return chart(
+        view,
+        "picture",
+        "Two ways across",
+        sentence,
+        traces,
+        axis(names[0]),
+        axis("".join(names[1:]), **_SQUARE),
+    )

@@ -1,0 +1,216 @@
+"""The charts that move with a run. A trace's `meta` names the series that the browser plays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from recsys_core.descent import OF_ITEMS
+from recsys_core.timeline import Parameter, bounded
+
+from ..markup import Html
+from ..mathml import cell_key
+from ..training import Training
+from ..view import View
+from .figure import (
+    INK,
+    MUTED,
+    NEIGHBOUR,
+    OTHER,
+    SHARED,
+    TARGET,
+    Trace,
+    axis,
+    chart,
+    dots,
+    label,
+    line,
+)
+
+NAMED_FILMS = 9
+
+
+def _trail(
+    xs: Sequence[str],
+    ys: Sequence[str],
+    colour: str,
+    width: float = 2.5,
+    dash: str = "solid",
+    **more: object,
+) -> Trace:
+    return line([], [], colour, width, dash, meta={"x": xs, "y": ys, "trail": True}, **more)
+
+
+def _heads(
+    xs: Sequence[str], ys: Sequence[str], colour: str, symbol: str, size: int = 10, **more: object
+) -> Trace:
+    return dots([], [], colour, size, symbol, meta={"x": xs, "y": ys}, **more)
+
+
+def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[float]:
+    values = bounded(np.array([training.series[key] for key in keys]).T)
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    pad = margin * (high - low) or 1
+    return [low - pad, high + pad]
+
+
+def _spread_out(training: Training, ys: list[str]) -> set[int]:
+    """Points whose labels end up clear of each other: no two at nearly the same height."""
+    heights = [training.series[key][-1] for key in ys]
+    gap, named = float(np.ptp(heights)) / (NAMED_FILMS + 2), list[int]()
+    for place, height in enumerate(heights):
+        if all(abs(height - heights[other]) > gap for other in named):
+            named.append(place)
+    return set(named)
+
+
+def plane_chart(view: View, training: Training) -> Html:
+    r, factors = training.run.problem.ratings, len(training.run.kept[0]["x"])
+    real = len(training.plotted) > len(training.items)
+    sides = [("x", training.plotted, r.items, NEIGHBOUR, "square")]
+    sides += [] if real else [("theta", training.users, r.users, TARGET, "circle")]
+    traces, all_x, all_y = [], [], []
+    for kind, rows, labels, colour, symbol in sides:
+        xs = [cell_key(kind, row, 0) for row in rows]
+        ys = [cell_key(kind, row, 1) if factors > 1 else "zero" for row in rows]
+        names = [labels[row] for row in rows]
+        named = _spread_out(training, ys) if real else range(len(rows))
+        texts = [
+            label(name.split(" (")[0] if real else name, 22) if place in named else ""
+            for place, name in enumerate(names)
+        ]
+        side = "top center" if kind in OF_ITEMS else "bottom center"
+        traces += [
+            _trail(xs, ys, colour, 1, opacity=0.25 if real else 0.6),
+            _heads(
+                xs,
+                ys,
+                colour,
+                symbol,
+                7 if real else 10,
+                text=texts,
+                hovertext=list(map(label, names)),
+                textposition=side,
+                cliponaxis=True,
+            ),
+        ]
+        all_x, all_y = all_x + xs, all_y + ys
+    sentence = (
+        "The best-known items, placed by their factors. Those close together please the same people."
+        if real
+        else "Users (circles) and items (squares), placed by their factors. Pointing the same way means a high rating."
+    )
+    across, up = (
+        axis("Factor 1", range=_span(training, all_x, 0.3 if real else 0.15)),
+        axis("Factor 2" * (factors > 1), range=_span(training, all_y)),
+    )
+    return chart(
+        view,
+        "plane",
+        "The latent plane",
+        sentence,
+        traces,
+        across,
+        up,
+        style="tall" if real else "",
+    )
+
+
+def _steps_axis(training: Training) -> dict[str, object]:
+    last = max(training.timeline.steps[-1], 1)
+    return axis("Step", range=[0, last], **({"dtick": 1} if last < 8 else {}))
+
+
+def _height(
+    training: Training, title: str, keys: list[str], from_zero: bool = True
+) -> dict[str, object]:
+    values = np.array([training.series[key] for key in keys])
+    if training.run.diverged_at is not None:
+        return axis(
+            title, type="log", exponentformat="power", range=[-1, np.log10(values.max() + 1) + 0.5]
+        )
+    return axis(title, range=[0 if from_zero else 0.95 * values.min(), 1.05 * values.max() or 1])
+
+
+def cost_chart(view: View, training: Training) -> Html:
+    parts = (("cost", INK, "solid"), ("fit", SHARED, "dash"), ("penalty", OTHER, "dot"))
+    traces = [
+        _trail(["step"], [key], colour, 2.5, dash, name=key.title()) for key, colour, dash in parts
+    ]
+    traces.append(_heads(["step"], ["cost"], INK, "circle", 8, showlegend=False))
+    sentence = "The cost is the fit plus the penalty. Each step should bring it down."
+    up = _height(training, "", ["cost"])
+    return chart(
+        view,
+        "cost",
+        "The cost",
+        sentence,
+        traces,
+        _steps_axis(training),
+        up,
+        style="low",
+        showlegend=True,
+    )
+
+
+def error_chart(view: View, training: Training) -> Html:
+    parts = [("train", "Trained on", SHARED, "dash"), ("held", "Held out", TARGET, "solid")]
+    parts = [part for part in parts if part[0] in training.series]
+    traces = [
+        _trail(["step"], [key], colour, 2.5, dash, name=name) for key, name, colour, dash in parts
+    ]
+    sentence = "The typical miss, in stars. " + (
+        "Held-out ratings are hidden from training, so they show how well it really predicts."
+        if len(parts) > 1
+        else "Pick a rated cell and hold it out, to test on a rating that training never sees."
+    )
+    up = _height(
+        training,
+        "RMSE",
+        [part[0] for part in parts],
+        from_zero=len(training.plotted) == len(training.items),
+    )
+    return chart(
+        view,
+        "errors",
+        "Does it generalise?",
+        sentence,
+        traces,
+        _steps_axis(training),
+        up,
+        style="low",
+        showlegend=True,
+    )
+
+
+def contour_chart(view: View, training: Training, across: Parameter, up: Parameter) -> Html:
+    problem, timeline = training.run.problem, training.timeline
+    xs, ys, cost = timeline.landscape(across, up)
+    view.player["more"] = {"across": timeline.path(across), "up": timeline.path(up)}
+    heights = np.log1p(np.maximum(cost - cost.min(), 0))  # or the valley would be one flat colour
+    surface = {
+        "type": "contour",
+        "x": xs,
+        "y": ys,
+        "z": heights.round(2),
+        "ncontours": 10,
+        "showscale": False,
+        "colorscale": [[0, "var(--valley)"], [1, "var(--card)"]],
+        "line": {"color": MUTED, "width": 0.5},
+        "hoverinfo": "skip",
+    }
+    traces = [
+        surface,
+        _trail(["across"], ["up"], TARGET),
+        _heads(["across"], ["up"], TARGET, "diamond", 11, cliponaxis=True),
+    ]
+    exact = sum(values.size for values in training.run.kept[0].values()) == 2
+    sentence = "Stronger blue is a lower cost, and the line is the path of descent. " + (
+        "These are the only two parameters, so the picture is exact."
+        if exact
+        else "The other parameters are frozen at their last values, so this is one slice."
+    )
+    x_axis, y_axis = (
+        axis(label(problem.parameter_name(*parameter), 30), range=[grid[0], grid[-1]])
+        for parameter, grid in ((across, xs), (up, ys))
+    )
+    return chart(view, "contour", "The cost as a landscape", sentence, traces, x_axis, y_axis)

@@ -1,0 +1,50 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from io import StringIO
+from math import isnan
+
+import numpy as np
+
+from recsys_core import Ratings
+from recsys_core.steps import Step
+
+from .table import fits
+
+Line = Sequence[str | float]
+
+
+def spreadsheet_text(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def csv_text(lines: Iterable[Line]) -> str:
+    def cell(value: str | float) -> str:
+        if isinstance(value, str):
+            return spreadsheet_text(value)
+        return "" if isnan(value) else f"{value:.12g}"
+
+    text = StringIO("\ufeff")  # the mark that tells Excel it is UTF-8
+    text.seek(1)
+    csv.writer(text).writerows(map(cell, line) for line in lines)
+    return text.getvalue()
+
+
+def ratings_csv(r: Ratings) -> str:
+    """A small table as the matrix it is on screen, and a large one as one line for each rating."""
+    if fits(len(r.users), len(r.items)):
+        block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
+        return csv_text(
+            [["user", *r.items], *([u, *row] for u, row in zip(r.users, block, strict=True))]
+        )
+    rows = r.by_user
+    triples = zip(rows.row_of.tolist(), rows.column_of.tolist(), rows.values.tolist(), strict=True)
+    lines = ((r.users[user], r.items[item], value) for user, item, value in triples)
+    return csv_text(line for part in ([("user", "item", "rating")], lines) for line in part)
+
+
+def steps_csv(steps: Sequence[Step]) -> str:
+    lines: list[Line] = [(s.name, s.formula, s.substitution, s.value) for s in steps]
+    return csv_text([("step", "formula", "numbers put in", "result"), *lines])

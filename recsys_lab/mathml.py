@@ -1,0 +1,123 @@
+"""Steps as MathML. Each number knows its cells, and long sums are cut where they may wrap."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from latex2mathml.converter import convert
+
+from recsys_core.expression import Cell, Term
+from recsys_core.notation import Latex
+from recsys_core.numbers import is_rounded
+from recsys_core.steps import Step
+
+from .markup import Html
+
+BREAK = "\n"
+WIDEST = 34  # characters that fit under one root sign or fraction bar on a phone
+_OPEN, _CLOSE = (
+    '<mo stretchy="false" form="prefix">(</mo>',
+    '<mo stretchy="false" form="postfix">)</mo>',
+)
+_BAR = '<mo stretchy="false" lspace="0.05em" rspace="0.05em">|</mo>'
+
+
+# The converter leaves bars to stretch to the tallest thing in the line.
+_RESPELLINGS = {
+    "<mo>&#x0007C;</mo>": _BAR,
+    "<mo>&#x02016;</mo>": _BAR.replace("|", "‖"),
+    "<mover>": '<mover accent="true">',
+    "<mo>&#x0005E;</mo>": '<mo stretchy="false">ˆ</mo>',
+    "<mo>&#x0007E;</mo>": '<mo stretchy="false">˜</mo>',
+    '<mo stretchy="true">&#x000AF;</mo>': '<mo stretchy="false">¯</mo>',
+}
+
+
+def _sign(sign: str) -> str:
+    return f'<mo form="infix">{sign}</mo>'
+
+
+class MathML(Latex):
+    spelling: ClassVar[dict[str, str]] = {
+        "add": f"{{}}{BREAK}{_sign('+')}{{}}",
+        "subtract": f"{{}}{_sign('−')}{{}}",
+        "multiply": f"{{}}{_sign('×')}{{}}",
+        "divide": "<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>",
+        "square": "<msup><mrow>{}</mrow><mn>2</mn></msup>",
+        "power": "<msup><mrow>{}</mrow><mrow>{}</mrow></msup>",
+        "sqrt": "<msqrt>{}</msqrt>",
+        "abs": f"{_BAR}{{}}{_BAR}",
+        "ln": f"<mi>ln</mi>{_OPEN}{{}}{_CLOSE}",
+        "log10": f"<msub><mi>log</mi><mn>10</mn></msub>{_OPEN}{{}}{_CLOSE}",
+        "clip": f"<mi>min</mi>{_OPEN}<mi>max</mi>{_OPEN}{{}}<mo>,</mo>{{}}{_CLOSE}<mo>,</mo>{{}}{_CLOSE}",
+        "reaches": f"<mo>[</mo>{{}}{_sign('≥')}{{}}<mo>]</mo>",
+        "brackets": f"{_OPEN}{{}}{_CLOSE}",
+        "rest": '{}<mtext class="rest">\xa0from {}</mtext>',
+        "digits": "<mn>{}</mn>",
+        "negative": '<mo form="prefix">−</mo>{}',
+        "scientific": f"{{}}{_sign('×')}<msup><mn>10</mn><mn>{{}}</mn></msup>",
+        "undefined": "<mtext>undefined</mtext>",
+    }
+    # Browsers cannot wrap inside a root or a fraction, so a wide one is written along the line.
+    along_the_line: ClassVar[dict[str, str]] = {
+        "sqrt": f'<mo stretchy="false" rspace="0">√</mo>{_OPEN}{{}}{_CLOSE}',
+        "divide": f"{_OPEN}{{}}{_CLOSE}{BREAK}{_sign('÷')}{{}}",
+    }
+
+    def __init__(self, step: Step) -> None:
+        super().__init__(step.decimals)
+        self.step = step
+
+    def spell(self, op: str, parts: Sequence[str], term: Term) -> str:
+        if op in self.along_the_line and BREAK in parts[0] and _width(parts[0]) > WIDEST:
+            return self.along_the_line[op].format(
+                parts[0], *(p.replace(BREAK, "") for p in parts[1:])
+            )
+        if op in ("divide", "sqrt", "square", "power"):
+            parts = [part.replace(BREAK, "") for part in parts]
+        return self.spelling[op].format(*parts)
+
+    def number(self, term: Term) -> str:
+        source = self.step.sources.get(term.source)
+        if not source and not term.cells:
+            return super().number(term)
+        kind, cells = ("from", source.cells) if source else ("own", term.cells)
+        return f'<mrow class="{kind}" data-cells="{cell_keys(cells)}">{super().number(term)}</mrow>'
+
+
+def cell_key(table: str, row: int, column: int) -> str:
+    return f"{table[:2]}{row}.{column}"
+
+
+def cell_keys(cells: Iterable[Cell]) -> str:
+    return " ".join([cell_key(*cell) for cell in sorted(cells)])
+
+
+@lru_cache(maxsize=512)
+def formula(latex: str) -> Html:
+    """For the app's own LaTeX only. Users' names never go into a formula."""
+    marked = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    # One word, where the converter gives single letters that a screen reader would spell out.
+    letters = r'(?:<mi mathvariant="normal">\w</mi>){2,}'
+    marked = re.sub(letters, lambda run: f"<mi>{re.sub('<[^>]*>', '', run[0])}</mi>", marked)
+    for written, better in _RESPELLINGS.items():
+        marked = marked.replace(written, better)
+    return Html(marked)
+
+
+def substitution(step: Step, with_result: bool = True) -> Html:
+    """ "= 5 × 3 + 1 × 1 = 16", as pieces of MathML between which a line may break."""
+    printer = MathML(step)
+    rough = step.uses_rounded
+    text = _sign("≈" if rough else "=") + printer.write(step.term)
+    if with_result:
+        printer.decimals = Latex().decimals
+        sign = "≈" if rough or is_rounded(step.value) else "="
+        result = f'{_sign(sign)}<mrow class="result">{printer.write(step.result)}</mrow>'
+        text = result if step.term.op == "number" and not step.cells else text + BREAK + result
+    return Html("".join(f'<math displaystyle="true">{piece}</math>' for piece in text.split(BREAK)))
+
+
+def _width(markup: str) -> int:
+    return len(re.sub("<[^>]*>", "", markup)) + markup.count("infix")

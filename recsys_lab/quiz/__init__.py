@@ -1,0 +1,1 @@
+"""Practice: the question bank, progress, the mock exam and worksheets."""

@@ -1,0 +1,180 @@
+"""The quiz's actions: checking answers, and keeping the record of them."""
+
+import secrets
+import time
+from typing import Any
+
+import msgspec
+
+from recsys_core.practice import TOPICS, Problem, generate, mark, score
+
+from ..actions import action, update
+from ..lesson import Lesson, defaults
+from ..visitor import Visitor
+from . import progress as stored
+from .bank import Concept, bank, question_set
+from .exam import exam_questions, exam_score
+from .progress import Attempt
+
+SOLUTION = 3  # the hint that gives everything away
+
+
+def current_problem(lesson: Lesson) -> Problem:
+    return generate(lesson.topic if lesson.topic in TOPICS else "cosine", lesson.problem)
+
+
+def current_concept(lesson: Lesson) -> Concept:
+    return bank().get(lesson.question) or question_set(lesson.question_set)[0]
+
+
+def to_problem(topic: str, seed: int) -> dict[str, Any]:
+    return defaults("answers", "marked", "hints") | {
+        "tab": "problems",
+        "topic": topic,
+        "problem": seed,
+    }
+
+
+def to_concept(question: str, shuffle: int) -> dict[str, Any]:
+    return {"tab": "concepts", "question": question, "choice": None, "shuffle": shuffle}
+
+
+def _keep(visitor: Visitor, attempts: list[Attempt]) -> None:
+    visitor.attempts = stored.merged([*visitor.attempts, *attempts])
+    visitor.effects.append({"store": msgspec.to_builtins(attempts)})
+
+
+def _record(visitor: Visitor, topic: str, question: object, share: float) -> None:
+    last = visitor.attempts[-1].at if visitor.attempts else 0
+    now = max(time.time_ns() // 1_000_000, last + 1)
+    _keep(
+        visitor, [Attempt(secrets.token_hex(8), now, topic, str(question), round(float(share), 3))]
+    )
+
+
+def _with(answers: tuple[tuple[str, str], ...], name: str, typed: str) -> list[tuple[str, str]]:
+    return [pair for pair in (dict(answers) | {name: typed.strip()[:200]}).items() if pair[1]]
+
+
+@action
+def progress(visitor: Visitor, entries: list[str]) -> None:
+    visitor.attempts = stored.from_storage(entries[-5 * stored.MOST_ATTEMPTS :])
+
+
+@action
+def import_progress(visitor: Visitor, file: dict[str, str]) -> None:
+    attempts = stored.imported(file["text"])
+    _keep(visitor, attempts)
+    visitor.notice = f"Imported {len(attempts):,} attempts, and kept the ones already here."
+
+
+@action
+def reset_progress(visitor: Visitor) -> None:
+    visitor.attempts, visitor.panel = [], ""
+    visitor.effects.append({"forget": True})
+
+
+@action
+def new_problem(visitor: Visitor, topic: str) -> None:
+    update(visitor, **to_problem(topic.strip('"'), secrets.randbelow(100_000)))
+
+
+@action
+def practise_weakest(visitor: Visitor) -> None:
+    topic = stored.weakest(
+        visitor.attempts, [*TOPICS, *dict.fromkeys(q.topic for q in bank().values())]
+    )
+    if topic in TOPICS:
+        return new_problem(visitor, topic)
+    lesson = topic.removeprefix("concepts:")
+    question = secrets.choice(question_set(lesson))
+    return update(visitor, question_set=lesson, **to_concept(question.id, secrets.randbelow(1000)))
+
+
+@action
+def answer_step(visitor: Visitor, name: str, typed: str) -> None:
+    update(visitor, answers=_with(visitor.lesson.answers, name, typed))
+
+
+def answers_to(
+    problem: Problem, lesson: Lesson, given: tuple[tuple[str, str], ...]
+) -> dict[str, str]:
+    asked = {step.name for step in problem.steps[-1 if lesson.final_only else 0 :]}
+    return {name: typed for name, typed in given if name in asked}
+
+
+@action
+def check_answers(visitor: Visitor) -> None:
+    lesson = visitor.lesson
+    problem = current_problem(lesson)
+    marks = mark(problem, answers_to(problem, lesson, lesson.answers))
+    if not marks:
+        raise ValueError("Type an answer first.")
+    finished = problem.steps[-1].name in marks and all(
+        m.verdict != "unreadable" for m in marks.values()
+    )
+    if finished and lesson.answers != lesson.marked and lesson.hints < SOLUTION:
+        _record(visitor, problem.topic, problem.seed, score(problem, marks))
+    update(visitor, marked=lesson.answers)
+
+
+@action
+def hint(visitor: Visitor) -> None:
+    lesson = visitor.lesson
+    problem = current_problem(lesson)
+    if lesson.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(lesson.marked):
+        _record(visitor, problem.topic, problem.seed, 0)  # so that it comes back in the queue
+    update(visitor, hints=min(lesson.hints + 1, SOLUTION))
+
+
+@action
+def pick_choice(visitor: Visitor, place: int) -> None:
+    question = current_concept(visitor.lesson)
+    if visitor.lesson.choice is None:
+        _record(visitor, question.topic, question.id, question.choices[place].right)
+        update(visitor, choice=place, question=question.id)
+
+
+@action
+def start_exam(visitor: Visitor) -> None:
+    update(visitor, exam=secrets.randbelow(100_000), exam_answers=(), exam_done=False)
+
+
+@action
+def answer_exam(visitor: Visitor, number: int, typed: str) -> None:
+    if not visitor.lesson.exam_done:
+        update(visitor, exam_answers=_with(visitor.lesson.exam_answers, str(number), typed))
+
+
+@action
+def finish_exam(visitor: Visitor) -> None:
+    lesson = visitor.lesson
+    if lesson.exam is None or lesson.exam_done:
+        return
+    questions, answers = exam_questions(lesson.exam), dict(lesson.exam_answers)
+    scores = [exam_score(q, answers.get(str(number), "")) for number, q in enumerate(questions, 1)]
+    if None in scores:
+        raise ValueError(
+            f"The answer to question {scores.index(None) + 1} is not a number. Fix it or clear it."
+        )
+    for question, share in zip(questions, scores, strict=True):
+        _record(
+            visitor,
+            question.topic,
+            question.seed if isinstance(question, Problem) else question.id,
+            share or 0,
+        )
+    update(visitor, exam_done=True)
+
+
+@action
+def tick_topic(visitor: Visitor, topic: str, ticked: bool) -> None:
+    chosen = {*visitor.lesson.sheet_topics, topic} - (set() if ticked else {topic})
+    update(visitor, sheet_topics=[name for name in TOPICS if name in chosen])
+
+
+@action
+def storage_failed(visitor: Visitor) -> None:
+    visitor.notice = (
+        "This browser will not store your progress. Export it before you close the tab."
+    )

@@ -1,0 +1,33 @@
+"""Which ten questions make a mock exam, and what an answer to one earns."""
+
+from random import Random
+
+from recsys_core.practice import TOPICS, Problem, generate, mark, score
+
+from .bank import Concept, bank
+
+QUESTIONS = 10
+
+
+def exam_questions(seed: int) -> list[Concept | Problem]:
+    """Half are concepts, each from a different lesson, and half are problems."""
+    random = Random(f"exam {seed}")
+    # Each question draws its own lot, so that a new one in the bank rarely changes a saved exam.
+    drawn = sorted(bank().values(), key=lambda question: Random(f"{seed} {question.id}").random())
+    by_lesson = {question.lesson: question for question in drawn}
+    concepts = list(by_lesson.values())[: QUESTIONS // 2]
+    topics = random.sample(list(TOPICS), QUESTIONS - len(concepts))
+    return [*concepts, *(generate(topic, random.randrange(100_000)) for topic in topics)]
+
+
+def exam_score(question: Concept | Problem, typed: str) -> float | None:
+    """None if the answer cannot be read."""
+    if not typed:
+        return 0
+    if isinstance(question, Concept):
+        return float(
+            any(c.right and typed == str(place) for place, c in enumerate(question.choices))
+        )
+    name = question.steps[-1].name
+    marks = mark(question, {name: typed})
+    return None if marks[name].verdict == "unreadable" else score(question, marks)

@@ -1,0 +1,94 @@
+"""A student's attempts. Their browser keeps them; `docs/formats.md` gives the format."""
+
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+FORMAT, VERSION = "recsys-lab-progress", 1
+MOST_ATTEMPTS = 10_000
+RECENT = 5
+
+Word = Annotated[str, Meta(min_length=1, max_length=100)]
+
+
+class Attempt(Struct, frozen=True):
+    id: Word
+    at: Annotated[int, Meta(ge=0)]  # milliseconds since 1970
+    topic: Word  # a problem's topic, or "concepts:" and a lesson's address
+    question: Word  # a problem's seed, or a question's id
+    score: Annotated[float, Meta(ge=0, le=1)]
+
+
+class _Header(Struct):
+    format: str
+    version: int
+
+
+class _File(_Header):
+    attempts: Annotated[list[Attempt], Meta(max_length=MOST_ATTEMPTS)]
+
+
+class Mastery(NamedTuple):
+    tries: int
+    share: float
+
+
+def exported(attempts: list[Attempt]) -> str:
+    return msgspec.json.encode(_File(FORMAT, VERSION, attempts[-MOST_ATTEMPTS:])).decode()
+
+
+def imported(text: str) -> list[Attempt]:
+    kept = "Your stored progress is unchanged."
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format == FORMAT and header.version == VERSION:
+            return msgspec.json.decode(text, type=_File).attempts
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise ValueError(
+            f"That file is damaged, or is not a progress file ({error}). {kept}"
+        ) from None
+    if header.format == FORMAT and header.version > VERSION:
+        raise ValueError(f"That file was made by a newer RecSys Lab. {kept}")
+    raise ValueError(f"That is not a progress file. {kept}")
+
+
+def from_storage(entries: Iterable[str]) -> list[Attempt]:
+    """Each attempt is stored by itself, so one that is damaged costs only that one."""
+    attempts = []
+    for entry in entries:
+        try:
+            attempts.append(msgspec.json.decode(entry, type=Attempt))
+        except msgspec.DecodeError:
+            continue
+    return merged(attempts)
+
+
+def merged(attempts: Iterable[Attempt]) -> list[Attempt]:
+    return sorted({one.id: one for one in attempts}.values(), key=lambda one: (one.at, one.id))
+
+
+def mastery(attempts: list[Attempt]) -> dict[str, Mastery]:
+    """The mean of a topic's last five scores. Retrying the question just seen does not count."""
+    scores: dict[str, list[float]] = {}
+    last: dict[str, str] = {}
+    for attempt in attempts:
+        if last.get(attempt.topic) != attempt.question:
+            scores.setdefault(attempt.topic, []).append(attempt.score)
+        last[attempt.topic] = attempt.question
+    return {
+        t: Mastery(len(own), sum(own[-RECENT:]) / len(own[-RECENT:])) for t, own in scores.items()
+    }
+
+
+def weakest(attempts: list[Attempt], topics: Iterable[str]) -> str:
+    """A topic not yet tried counts as 70%: after the shaky ones, and before the sound ones."""
+    known = mastery(attempts)
+    return min(topics, key=lambda topic: known.get(topic, Mastery(0, 0.7))[::-1])
+
+
+def missed(attempts: list[Attempt]) -> list[Attempt]:
+    """The questions whose latest attempt lost marks, the oldest first."""
+    latest = {(attempt.topic, attempt.question): attempt for attempt in attempts}
+    return [attempt for attempt in merged(latest.values()) if attempt.score < 1]

@@ -1,0 +1,92 @@
+"""Mastery by topic, the queue of missed questions, and the progress file."""
+
+from typing import Any
+
+from recsys_core.numbers import percent
+from recsys_core.practice import TOPICS
+
+from ..course import PAGES
+from ..markup import Content, Html, tag
+from ..view import View
+from ..widgets import controls
+from ..widgets.layout import card, grid, note, small
+from . import progress
+from .attempts import to_concept, to_problem
+from .bank import bank
+from .progress import Attempt
+
+MOST_QUEUED = 12
+
+
+def progress_tab(view: View) -> Content:
+    attempts = view.visitor.attempts
+    known = progress.mastery(attempts)
+
+    def line(topic: str, start: Html) -> list[Content]:
+        tries, share = known.get(topic, (0, 0))
+        meter = tag("meter", value=share, aria_hidden="true")
+        return [start, [meter, " ", percent(share, 0)] if tries else "Not tried", str(tries)]
+
+    rows = [
+        line(name, controls.button(topic.title, "new_problem", name, style="plain"))
+        for name, topic in TOPICS.items()
+    ]
+    for topic, lesson in {question.topic: question.lesson for question in bank().values()}.items():
+        opening = to_concept("", 0) | {"question_set": lesson}
+        rows.append(
+            line(topic, controls.changer(f"Ideas: {PAGES[lesson].title}", opening, style="plain"))
+        )
+    queue = [entry for attempt in progress.missed(attempts) if (entry := _queued(attempt))]
+    missed = card(
+        f"Missed questions: {len(queue)}",
+        tag(
+            "ol.plain.queue",
+            (tag("li", controls.changer(*entry, style="plain")) for entry in queue[:MOST_QUEUED]),
+        )
+        if queue
+        else small("Anything that you miss waits here until you get it right."),
+    )
+    mastery = card(
+        "Mastery by topic",
+        controls.row(controls.button("Practise my weakest", "practise_weakest", style="primary")),
+        grid("Mastery", ["Topic", "Last five tries", "Tries"], rows, "wordy.mastery"),
+    )
+    return tag("div.beside", mastery, tag("div.stack", missed, _file(view)))
+
+
+def _queued(attempt: Attempt) -> tuple[str, dict[str, Any]] | None:
+    if attempt.topic in TOPICS and attempt.question.isdecimal() and len(attempt.question) < 10:
+        title = f"{TOPICS[attempt.topic].title}, problem {attempt.question}"
+        return title, to_problem(attempt.topic, int(attempt.question))
+    question = bank().get(attempt.question)
+    return question and (
+        question.text,
+        to_concept(question.id, attempt.at % 1000) | {"question_set": question.lesson},
+    )
+
+
+def _file(view: View) -> Html:
+    attempts = view.visitor.attempts
+    sure = view.visitor.panel == "reset" and note(
+        "Erase all your progress in this browser? This cannot be undone. ",
+        controls.button("Yes, erase it", "reset_progress"),
+        " ",
+        controls.button("No, keep it", "show_panel", "reset"),
+        style="warn",
+    )
+    return card(
+        "Your record",
+        small(
+            "It lives in this browser, under this address. Export it to move it or keep it safe."
+        ),
+        controls.row(
+            controls.download(
+                view, "Export", "recsys-lab-progress.json", lambda: progress.exported(attempts)
+            ),
+            controls.button("Reset…", "show_panel", "reset"),
+        ),
+        sure,
+        controls.labelled(
+            "Import a progress file", tag("input", type="file", data_read="import_progress"), "full"
+        ),
+    )

@@ -1,0 +1,76 @@
+"""A generated problem as the student reads it, and the way from it into a calculator."""
+
+from typing import Any
+
+from recsys_core.practice import Problem
+from recsys_core.practice.problems import cell_text
+from recsys_core.practice.topics import Table as Figures
+
+from ..lesson import CONVENTIONS, SELECTIONS, TRAINING, Story, defaults
+from ..markup import Content, Html, tag
+from ..mathml import cell_key
+from ..table import Table
+from ..view import View
+
+_CELL_NAMES = {"X": "x", "Θ": "theta", "Four candidates": "typed"}
+
+
+def statement(problem: Problem) -> Content:
+    return [
+        tag("p.question", problem.text),
+        tag("div.figures", map(_figures, problem.tables)),
+        tag("p.small", tag("b", "Convention: "), problem.convention),
+    ]
+
+
+def _figures(table: Figures) -> Html:
+    def key(row: int, column: int) -> str:
+        if table.title == "Demand by rank":
+            return cell_key("demand", column, 0)
+        return cell_key(_CELL_NAMES.get(table.title, "ratings"), row, column)
+
+    head = tag("tr", tag("td"), (tag("th", name, scope="col") for name in table.columns))
+    body = (
+        tag(
+            "tr",
+            tag("th", name, scope="row"),
+            (tag("td", cell_text(cell), data_cell=key(row, c)) for c, cell in enumerate(cells)),
+        )
+        for row, (name, cells) in enumerate(zip(table.rows, table.cells, strict=True))
+    )
+    return tag("table.given", tag("caption", table.title), tag("thead", head), tag("tbody", body))
+
+
+def calculator_link(view: View, problem: Problem) -> str:
+    given, first = problem.inputs, problem.tables[0]
+    changes: dict[str, Any] = defaults(*CONVENTIONS, *SELECTIONS, "use_lists", "use_neighbours")
+    if "sales" in given:
+        return view.link("long-tail", demand="typed", sales=given["sales"], shelf=given["shelf"])
+    if "texts" in given:
+        stories = [Story(text) for text in given["texts"]]
+        chosen = {"story": given["story"], "word": given["word"], "use_genres": False}
+        return view.link(
+            "content-based", stories=stories, tf="relative", idf="plain", stage="tfidf", **chosen
+        )
+    names = tuple(first.rows), tuple(first.columns)
+    if "typed" in given:
+        typed = Table(*names, tuple(map(tuple, given["typed"])), -1000, 1000)
+        return view.link("user-based", **changes | {"use_neighbours": True, "neighbours": typed})
+    changes |= {
+        "data": "table",
+        "example": "own",
+        "table": Table(*names, tuple(map(tuple, given["rows"]))),
+    }
+    if "measure" in given:
+        return view.link(
+            "similarity",
+            **changes | {"between": "users", "pair": (0, 1), "measure": given["measure"]},
+        )
+    if "cell" in given:
+        page = "item-based" if problem.topic == "item_based" else "user-based"
+        return view.link(page, **changes | {name: given[name] for name in ("cell", "k", "centred")})
+    changes |= defaults(*TRAINING) | {name: given[name] for name in ("start", "rate", "reg")}
+    return view.link(
+        "factorization",
+        **changes | {"cell": (0, 0), "parameter": ("x", 0, given["factor"]), "steps": 1},
+    )

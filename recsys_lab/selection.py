@@ -1,0 +1,56 @@
+"""Which cell or pair a page is about: the user's choice if it fits the data, or a good example."""
+
+import numpy as np
+
+from recsys_core import Ratings
+from recsys_core.arrays import best_first
+from recsys_core.ratings import Rows
+
+from .examples import LECTURE
+from .table import MOST_LINES
+from .view import View
+
+
+def is_lecture(view: View) -> bool:
+    """Whether the matrix is the handout's, unedited."""
+    return view.editable and view.lesson.table == LECTURE
+
+
+def chosen_cell(
+    view: View, r: Ratings, otherwise: tuple[int, int] | None = None
+) -> tuple[int, int]:
+    from_lecture = view.editable and view.lesson.example == "lecture"
+    for cell in (view.lesson.cell, (otherwise or (0, 2)) if from_lecture else None):
+        if cell and cell[0] < len(r.users) and cell[1] < len(r.items):
+            return cell
+    return r.remember("example cell", lambda: _blank_cell(r))
+
+
+def _blank_cell(r: Ratings) -> tuple[int, int]:
+    """The first typical user who has a gap, and the best-known item in it."""
+    rows = r.by_user
+    typical = np.median(rows.counts) if len(rows) > MOST_LINES else 0
+    for user in np.flatnonzero((rows.counts >= typical) & (rows.counts < len(r.items)))[:1]:
+        counts = r.by_item.counts.astype(float)
+        counts[rows.column_of[rows.span(user)]] = np.nan
+        return int(user), int(best_first(counts, 1)[0])
+    return 0, 0
+
+
+def chosen_pair(view: View, rows: Rows) -> tuple[int, int]:
+    if view.lesson.pair and max(view.lesson.pair) < len(rows):
+        return view.lesson.pair
+    first = best_known(rows, 2)
+    return first[0], first[-1]
+
+
+def best_known(rows: Rows, n: int) -> list[int]:
+    """The first n of a small table, or the n most rated of a large one."""
+    if len(rows) <= MOST_LINES:
+        return list(range(min(n, len(rows))))
+    return [int(row) for row in best_first(rows.counts.astype(float), n)]
+
+
+def well_known(r: Ratings) -> int:
+    """How many ratings make an item worth suggesting on its genres alone."""
+    return min(20, max(len(r) // 5_000, 1))

@@ -1,0 +1,108 @@
+"""A small matrix that can be edited and fits in a link."""
+
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from recsys_core import Ratings
+from recsys_core.numbers import shown
+
+from .files.cells import clean_name
+
+MOST_LINES, MOST_CELLS, LONGEST_NAME = 50, 600, 60
+
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Names = Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MOST_LINES)]
+Rating = Annotated[float, Meta(ge=-1000, le=1000)]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    users: Names
+    items: Names
+    rows: tuple[tuple[Rating | None, ...], ...]
+    low: Rating = 1
+    high: Rating = 5
+
+    def __post_init__(self) -> None:
+        if len(self.rows) != len(self.users) or {len(row) for row in self.rows} != {
+            len(self.items)
+        }:
+            raise ValueError("The matrix does not match its names.")
+        if not fits(len(self.users), len(self.items)):
+            raise ValueError(
+                f"An editable matrix holds {MOST_LINES} rows or columns and {MOST_CELLS} cells at "
+                "most. Upload larger data as a file."
+            )
+        for names in (self.users, self.items):
+            if len(set(names)) < len(names):
+                raise ValueError("That name is already in use. Each needs its own.")
+        if not -1000 <= self.low < self.high <= 1000:
+            raise ValueError("The scale must run from low to high, within −1000 and 1000.")
+        for user, row in zip(self.users, self.rows, strict=True):
+            for item, value in zip(self.items, row, strict=True):
+                if value is not None and not self.low <= value <= self.high:
+                    raise ValueError(
+                        f"{shown(value)} for {user} on {item} is outside the scale, "
+                        f"{shown(self.low)} to {shown(self.high)}."
+                    )
+
+    def names(self, axis: int) -> tuple[str, ...]:
+        return self.items if axis else self.users
+
+    def rated(self, row: int, column: int, value: float | None) -> "Table":
+        rows = [list(line) for line in self.rows]
+        rows[row][column] = value
+        return replace(self, rows=tuple(map(tuple, rows)))
+
+    def renamed(self, axis: int, place: int, typed: str) -> "Table":
+        name = clean_name(typed)
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise ValueError(f"A name needs 1 to {LONGEST_NAME} characters.")
+        names = (*self.names(axis)[:place], name, *self.names(axis)[place + 1 :])
+        return replace(self, items=names) if axis else replace(self, users=names)
+
+    def extended(self, axis: int, stem: str) -> "Table":
+        names = self.names(axis)
+        fresh = (f"{stem}{len(names) + more}" for more in range(1, MOST_LINES + 2))
+        names = (*names, next(name for name in fresh if name not in names))
+        if axis:
+            return replace(self, items=names, rows=tuple((*row, None) for row in self.rows))
+        return replace(self, users=names, rows=(*self.rows, (None,) * len(self.items)))
+
+    def shortened(self, axis: int, place: int) -> "Table":
+        if len(self.names(axis)) == 1:
+            raise ValueError("The matrix needs at least one row and one column.")
+        names = self.names(axis)[:place] + self.names(axis)[place + 1 :]
+        if axis:
+            rows = tuple(row[:place] + row[place + 1 :] for row in self.rows)
+            return replace(self, items=names, rows=rows)
+        return replace(self, users=names, rows=self.rows[:place] + self.rows[place + 1 :])
+
+    def column(self, place: int) -> list[float]:
+        return [np.nan if (value := row[place]) is None else value for row in self.rows]
+
+
+def fits(users: int, items: int) -> bool:
+    return max(users, items) <= MOST_LINES and users * items <= MOST_CELLS
+
+
+@lru_cache(maxsize=64)
+def ratings_of(table: Table) -> Ratings:
+    return Ratings.from_matrix(table.rows, table.users, table.items, (table.low, table.high))
+
+
+def table_of(r: Ratings) -> Table | None:
+    """The ratings as an editable table, if they are few and plain enough to be one."""
+    if r.genres or not fits(len(r.users), len(r.items)):
+        return None
+    if (
+        max(map(len, r.users + r.items)) > LONGEST_NAME
+        or not -1000 <= r.scale[0] < r.scale[1] <= 1000
+    ):
+        return None
+    block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
+    rows = tuple(tuple(None if value != value else value for value in row) for row in block)
+    return Table(r.users, r.items, rows, *r.scale)

@@ -1,0 +1,134 @@
+"""A factorization run with the page's settings, and the frames that the browser plays."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from recsys_core import Ratings, factorize
+from recsys_core.arrays import Floats
+from recsys_core.descent import OF_ITEMS
+from recsys_core.evaluation import hold_out
+from recsys_core.factorization import REAL_DATA, Factorization, steady_rate
+from recsys_core.ratings import Rows
+from recsys_core.timeline import Timeline
+
+from .charts.figure import encode
+from .lesson import Lesson
+from .mathml import cell_key
+from .selection import best_known
+from .view import View
+
+MOST_WORK = 300_000_000  # ratings × factors × steps: about ten seconds
+MOST_NUMBERS = 60_000  # sent to the browser for one run
+CONSTANT_START = 0.1
+_LIGHT_STEPS = 300
+
+
+class Settings(NamedTuple):
+    factors: int
+    rate: float | None
+    reg: float
+    steps: int
+    biases: bool
+    seed: int
+    start: Any
+    held: tuple[tuple[int, int], ...]
+
+
+def most_steps(r: Ratings, factors: int) -> int:
+    return max(min(1000, MOST_WORK // (max(len(r), 1) * (factors + 1))), 1)
+
+
+def settings_for(lesson: Lesson, r: Ratings) -> Settings:
+    """The lesson's settings, with each gap filled to suit the data."""
+    real = len(r) >= REAL_DATA
+    start = lesson.start
+    shapes = [(len(r.items), {lesson.factors}), (len(r.users), {lesson.factors})]
+    if not isinstance(start, str) and [(len(m), set(map(len, m))) for m in start] != shapes:
+        start = "random"
+    return Settings(
+        lesson.factors,
+        lesson.rate or (None if real else steady_rate(r)),
+        (10 if real else 0.1) if lesson.reg is None else lesson.reg,
+        min(lesson.steps or (60 if real else 120), most_steps(r, lesson.factors)),
+        real if lesson.biases is None else lesson.biases,
+        lesson.seed,
+        start,
+        () if real else lesson.held,
+    )
+
+
+@dataclass
+class Training:
+    run: Factorization
+    timeline: Timeline
+    held: Rows
+    users: list[int]  # those in the tables
+    items: list[int]
+    plotted: list[int]  # the items in the latent plane
+    series: dict[str, Floats]  # each number that moves, frame by frame
+    packed: msgspec.Raw
+    name: str
+
+    def frame_at(self, step: int) -> int:
+        return int(np.abs(np.array(self.timeline.steps) - step).argmin())
+
+
+def training_for(view: View, r: Ratings, settings: Settings) -> Training | None:
+    light = len(r) < REAL_DATA and settings.steps <= _LIGHT_STEPS
+    return view.worked_out(r, train, settings, keep=4 if len(r) < 200_000 else 1, light=light)
+
+
+def train(r: Ratings, settings: Settings) -> Training:
+    real, rows = len(r) >= REAL_DATA, r.by_user
+    if real:
+        known, held = hold_out(r)
+    else:
+        cells = zip(rows.row_of.tolist(), rows.column_of.tolist(), strict=True)
+        out = np.array([cell in settings.held for cell in cells], bool)
+        known, held = r.keeping(~out), rows.keeping(out)
+    factors, rate, reg, steps, biases, seed, start, _ = settings
+    if isinstance(start, str):
+        value = {"zero": 0, "constant": CONSTANT_START}.get(start)
+        sides = (r.items, r.users)
+        start = None if value is None else [np.full((len(side), factors), value) for side in sides]
+    run = factorize(known, factors, rate, reg, steps, seed, biases, start)
+
+    users, items = best_known(rows, 4 if real else 12), best_known(r.by_item, 5 if real else 12)
+    plotted = best_known(r.by_item, 40) if real else items
+    moving = (len(plotted) + len(users)) * (factors + biases) + 2 * len(users) * len(items)
+    timeline = Timeline(run, 121 if real else MOST_NUMBERS // moving)
+    series = _series(r, timeline, users, items, plotted)
+    series["train"] = timeline.rmse(known.by_user)
+    if len(held.values):
+        series["held"] = timeline.rmse(held)
+    packed = encode(series)
+    name = hashlib.sha1(packed).hexdigest()[:12]
+    return Training(run, timeline, held, users, items, plotted, series, msgspec.Raw(packed), name)
+
+
+def _series(
+    r: Ratings, timeline: Timeline, users: list[int], items: list[int], plotted: list[int]
+) -> dict[str, Floats]:
+    run, steps = timeline.run, timeline.steps
+    series = {"step": np.array(steps), "zero": np.zeros(len(steps))}
+    series |= {"cost": run.cost[steps], "fit": run.fit[steps], "penalty": run.penalty[steps]}
+    for kind in run.kept[0]:
+        shown = plotted if kind in OF_ITEMS else users
+        values = timeline.parameters(kind, np.array(shown)).reshape(len(steps), -1, len(shown))
+        for factor, place in np.ndindex(values.shape[1:]):
+            series[cell_key(kind, shown[place], factor)] = values[:, factor, place]
+    user_of, item_of = np.repeat(users, len(items)), np.tile(items, len(users))
+    true = r.block(np.array(users), np.array(items)).ravel()
+    guesses, errors = (
+        timeline.predictions(user_of, item_of),
+        timeline.errors(user_of, item_of, true),
+    )
+    for place, cell in enumerate(zip(user_of.tolist(), item_of.tolist(), strict=True)):
+        series[cell_key("guess", *cell)] = guesses[:, place]
+        if not np.isnan(true[place]):
+            series[cell_key("error", *cell)] = errors[:, place]
+    return series

@@ -1,0 +1,82 @@
+"""What the server holds for one open tab. None of it has to last: the link holds the lesson."""
+
+import secrets
+from collections import deque
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from recsys_core import Ratings
+
+from . import links
+from .files import Choices
+from .lesson import DEFAULT, Lesson
+from .quiz.progress import Attempt
+from .table import Table
+
+
+class Fault(NamedTuple):
+    """A bad entry. It stays in its box, with the reason, while the last good value stays in use."""
+
+    typed: str
+    reason: str
+
+
+@dataclass(eq=False)
+class Draft:
+    """Data on its way in, before the user has accepted the preview."""
+
+    ratings: bytes = b""
+    titles: bytes | None = None
+    name: str = ""
+    pasted: str = ""
+    choices: Choices = field(default_factory=Choices)
+    low: float | None = None
+    high: float | None = None
+    readings: dict[Any, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Visitor:
+    key: str = field(default_factory=secrets.token_urlsafe)
+    lesson: Lesson = DEFAULT
+    token: str = ""
+    history: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=50))
+    faults: dict[str, Fault] = field(default_factory=dict)
+    searches: dict[str, str] = field(default_factory=dict)
+    notice: str = ""
+    panel: str = ""
+    download: str = ""
+    effects: list[dict[str, Any]] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
+    draft: Draft = field(default_factory=Draft)
+    upload: Ratings | None = None
+    upload_name: str = ""
+    pasted_table: Table | None = None  # what Reset goes back to
+    job: Future[Any] | None = None
+    page: str | None = None
+    answered: tuple[str, str] = ("", "")  # the last message dealt with, and the link it led to
+
+    def open(self, token: str) -> None:
+        """Take up the lesson in a link."""
+        if token != self.token:
+            try:
+                self.lesson, self.token = links.decode(token), token
+            except ValueError as error:
+                self.lesson, self.token = DEFAULT, ""
+                self.notice = f"{error} Here is the default lesson."
+        if self.lesson.data == "upload" and self.upload is None:
+            self.move_to(self.lesson.changed(data="table"))
+            self.notice = (
+                "This link was made with an uploaded file. Uploads are not kept and are too large "
+                "for a link, so here is the small matrix. Upload the file again to use it."
+            )
+
+    def move_to(self, lesson: Lesson) -> None:
+        token = links.encode(lesson)
+        if len(token) > links.LONGEST_LINK:
+            raise ValueError("That is more than a link can hold. Shorten some names or stories.")
+        self.lesson, self.token = lesson, token
+
+    def forget_uploads(self) -> None:
+        self.draft, self.upload, self.job = Draft(), None, None

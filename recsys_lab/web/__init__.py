@@ -1,0 +1,1 @@
+"""The web plumbing: how pages, files and uploads get between Python and the browser."""

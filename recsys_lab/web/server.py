@@ -1,0 +1,44 @@
+"""The Streamlit app, with the routes and the background work that the lessons need."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from . import static, uploads
+
+
+class SameOriginOnly:
+    """Streamlit would judge a foreign page by asking an outside service for our public address."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope) if scope["type"] == "websocket" else Headers()
+        foreign = "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+        await (WebSocketClose(1008) if foreign else self.app)(scope, receive, send)
+
+
+@asynccontextmanager
+async def _background(app: st.App) -> AsyncIterator[None]:
+    tasks = asyncio.gather(uploads.forget_the_departed(), asyncio.to_thread(static.warm_up))
+    yield
+    tasks.cancel()
+    await asyncio.gather(tasks, return_exceptions=True)
+
+
+def options() -> dict[str, Any]:
+    return {
+        "lifespan": _background,
+        "routes": [Route("/lab/upload/{key}", uploads.receive, methods=["POST"])],
+        "middleware": [Middleware(SameOriginOnly), Middleware(static.StaticFiles)],
+    }

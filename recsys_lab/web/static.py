@@ -1,0 +1,78 @@
+"""Scripts and styles, compressed once for everyone.
+
+Starlette's GZipMiddleware compresses again for each request, which takes a minute of processor
+time when 300 students arrive together.
+"""
+
+import gzip
+import hashlib
+import threading
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import brotli
+from cachetools import LRUCache, cached
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ..paths import ASSETS
+
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
+_TYPES[".svg"] = "image/svg+xml"
+
+
+def _package(name: str) -> Path:
+    spec = find_spec(name)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent
+
+
+_OURS = {path.name: path for path in sorted((ASSETS / "web").iterdir()) if path.suffix in _TYPES}
+_OURS["plotly.js"] = _package("plotly") / "package_data" / "plotly.min.js"
+# The folder's name changes with its contents, so browsers may keep the files for ever.
+FOLDER = "lab/" + hashlib.sha256(b"".join(p.read_bytes() for p in _OURS.values())).hexdigest()[:10]
+
+
+@cache
+def _files() -> dict[str, Path]:
+    streamlit = _package("streamlit") / "static"
+    theirs = (path for path in streamlit.glob("static/*/*") if path.suffix in (".js", ".css"))
+    return {f"/{path.relative_to(streamlit).as_posix()}": path for path in theirs} | {
+        f"/{FOLDER}/{name}": path for name, path in _OURS.items()
+    }
+
+
+@cached(LRUCache(32_000_000, getsizeof=len), condition=threading.Condition())
+def _body(path: Path, encoding: str) -> bytes:
+    data = path.read_bytes()
+    if encoding == "br":
+        return bytes(brotli.compress(data, quality=9))
+    return gzip.compress(data) if encoding == "gzip" else data
+
+
+def warm_up() -> None:
+    for encoding in ("br", "gzip"):
+        _body(_OURS["plotly.js"], encoding)
+
+
+class StaticFiles:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = _files().get(scope["path"]) if scope["type"] == "http" else None
+        if path is None:
+            return await self.app(scope, receive, send)
+        accepted = Headers(scope=scope).get("accept-encoding", "")
+        encoding = next((name for name in ("br", "gzip") if name in accepted), "identity")
+        headers = {
+            "cache-control": "public, max-age=31536000, immutable",
+            "content-encoding": encoding,
+            "vary": "accept-encoding",
+        }
+        body = await run_in_threadpool(_body, path, encoding)
+        await Response(body, headers=headers, media_type=_TYPES[path.suffix])(scope, receive, send)
+        return None

@@ -1,0 +1,32 @@
+"""The controls for the conventions, and the sentence that says which are in force."""
+
+from recsys_core.conventions import MEASURES
+
+from ..markup import Content, Html, tag
+from ..view import View
+from . import controls
+
+
+def measure_menu(view: View) -> Html:
+    return controls.select(view, "measure", "Measure", MEASURES)
+
+
+def similarity_options(view: View) -> Content:
+    """Only the options that the chosen measure has."""
+    lesson = view.lesson
+    blanks = {"skip": "Skip: use shared ratings only", "zero": "Count them as 0"}
+    means = {"shared": "Over the shared ratings", "all": "Over all own ratings"}
+    return controls.row(
+        lesson.measure != "jaccard" and controls.select(view, "missing", "Blanks", blanks),
+        (lesson.measure, lesson.missing) == ("pearson", "skip")
+        and controls.select(view, "mean", "Means", means),
+    )
+
+
+def power_slider(view: View) -> Html:
+    wanted = view.lesson.measure == "minkowski"
+    return tag("div", wanted and controls.slider(view, "p", "Power p", 1, 10, 0.5))
+
+
+def in_force(text: str) -> Html:
+    return tag("p.in-force", tag("b", "In force: "), text)

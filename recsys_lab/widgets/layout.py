@@ -1,0 +1,77 @@
+"""The shape that every lesson shares."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..course import PAGES
+from ..markup import Content, Html, tag
+from ..view import View
+from .controls import changer
+
+
+def heading(
+    view: View, idea: Content, tries: Mapping[str, Mapping[str, Any]] | None = None
+) -> Html:
+    chips = [
+        changer(text, {"shown": 0, **changes}, style="chip")
+        for text, changes in (tries or {}).items()
+    ]
+    return tag(
+        "div.heading",
+        tag("h1", PAGES[view.page].title),
+        tag("p.idea", idea),
+        chips
+        and tag("div.tries", tag("span", "Try"), chips, role="group", aria_label="Things to try"),
+    )
+
+
+def columns(inputs: Content, working: Content, plots: Content, style: str = "") -> Html:
+    """Inputs on one side, the working beside them, then the plots. On a phone they stack."""
+    return tag(
+        f"div.columns.{style}",
+        tag("section.inputs", inputs, aria_label="Inputs"),
+        tag("section.working", working, aria_label="Working"),
+        tag("section.plots", plots, aria_label="Pictures"),
+    )
+
+
+def card(title: Content, *content: Content, style: str = "") -> Html:
+    return tag(f"div.card.{style}", title and tag("h2", title), content)
+
+
+def fold(title: str, *content: Content, style: str = "", opened: bool = False) -> Html:
+    return tag(f"details.fold.{style}", tag("summary", title), content, data_key=title, open=opened)
+
+
+def note(*content: Content, style: str = "") -> Html:
+    return tag(f"p.note.{style}", content)
+
+
+def handout(*content: Content) -> Html:
+    """Where the lecture's handout and the app differ, and why."""
+    return note(tag("b", "Handout: "), content, style="handout")
+
+
+def small(*content: Content) -> Html:
+    return tag("p.small", content)
+
+
+def scrolling(label: str, *content: Content, style: str = "") -> Html:
+    return tag(f"div.scroll.{style}", content, tabindex=0, role="group", aria_label=label)
+
+
+def grid(
+    label: str, head: Sequence[Content], rows: Iterable[Sequence[Content]], style: str = ""
+) -> Html:
+    """A table whose first column names its rows."""
+    top = tag("tr", (tag("th", text, scope="col") if text else tag("td") for text in head))
+    body = (
+        tag("tr", tag("th", name, scope="row"), (tag("td", cell) for cell in cells))
+        for name, *cells in rows
+    )
+    return scrolling(label, tag(f"table.grid.{style}", tag("thead", top), tag("tbody", body)))
+
+
+def progress_bar(text: str, done: int | None = None, total: int = 1) -> Html:
+    bar = tag("progress", value=done, max=total, aria_label=text)
+    return tag("div.card.busy", tag("p", text, role="status"), bar)

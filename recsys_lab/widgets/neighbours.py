@@ -1,0 +1,120 @@
+"""Who counts as a neighbour, and why the others don't."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from recsys_core.expression import Cell
+from recsys_core.likeness import Similarity, compare
+from recsys_core.neighbours import Verdict
+from recsys_core.numbers import counted, shown
+from recsys_core.prediction import Prediction
+
+from ..markup import Content, Html, tag
+from ..view import View
+from . import controls
+from .layout import card, grid, small
+from .matrix import Roles
+from .picker import search_box
+
+MOST_LISTED = 12
+_LEFT_OUT = {
+    Verdict.TOO_FEW_SHARED: "share too few ratings",
+    Verdict.UNDEFINED: "have an undefined similarity",
+    Verdict.ZERO: "have a similarity of 0",
+    Verdict.NEGATIVE: "have a negative similarity",
+    Verdict.BEYOND_K: "are outside the top k",
+}
+
+
+def opened_similarity(view: View, result: Prediction) -> Similarity | None:
+    row = view.lesson.opened
+    if row is None or row >= len(result.around.rows) or view.hidden:
+        return None
+    return compare(result.seen, result.side, result.row, row, result.conventions)
+
+
+def opener(view: View, row: int, text: Content, label: str | None = None) -> Html:
+    is_open = view.lesson.opened == row
+    changes = {"opened": None if is_open else row}
+    return controls.changer(text, changes, style="plain", pressed=is_open, label=label)
+
+
+def roles_in(result: Prediction, opened: Similarity | None) -> tuple[Roles, Iterator[Cell]]:
+    """The part that each cell plays, and the cells in order of importance."""
+    rows = result.around.rows
+    near = result.around.others[result.strongest[:50]].tolist()
+    target = rows.cell(result.row, result.column)
+    votes = [rows.cell(row, result.column) for row in near]
+    shared = sorted(opened.last_step.cells) if opened else []
+    roles = Roles(legend={"target": "to predict", "neighbour": "a neighbour’s rating"})
+    roles.cells = {cell[1:]: "shared" for cell in shared} | {
+        cell[1:]: "neighbour" for cell in votes
+    }
+    roles.cells[target[1:]] = "target"
+    roles.legend |= {"shared": "shared"} if opened else {}
+    lines = dict.fromkeys(near, "neighbour") | {result.row: "target"}
+    roles.users, roles.items = (lines, {}) if rows.noun == "user" else ({}, lines)
+
+    def used() -> Iterator[Cell]:
+        yield from [target, *shared, *votes[:6]]
+        for step in result.steps:
+            yield from sorted(step.cells)
+
+    return roles, used()
+
+
+def neighbour_table(view: View, result: Prediction) -> Html:
+    around, rows = result.around, result.around.rows
+    everyone = len(rows) <= MOST_LISTED + 1
+    places = range(len(around.others)) if everyone else result.strongest[:6].tolist()
+    listed = {c.row: (c.weight, shown(c.rating), c.why) for c in map(result.candidate, places)}
+    lacking = (
+        "Has not rated it"
+        if rows.noun == "user"
+        else f"Not rated by {around.columns.name(result.column)}"
+    )
+    if everyone:
+        for row in set(range(len(rows))) - {result.row, *listed}:
+            found = compare(result.seen, result.side, result.row, row, result.conventions)
+            listed[row] = (found.weight.value, "?", lacking)
+        listed = dict(sorted(listed.items()))
+    lines = [
+        [
+            tag("bdi", rows.labels[row]),
+            opener(
+                view,
+                row,
+                shown(weight),
+                f"{shown(weight)}: open the working for {rows.labels[row]}",
+            ),
+            rating,
+            tag("b.is-neighbour", "✓ Neighbour") if why == "Neighbour" else why,
+        ]
+        for row, (weight, rating, why) in listed.items()
+    ]
+    table = grid(
+        "Neighbours", [rows.noun.title(), "Similarity", "Rating", "Counts?"], lines, "wordy"
+    )
+    return card(
+        "Who counts as a neighbour",
+        table,
+        None if everyone else _the_rest(view, result, len(lines)),
+    )
+
+
+def _the_rest(view: View, result: Prediction, listed: int) -> Content:
+    rows, tally = result.around.rows, np.bincount(result.verdicts, minlength=len(Verdict))
+    parts = [f"{counted(len(result.chosen) - listed, 'more neighbour')}"]
+    parts += [f"{tally[verdict]:,} {why}" for verdict, why in _LEFT_OUT.items() if tally[verdict]]
+    parts.append(f"{len(rows) - 1 - len(result.verdicts):,} lack the rating that is needed")
+
+    def choice(row: int) -> Html:
+        places = np.flatnonzero(result.around.others == row)
+        why = result.candidate(int(places[0])).why if len(places) else "Lacks the rating"
+        return controls.changer([tag("span", rows.labels[row]), tag("small", why)], {"opened": row})
+
+    return [
+        small(f"The rest: {'; '.join(parts)}."),
+        search_box(view, f"Open any {rows.noun}", result.ratings, rows, choice),
+    ]

@@ -1,0 +1,61 @@
+"""Why is my answer different?"""
+
+from recsys_core import diagnose
+from recsys_core.diagnosis import Diagnosis, agrees
+from recsys_core.numbers import shown
+from recsys_core.steps import Worked
+
+from ..markup import Content, Html, tag
+from ..view import View
+from . import controls
+from .layout import fold, note
+from .working import step_item
+
+
+def why_different(view: View, result: Worked) -> Content:
+    typed = view.lesson.own_answer
+    box = controls.field(
+        view, "Type your own number", typed, "type_text", "own_answer", placeholder="such as 0.554"
+    )
+    content = [box, tag("div", typed and _verdict(result, typed), aria_live="polite")]
+    return view.spoiler(
+        fold("Why is my answer different?", content, style="rare", opened=bool(typed))
+    )
+
+
+def _verdict(result: Worked, typed: str) -> Content:
+    try:
+        if agrees(result, typed):
+            return note("That is our answer too.", style="good")
+    except ValueError as error:
+        return note(str(error), style="warn")
+    return explanations(diagnose(result, typed)) or note(
+        "None of the usual conventions or slips gives that number. Check your working against "
+        "each step above, and type three decimals if you have them."
+    )
+
+
+def explanations(found: list[Diagnosis]) -> Content:
+    several = len(found) > 1 and note(f"{len(found)} methods give that number. Any could be yours.")
+    return found and [several, [_explanation(one) for one in found[:3]]]
+
+
+def _explanation(one: Diagnosis) -> Html:
+    parting = None
+    if one.theirs:
+        ours = (
+            f", where ours is {shown(one.ours.value)}"
+            if one.ours
+            else ", a step that we don’t take"
+        )
+        parting = (
+            f" It first parts from ours at “{one.theirs.name}”: {shown(one.theirs.value)}{ours}."
+        )
+    steps = (
+        step_item(s, style="parting" if s is one.theirs else "", meaning=False) for s in one.steps
+    )
+    return tag(
+        "div.diagnosis",
+        tag("p", tag("b", one.text), parting),
+        fold("That method’s working", tag("ol.steps", steps)),
+    )

@@ -1,0 +1,69 @@
+"""The answer and the steps that lead to it."""
+
+from collections.abc import Callable, Sequence
+from math import isnan
+
+from recsys_core.numbers import DECIMALS, is_rounded, shown
+from recsys_core.steps import Step
+
+from ..markup import Content, Html, joined, tag
+from ..mathml import cell_keys, formula, substitution
+from ..view import View
+
+
+def answer(
+    view: View, what: Content, value: float | str, meaning: Content, decimals: int = 4
+) -> Html:
+    """The headline. `meaning` is the reason, if the value is undefined."""
+    if view.hidden:
+        value, meaning = "?", "Make a guess. Then reveal the steps with the clicker or the → key."
+    elif not isinstance(value, str):
+        sign = "" if isnan(value) else "≈ " if is_rounded(value, decimals) else "= "
+        value = sign + shown(value, decimals)
+    return tag(
+        "div.answer",
+        tag("h2", tag("span.what", what), " ", tag("span.value", value)),
+        tag("p", meaning),
+        aria_live="polite",
+    )
+
+
+def step_item(
+    step: Step, extra: Content = None, style: str = "", meaning: bool = True, **attributes: object
+) -> Html:
+    return tag(
+        f"li.step.{style}",
+        tag("b.name", step.name),
+        tag("div.numbers", formula(step.formula), substitution(step)),
+        tag("div.meaning", step.meaning) if meaning else None,
+        extra,
+        tabindex=0,
+        data_cells=cell_keys(step.cells),
+        **attributes,
+    )
+
+
+def step_list(steps: Sequence[Step]) -> Html:
+    return tag("ol.steps", map(step_item, steps))
+
+
+def paced_steps(
+    view: View,
+    extra: Callable[[Step], Content] = lambda step: None,
+    title: Callable[[Step], Content] = lambda step: None,
+) -> Html:
+    """The page's working. On a projector, as much of it as the clicker has revealed."""
+    projector = view.lesson.projector
+    steps = view.steps[: view.lesson.shown] if projector else view.steps
+    said: set[str] = set()
+    items = []
+    for step in steps:
+        current = projector and step is steps[-1] and len(steps)
+        fresh = step.meaning not in said  # the same sentence under every neighbour is clutter
+        said.add(step.meaning)
+        if heading := title(step):
+            items.append(tag("li.part", tag("h3", heading)))
+        items.append(step_item(step, extra(step), meaning=fresh, data_current=current))
+    extra_digits = any(step.decimals > DECIMALS for step in steps)
+    why = "Some steps put in extra decimals, so that your calculator gets the same result."
+    return joined(tag("ol.steps.paced", items), tag("p.small.rare", extra_digits and why))
