@@ -8,15 +8,13 @@ import streamlit as st
 from recsys_lab.course import PAGES
 from recsys_lab.web import bridge, server
 
-
-def show(address: str) -> None:
-    bridge.show(address, import_module(f"pages.{PAGES[address].script}").lesson)
+LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, page in PAGES.items()}
 
 
 def main() -> None:
     pages = [
         st.Page(
-            partial(show, address),
+            partial(bridge.show, address, LESSONS[address]),
             title=page.title,
             url_path=address or "start",
             default=not address,

@@ -9,6 +9,10 @@ Mask = NDArray[np.bool_]
 
 TIE_DECIMALS = 10
 
+# glibc hands freed memory back to the system, and faults it in again for the next array, until
+# it has once seen a large block freed. Showing it one halves the time of the bulk loops.
+np.empty(30_000_000, np.uint8)
+
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Several ranges end to end: starts [7, 2] and lengths [2, 3] give [7, 8, 2, 3, 4]."""

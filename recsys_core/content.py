@@ -97,8 +97,8 @@ def _marked(tags_of_items: Sequence[Sequence[str]]) -> tuple[list[str], Floats]:
     tags = sorted({tag for tags in tags_of_items for tag in tags})
     column = {tag: place for place, tag in enumerate(tags)}
     table = np.zeros((len(tags_of_items), len(tags)))
-    for row, own in zip(table, tags_of_items, strict=True):
-        row[[column[tag] for tag in own]] = 1
+    rows = np.repeat(np.arange(len(table)), [len(own) for own in tags_of_items])
+    table[rows, [column[tag] for own in tags_of_items for tag in own]] = 1
     return tags, table
 
 

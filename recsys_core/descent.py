@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Floats, Ints
-from .expression import Cell, Expr, Given, Quantity, Sum
+from .expression import Cell, Expr, Given, Quantity, Sum, Take, nodes_of
 from .ratings import Ratings
 from .sums import Everything, FirstAxis, Groups
 
@@ -41,7 +41,7 @@ class Problem:
     def groups(self) -> dict[str, Groups]:
         r, rows = self.ratings, self.ratings.by_user
         by_item = Groups(rows.column_of, len(r.items), "j:r(i,j)=1")
-        by_user = Groups(rows.row_of, len(r.users), "i:r(i,j)=1")
+        by_user = Groups(rows.row_of, len(r.users), "i:r(i,j)=1", in_order=len(r) > 200)
         return {kind: by_item if kind in OF_ITEMS else by_user for kind in SYMBOLS}
 
     @cached_property
@@ -64,21 +64,36 @@ class Problem:
         return f"{part} of {rows.name(index[-1])}"
 
 
-def operand(kind: str, parameters: Parameters) -> Given:
+def _operand(kind: str, values: Floats) -> Given:
     def cells(*index: int) -> list[Cell]:
         return [Cell(kind, index[-1], index[0] if len(index) == 2 else 0)]
 
-    return Given(SYMBOLS[kind], parameters[kind], cells)
+    return Given(SYMBOLS[kind], values, cells)
 
 
 def predicted(problem: Problem, parameters: Parameters, users: Ints, items: Ints) -> Quantity:
     """θᵀx for each user and item in turn."""
-    x, theta, r = operand("x", parameters), operand("theta", parameters), problem.ratings
-    formula: Expr = Sum(theta[users] * x[items], FirstAxis(len(parameters["x"])))
+    return _prediction(problem, _met(_operands(parameters), users, items), users, items)
+
+
+def _operands(parameters: Parameters) -> dict[str, Given]:
+    return {kind: _operand(kind, values) for kind, values in parameters.items()}
+
+
+def _met(operands: Mapping[str, Given], users: Ints, items: Ints) -> dict[str, Expr]:
+    """The parameters that meet in each cell."""
+    return {
+        kind: Take(given, items if kind in OF_ITEMS else users, keep=kind in ("x", "theta"))
+        for kind, given in operands.items()
+    }
+
+
+def _prediction(problem: Problem, met: Mapping[str, Expr], users: Ints, items: Ints) -> Quantity:
+    r = problem.ratings
+    formula: Expr = Sum(met["theta"] * met["x"], FirstAxis(len(met["x"].args[0].value)))
     meaning = "Multiply the user's and the item's numbers, factor by factor, and add."
     if problem.biases:
-        b, c = operand("b", parameters), operand("c", parameters)
-        formula = Given(r"\mu", problem.mean) + b[items] + c[users] + formula
+        formula = Given(r"\mu", problem.mean) + met["b"] + met["c"] + formula
         meaning = "The mean rating, the item's bias, the user's bias, then the factors' products."
     return formula.named(
         r"\hat{y}_{ij}",
@@ -94,12 +109,13 @@ class Descent:
     def __init__(self, problem: Problem, parameters: Parameters) -> None:
         self.problem, self.parameters = problem, parameters
         r, rows = problem.ratings, problem.ratings.by_user
-        self.users, self.items = users, items = rows.row_of, rows.column_of
+        users, items = rows.row_of, rows.column_of
         self.reg = Given(r"\lambda", problem.reg)
-        self.operands = {kind: operand(kind, parameters) for kind in parameters}
+        self.operands = _operands(parameters)
+        self.met = _met(self.operands, users, items)
 
         y = Given("y_{ij}", rows.values, lambda t: [rows.cell(users[t], items[t])])
-        self.error = (predicted(problem, parameters, users, items) - y).named(
+        self.error = (_prediction(problem, self.met, users, items) - y).named(
             "e_{ij}",
             lambda t: f"Error for {rows.name(users[t])} on {r.by_item.name(items[t])}",
             "The prediction minus the true rating. Negative means too low.",
@@ -125,9 +141,9 @@ class Descent:
         problem = self.problem
         terms: Expr = self.error
         if kind == "x":
-            terms = self.error * self.operands["theta"][self.users]
+            terms = self.error * self.met["theta"]
         elif kind == "theta":
-            terms = self.error * self.operands["x"][self.items]
+            terms = self.error * self.met["x"]
         return (Sum(terms, problem.groups[kind]) + self.reg * self.operands[kind]).named(
             "g",
             lambda *index: f"Gradient for {problem.parameter_name(kind, index)}",
@@ -144,9 +160,21 @@ class Descent:
             "update",
         )
 
-    def next_parameters(self) -> Parameters:
-        """Every update uses the old values."""
-        return {kind: self.update(kind).value for kind in self.parameters}
+    @cached_property
+    def _updates(self) -> dict[str, Quantity]:
+        return {kind: self.update(kind) for kind in self.parameters}
+
+    @cached_property
+    def _nodes(self) -> list[Expr]:
+        return nodes_of(self.cost, *self._updates.values())
+
+    def advance(self) -> None:
+        """Take one step. Every update uses the old values, and the formulas stay as they are."""
+        self.parameters = {kind: update.value for kind, update in self._updates.items()}
+        for kind, values in self.parameters.items():
+            self.operands[kind].numbers = values
+        for node in self._nodes:
+            node.kept = None
 
 
 _ALL_OF = {"x": "i,k", "theta": "j,k", "b": "i", "c": "j"}

@@ -56,6 +56,8 @@ class Term(NamedTuple):
 class Expr:
     """An operation on other expressions."""
 
+    kept: Floats | None = None
+
     def __init__(self, op: str, *args: "Expr") -> None:
         self.op, self.args = op, args
 
@@ -74,7 +76,7 @@ class Expr:
 
     def rebuilt(self, args: Sequence["Expr"]) -> "Expr":
         twin = copy(self)
-        twin.args = tuple(args)
+        twin.args, twin.kept = tuple(args), None
         return twin
 
     def __add__(self, other: "Expr | float") -> "Expr":
@@ -134,14 +136,13 @@ class Quantity(Expr):
     def __init__(self, body: Expr, symbol: str, name: Wording, meaning: Wording, role: str) -> None:
         self.op, self.args = "quantity", (body,)
         self.symbol, self.name, self.meaning, self.role = symbol, name, meaning, role
-        self._kept: Floats | None = None
 
     @property
     def value(self) -> Floats:
-        if self._kept is None:
+        if self.kept is None:
             with np.errstate(all="ignore"):  # 0/0 is NaN, which callers explain
-                self._kept = self.args[0].value
-        return self._kept
+                self.kept = self.args[0].value
+        return self.kept
 
     def written(self, index: Index | None) -> Term:
         if index is None:
@@ -150,21 +151,21 @@ class Quantity(Expr):
         value = float(self.value[index])
         return Term("number", value=0 if abs(value) < self.noise else value, source=(self, index))
 
-    def rebuilt(self, args: Sequence[Expr]) -> "Quantity":
-        twin = copy(self)
-        twin.args, twin._kept = tuple(args), None
-        return twin
-
 
 class Take(Expr):
     """The same numbers picked by position, such as each rating's user's mean."""
 
-    def __init__(self, source: Expr, positions: Ints) -> None:
-        self.op, self.args, self.positions = "take", (source,), positions
+    def __init__(self, source: Expr, positions: Ints, keep: bool = False) -> None:
+        """`keep` holds on to the picked numbers, for when several formulas use them."""
+        self.op, self.args, self.positions, self.keep = "take", (source,), positions, keep
 
     @property
     def value(self) -> Floats:
-        return self.args[0].value.take(self.positions, axis=-1)
+        picked = self.kept
+        if picked is None:
+            picked = self.args[0].value.take(self.positions, axis=-1)
+            self.kept = picked if self.keep else None
+        return picked
 
     def written(self, index: Index | None) -> Term:
         if index is not None:
@@ -208,6 +209,9 @@ class Over(Protocol):
 
     def add_up(self, terms: Floats) -> Floats: ...
 
+    def add_up_products(self, left: Floats, right: Floats) -> Floats:
+        """`add_up(left * right)`, without ever holding all the products."""
+
     def members(self, index: Index) -> tuple[int, Iterable[Index]]:
         """How many terms the sum at this index has, and where they are."""
 
@@ -218,7 +222,13 @@ class Sum(Expr):
 
     @property
     def value(self) -> Floats:
-        return self.over.add_up(self.args[0].value)
+        if self.kept is None:
+            term = self.args[0]
+            if term.op == "multiply":
+                self.kept = self.over.add_up_products(term.args[0].value, term.args[1].value)
+            else:
+                self.kept = self.over.add_up(term.value)
+        return self.kept
 
     def written(self, index: Index | None) -> Term:
         term = self.args[0]
@@ -249,6 +259,10 @@ def evaluate(term: Term, read: Callable[[Term], float] = lambda number: number.v
         return read(term)
     parts = [evaluate(part, read) for part in term.parts]
     return float(sum(parts) if term.op in ("sum", "rest") else OPERATIONS[term.op](*parts))
+
+
+def nodes_of(*formulas: Expr) -> list[Expr]:
+    return list(dict.fromkeys(n for node in formulas for n in (node, *nodes_of(*node.args))))
 
 
 def rewritten(formula: Expr, rule: Callable[[Expr], Expr | None], enter_steps: bool = True) -> Expr:

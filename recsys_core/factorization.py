@@ -31,19 +31,18 @@ class Factorization:
         self.kept: dict[int, Parameters] = {}
         stride = ceil((steps + 1) * sum(p.size for p in start.values()) / KEPT_NUMBERS)
         costs: list[tuple[float, float, float]] = []
-        parameters = last = start
+        descent, last = Descent(problem, start), start
         for step in range(steps + 1):
-            descent = Descent(problem, parameters)
             cost = float(descent.cost.value)
             if costs and not cost < BLOWN_UP * max(costs[0][0], 1):  # NaN fails this test too
                 self.diverged_at = step
                 break
             costs.append((cost, float(descent.fit.value), float(descent.penalty.value)))
-            last = parameters
+            last = descent.parameters
             if step % stride == 0:
-                self.kept[step] = parameters
+                self.kept[step] = last
             if step < steps:
-                parameters = descent.next_parameters()
+                descent.advance()
         self.cost, self.fit, self.penalty = np.array(costs).T
         self.last_step = len(costs) - 1
         self.kept[self.last_step] = last
@@ -79,10 +78,12 @@ class Factorization:
         if not 0 <= step <= self.last_step:
             raise ValueError(f"This run has steps 0 to {self.last_step}, not {step}.")
         nearest = max(kept for kept in self.kept if kept <= step)
-        parameters = self.kept[nearest]
+        if nearest == step:
+            return self.kept[step]
+        descent = Descent(self.problem, self.kept[nearest])
         for _ in range(nearest, step):
-            parameters = Descent(self.problem, parameters).next_parameters()
-        return parameters
+            descent.advance()
+        return descent.parameters
 
     def descent(self, step: int | None = None) -> Descent:
         return Descent(self.problem, self.at(step))

@@ -1,10 +1,12 @@
 """How numbers are shown, everywhere."""
 
+from functools import lru_cache
 from math import floor, isclose, isfinite, log10
 
 DECIMALS = 4
 
 
+@lru_cache(maxsize=4096)  # a page shows the same few numbers many times
 def digits_of(value: float, decimals: int = DECIMALS) -> str:
     """Text that `float` reads back. Small numbers get more decimals, so none collapses to 0."""
     if value == 0 or not isfinite(value):

@@ -24,7 +24,7 @@ class Entries:
 
     @classmethod
     def all_of(cls, rows: Rows) -> "Entries":
-        groups = Groups(rows.row_of, len(rows), r"\mathrm{all}")
+        groups = Groups(rows.row_of, len(rows), r"\mathrm{all}", in_order=True)
         return cls(rows, rows.values, groups, np.arange(len(rows)), rows.column_of.__getitem__)
 
     @property

@@ -103,8 +103,9 @@ class Prediction(Average):
         return [self.around.rows.labels[row] for row in self.around.others[self.strongest]]
 
     def pulls(self, most: int | None = None) -> list[Pull]:
-        """The neighbours' pulls, the most similar first."""
-        around, shown = self.around, self.strongest[:most]
+        """The pulls of all the neighbours, or of the `most` that are most similar."""
+        around = self.around
+        shown = self.chosen if len(self.chosen) <= (most or np.inf) else self.strongest[:most]
         # A neighbour's vote is the prediction that it would give alone.
         votes = around.average(shown, np.arange(len(shown)), np.zeros_like(shown)).value
         names = [around.rows.name(row) for row in around.others[shown]]

@@ -161,6 +161,8 @@ class Ratings:
             None if genres is None else tuple(map(tuple, genres)),
         )
         ratings._check_scale()
+        for side in ratings.sides("users"):  # indexed now, so that the first question is quick too
+            _ = side.counts, side._numbers
         return ratings
 
     def __len__(self) -> int:

@@ -1,6 +1,6 @@
 """A result together with its working, one step at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from math import isfinite, isnan
 
@@ -22,12 +22,17 @@ class Step:
         self.result = quantity.written(index)._replace(source=None)
         self.value = self.result.value
         self.term = quantity.args[0].written(index)
-        self.numbers = list(numbers_in(self.term))
-        self.sources: dict[object, Step] = {}
-        for source in (number.source for number in self.numbers if number.source):
+        self.numbers = numbers_in(self.term, [])
+        self._known = known  # shared by one working, so that a step used twice is one step
+
+    @cached_property
+    def sources(self) -> "dict[object, Step]":
+        """The earlier steps whose results this one puts in."""
+        known, used = self._known, [number.source for number in self.numbers if number.source]
+        for source in used:
             if source not in known:
                 known[source] = Step(*source, known)
-            self.sources[source] = known[source]
+        return {source: known[source] for source in used}
 
     def __repr__(self) -> str:
         return f"<Step: {self.name} {about(self.value)}>"
@@ -149,11 +154,12 @@ class Worked:
         return "\n\n".join(parts)
 
 
-def numbers_in(term: Term) -> Iterator[Term]:
+def numbers_in(term: Term, found: list[Term]) -> list[Term]:
     if term.op == "number":
-        yield term
+        found.append(term)
     for part in term.parts:
-        yield from numbers_in(part)
+        numbers_in(part, found)
+    return found
 
 
 def evaluate_as_printed(term: Term, decimals: int) -> float:

@@ -1,10 +1,9 @@
 """What surrounds every lesson: navigation, notices, panels and the clicker."""
 
 import logging
-import threading
 from collections.abc import Callable
-from contextlib import nullcontext
 
+from . import jobs
 from .course import PAGES
 from .markup import Content, Html, tag
 from .view import View
@@ -15,13 +14,11 @@ from .widgets.share_panel import share_panel
 PageFunction = Callable[[View], Content]
 
 _log = logging.getLogger(__name__)
-# Pages on large uploads take turns, so that together they use one core at most.
-_large_data = threading.Lock()
 
 
 def render(view: View, lesson: PageFunction) -> Html:
     visitor, state = view.visitor, view.lesson
-    with _large_data if state.data == "upload" else nullcontext():
+    with jobs.turn(visitor):
         body = _safely(view, lesson)
         panel = {"data": data_panel, "share": share_panel}.get(visitor.panel)
         opened = panel and _safely(view, panel)

@@ -4,9 +4,9 @@ Each visitor has at most one job in the queue, which bounds the queue and makes 
 """
 
 import threading
-from collections.abc import Callable, Hashable, MutableMapping
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import psutil
@@ -20,10 +20,40 @@ Results = MutableMapping[Hashable, Future[Any]]
 IDLE_SECONDS = 30  # then the worker ends, and any upload in its memory goes with it
 PATIENCE = 0.15  # a job this quick arrives with the page, with no progress bar
 _lock = threading.Lock()
+_turns = {False: threading.Lock(), True: threading.Lock()}
+_holding = threading.local()
+
+
+@contextmanager
+def turn(visitor: Visitor) -> Iterator[None]:
+    """Pages are made one at a time: threads that fight over the interpreter all finish later.
+
+    Pages on uploads, which may be large, wait in a line of their own.
+    """
+    _holding.turn = _turns[visitor.lesson.data == "upload"]
+    with _holding.turn:
+        yield
+
+
+def _wait_aside(future: Future[Any]) -> None:
+    _holding.turn.release()
+    try:
+        wait([future], PATIENCE)
+    finally:
+        _holding.turn.acquire()
 
 
 def _step_back() -> None:
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+
+
+def _pool() -> Any:
+    settings = {"initializer": _step_back, "env": {"OPENBLAS_NUM_THREADS": "1"}}
+    return get_reusable_executor(1, timeout=IDLE_SECONDS, **settings)
+
+
+def stop() -> None:
+    _pool().shutdown(kill_workers=True)
 
 
 def result(
@@ -40,19 +70,19 @@ def result(
     """
     with _lock:
         future = results.get(key)
+        is_new = future is None
         if future is None and not light:
             if visitor.job is not None and not visitor.job.done():
                 return None
-            pool = get_reusable_executor(
-                1, timeout=IDLE_SECONDS, initializer=_step_back, env={"OPENBLAS_NUM_THREADS": "1"}
-            )
-            future = visitor.job = results[key] = pool.submit(work, *args)
+            future = visitor.job = results[key] = _pool().submit(work, *args)
     if future is None:
         future = Future()
         future.set_result(work(*args))
         with _lock:
             results[key] = future
-    if not future.done() and not wait([future], PATIENCE).done:
+    if is_new and not future.done():
+        _wait_aside(future)
+    if not future.done():
         return None
     try:
         value: T = future.result()

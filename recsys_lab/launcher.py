@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import socket
 import sys
 import threading
@@ -77,6 +78,8 @@ def main() -> None:
 
     # The arrays here are small, and spare BLAS threads only spin against other visitors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # An orderly exit lets the worker process tidy up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     from streamlit.web import cli
 
     # Streamlit's welcome would look up the machine's public address.

@@ -12,7 +12,7 @@ class Html(str):
     __slots__ = ()
 
 
-Content: TypeAlias = "str | bool | None | Iterable[Content]"
+Content: TypeAlias = "str | bool | Iterable[Content] | None"
 _EMPTY = frozenset(("input", "br", "meta", "hr"))
 
 
@@ -24,10 +24,17 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Html:
     """`tag("p.note", "Hi", data_x=1)`. A True attribute is bare; None or False leaves it out."""
     name, start = _opening(element)
     for key, value in attributes.items():
-        if value is not None and value is not False:
-            text = "" if value is True else f'="{escape(str(value))}"'
-            start += f" {key.replace('_', '-')}{text}"
+        if value is True:
+            start += _attribute(key)
+        elif value is not None and value is not False:
+            text = value if isinstance(value, int) else escape(str(value))
+            start += f'{_attribute(key)}="{text}"'
     return Html(f"{start}>" if name in _EMPTY else f"{start}>{_text(content)}</{name}>")
+
+
+@cache
+def _attribute(key: str) -> str:
+    return " " + key.replace("_", "-")
 
 
 @cache

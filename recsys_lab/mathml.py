@@ -1,7 +1,7 @@
 """Steps as MathML. Each number knows its cells, and long sums are cut where they may wrap."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
@@ -90,7 +90,8 @@ def cell_key(table: str, row: int, column: int) -> str:
     return f"{table[:2]}{row}.{column}"
 
 
-def cell_keys(cells: Iterable[Cell]) -> str:
+@lru_cache(maxsize=1024)
+def cell_keys(cells: frozenset[Cell] | tuple[Cell, ...]) -> str:
     return " ".join([cell_key(*cell) for cell in sorted(cells)])
 
 

@@ -69,6 +69,6 @@ export function receive(latest, paint) {
   paint(reply);
   if (busy()) return;
   if (reply.waiting) timer = setTimeout(() => send({ do: "wait" }), POLL_MS);
-  else delete document.documentElement.dataset.busy;
+  document.documentElement.toggleAttribute("data-busy", reply.waiting);
   for (const then of whenIdle.splice(0)) then();
 }

@@ -40,11 +40,27 @@ export function redraw() {
   // Measure everything before drawing anything, so that the browser lays the page out once.
   const wanted = visible().map((plot) => [plot, themed(plot)]);
   for (const [plot, text] of wanted) {
-    if (drawn.get(plot) === text) continue;
+    const before = drawn.get(plot);
+    if (before === text) continue;
     drawn.set(plot, text);
     const { data, layout } = JSON.parse(text);
-    Plotly.react(plot, data.map((trace) => ({ ...trace, ...latest.atFrame(trace) })), layout, CONFIG);
+    const traces = data.map((trace) => ({ ...trace, ...latest.atFrame(trace) }));
+    const steady = layout.xaxis.range && layout.yaxis.range && data.every(({ type }) => type === "scatter");
+    if (steady && before && frameOf(before) === frameOf(text)) move(plot, traces);
+    else Plotly.react(plot, traces, layout, CONFIG);
   }
+}
+
+// A figure without its points. While that stays the same, moving them is enough, and far quicker.
+const POINTS = new Set(["run", "x", "y", "text", "hovertext", "textposition", "size"]);
+function frameOf(text) {
+  const { data, layout } = JSON.parse(text);
+  return JSON.stringify(layout) + JSON.stringify(data, (key, value) => (POINTS.has(key) ? 0 : value));
+}
+
+function move(plot, data, traces) {
+  const now = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+  Plotly.animate(plot, { data, traces }, now).catch(() => {}); // a newer frame cancels this one
 }
 
 const visible = () => [...plots].filter((plot) => onScreen.has(plot) && plot.clientWidth);
@@ -71,8 +87,6 @@ export function moveTraces() {
       continue;
     }
     const traces = plot.data.flatMap((trace, place) => (trace.meta ? [place] : []));
-    const data = traces.map((place) => latest.atFrame(plot.data[place]));
-    const now = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
-    Plotly.animate(plot, { data, traces }, now).catch(() => {}); // a newer frame cancels this one
+    move(plot, traces.map((place) => latest.atFrame(plot.data[place])), traces);
   }
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from math import ceil, floor
 from typing import Any
 
 import msgspec
@@ -34,6 +35,11 @@ def label(text: str, longest: int = 80) -> str:
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     plain = {"fixedrange": True, "gridcolor": RULE, "zerolinecolor": MUTED, "type": "linear"}
     return plain | {"title": {"text": title, "standoff": 4}} | options
+
+
+def covering(low: float, high: float, unit: float = 1) -> list[float]:
+    """A range in whole units. It seldom changes, which keeps an axis still and a redraw quick."""
+    return [unit * floor(low / unit), unit * max(ceil(high / unit), floor(low / unit) + 1)]
 
 
 def named_rows(names: Sequence[str], longest: int = 14) -> dict[str, Any]:

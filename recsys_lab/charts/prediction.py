@@ -1,13 +1,14 @@
 """How the neighbours make a prediction."""
 
 from collections.abc import Sequence
+from math import log10
 
 from recsys_core.numbers import percent, shown
 from recsys_core.prediction import Average, Prediction, Pull
 
 from ..markup import Content
 from ..view import View
-from .figure import NEIGHBOUR, TARGET, axis, chart, dots, label, line, named_rows
+from .figure import NEIGHBOUR, TARGET, axis, chart, covering, dots, label, line, named_rows
 
 MOST_PULLS = 8
 
@@ -17,7 +18,7 @@ def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
         return None
     votes, places = [pull.vote for pull in pulls], list(range(len(pulls)))
     most = max(pull.share for pull in pulls)
-    low, high = min(result.scale[0], *votes), max(result.scale[1], *votes)
+    low, high = covering(min(result.scale[0], *votes), max(result.scale[1], *votes), 0.5)
     hover = [
         f"{label(p.name)}: rating {shown(p.rating)}, similarity {shown(p.weight)}" for p in pulls
     ]
@@ -76,12 +77,9 @@ def k_chart(view: View, result: Prediction) -> Content:
         dots([len(result.chosen)], [result.raw], TARGET, 14, "diamond"),
     ]
     sentence = "The prediction if only the k most similar count. The diamond is the k in use."
-    ticks = (
-        {"dtick": 1}
-        if ks[-1] <= 12
-        else {"type": "log", "tickvals": [1, 3, 10, 30, 100, 300, 1000]}
-    )
-    across = axis("Number of neighbours, k", **ticks)
-    return chart(
-        view, "k", "Does k matter?", sentence, traces, across, axis("Prediction"), style="low"
-    )
+    across = axis("Number of neighbours, k", dtick=1, range=[0.7, ks[-1] + 0.3])
+    if ks[-1] > 12:
+        across |= {"type": "log", "tickvals": [1, 3, 10, 30, 100, 300, 1000], "range": [-0.05, log10(ks[-1]) + 0.05]}
+    low, high = covering(values.min() - 0.05, values.max() + 0.05, 0.5)
+    up = axis("Prediction", range=[low, high], zeroline=False)
+    return chart(view, "k", "Does k matter?", sentence, traces, across, up, style="low")

@@ -21,6 +21,7 @@ from .figure import (
     Trace,
     axis,
     chart,
+    covering,
     dots,
     label,
     line,
@@ -50,7 +51,7 @@ def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[
     values = bounded(np.array([training.series[key] for key in keys]).T)
     low, high = min(values.min(), 0), max(values.max(), 0)
     pad = margin * (high - low) or 1
-    return [low - pad, high + pad]
+    return covering(low - pad, high + pad, 0.5)
 
 
 def _spread_out(training: Training, ys: list[str]) -> set[int]:
@@ -128,7 +129,9 @@ def _height(
         return axis(
             title, type="log", exponentformat="power", range=[-1, np.log10(values.max() + 1) + 0.5]
         )
-    return axis(title, range=[0 if from_zero else 0.95 * values.min(), 1.05 * values.max() or 1])
+    top = 1.05 * values.max() or 1
+    unit = 10 ** np.floor(np.log10(top)) / (2 if from_zero else 10)
+    return axis(title, range=covering(0 if from_zero else values.min(), top, unit))
 
 
 def cost_chart(view: View, training: Training) -> Html:

@@ -1,6 +1,7 @@
 """The Streamlit app, with the routes and the background work that the lessons need."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -13,6 +14,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from .. import jobs
+from ..movielens import movielens
 from . import static, uploads
 
 
@@ -30,8 +33,13 @@ class SameOriginOnly:
 
 @asynccontextmanager
 async def _background(app: st.App) -> AsyncIterator[None]:
+    # What is loaded by now stays for good. Without this, each full collection stalls every reply.
+    movielens()
+    gc.freeze()
+    gc.set_threshold(20_000)
     tasks = asyncio.gather(uploads.forget_the_departed(), asyncio.to_thread(static.warm_up))
     yield
+    jobs.stop()
     tasks.cancel()
     await asyncio.gather(tasks, return_exceptions=True)
 

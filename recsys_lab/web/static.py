@@ -63,6 +63,9 @@ class StaticFiles:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and "/MaterialSymbols-" in scope["path"]:
+            # Streamlit preloads 375 kB of icons, and no page here has one.
+            return await Response(status_code=204)(scope, receive, send)
         path = _files().get(scope["path"]) if scope["type"] == "http" else None
         if path is None:
             return await self.app(scope, receive, send)

@@ -1,9 +1,13 @@
 """Rating one item with a click."""
 
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
 import numpy as np
 
 from recsys_core import Ratings
 from recsys_core.numbers import shown
+from recsys_core.ratings import Scale
 
 from ..markup import Html, tag
 from . import controls
@@ -11,7 +15,12 @@ from . import controls
 
 def star_row(r: Ratings, item: int, given: float | None) -> Html:
     """Five buttons along the scale. Pressing the chosen one again takes the rating back."""
-    low, high = r.scale
+    draw = r.remember("star rows", lambda: lru_cache(500)(partial(_star_row, r.items, r.scale)))
+    return draw(item, given)
+
+
+def _star_row(items: Sequence[str], scale: Scale, item: int, given: float | None) -> Html:
+    low, high = scale
     values = dict.fromkeys(np.linspace(1 if low < 1 and high == 5 else low, high, 5).tolist())
     buttons = (
         controls.button(
@@ -22,5 +31,5 @@ def star_row(r: Ratings, item: int, given: float | None) -> Html:
         )
         for value in values
     )
-    stars = tag("span.stars", buttons, role="group", aria_label=f"Rate {r.items[item]}")
-    return tag("div.film", tag("bdi", r.items[item]), stars)
+    stars = tag("span.stars", buttons, role="group", aria_label=f"Rate {items[item]}")
+    return tag("div.film", tag("bdi", items[item]), stars)

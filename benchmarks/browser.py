@@ -1,0 +1,143 @@
+"""Edit-to-paint and first-visit bytes in Chromium: python -m benchmarks.browser PLAIN_PAGE.py
+
+The clock runs from the key or click to the frame after the last change to the working or a plot.
+"""
+
+import argparse
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from recsys_lab import links
+from recsys_lab.lesson import DEFAULT
+
+from .servers import QUIET, find_chromium, lab, plain_page, settle
+
+EDITS, WARM_UP = 12, 2
+CLOCK = """
+window.clock = {};
+for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (clock = { began: e.timeStamp }), true);
+new MutationObserver((changes) => {
+  const inside = (node) => (node.closest ? node : node.parentElement)?.closest(".katex, .js-plotly-plot, .lab main");
+  if (!changes.some((change) => inside(change.target))) return;
+  requestAnimationFrame(() => setTimeout(() => (clock.painted = performance.now())));
+}).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+"""
+
+
+def typing(label, values):
+    def edit(page, turn):
+        page.get_by_label(label, exact=True).fill(values[turn % len(values)])
+        page.keyboard.press("Enter")
+
+    return edit
+
+
+def pressing(label, keys):
+    return lambda page, turn: page.get_by_label(label).first.press(keys[turn % len(keys)])
+
+
+def unseen(label):
+    """A new value each time, so that nothing comes from a cache."""
+    return typing(label, [str(1.125 + quarter / 4) for quarter in range(EDITS + WARM_UP)])
+
+
+def star(page, turn):
+    page.locator(".stars").nth(turn % 12).get_by_role("button").nth(4 - turn // 12).click()
+
+
+def plain_edit(page, turn):
+    box = page.locator("[data-testid=stDataFrame] canvas").first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] * 0.25, box["y"] + 52)
+    page.wait_for_timeout(200)
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill(str(1 + turn / 4))
+    page.wait_for_timeout(300)
+    page.keyboard.press("Enter")
+
+
+def choose_k(page, turn):
+    page.locator("details.rare").first.evaluate("fold => fold.open = true")
+    typing("Neighbours, k", [str(5 + 3 * turn)])(page, 0)
+
+
+CASES = [
+    ("long-tail", {}, pressing("Items on the shelf", ["PageUp", "ArrowRight", "PageDown"])),
+    ("similarity", {}, unseen("U1, M1")),
+    ("user-based", {}, unseen("U1, M1")),
+    ("item-based", {}, unseen("U3, M1")),
+    ("content-based", {}, pressing("Your rating of S2", ["ArrowUp", "ArrowDown"])),
+    ("factorization", {}, unseen("U1, M1")),
+    ("cold-start", {}, unseen("U1, M1")),
+    ("compare", {}, unseen("Film 1, Predicted")),
+    ("similarity", {"data": "movielens"}, pressing("Measure", ["ArrowDown", "ArrowUp"])),
+    ("user-based", {"data": "movielens"}, choose_k),
+    ("item-based", {"data": "movielens"}, choose_k),
+    ("cold-start", {"newcomer": True}, star),
+]
+
+
+def open_page(browser, url, ready, encodings=None):
+    """A first visit: the page, and the megabytes that it took."""
+    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    page.add_init_script(CLOCK)
+    sizes, network = [], page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    if encodings:
+        network.send("Network.setExtraHTTPHeaders", {"headers": {"Accept-Encoding": encodings}})
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    network.on("Network.webSocketFrameReceived", lambda e: sizes.append(len(e["response"]["payloadData"]) * 0.75))
+    page.goto(url)
+    ready(page)
+    page.wait_for_timeout(1500)
+    return page, sum(sizes) / 1e6
+
+
+def milliseconds(page, edit, working, quiet):
+    times = []
+    for turn in range(WARM_UP + EDITS):
+        before = page.locator(working).all_inner_texts()
+        edit(page, turn)
+        page.wait_for_timeout(quiet)
+        assert page.locator(working).all_inner_texts() != before, "the edit changed nothing"
+        times.append(page.evaluate("clock.painted - clock.began"))
+    page.context.close()
+    return median(times[WARM_UP:])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plain_page")
+    options = parser.parse_args()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        print("| page | data | edit to paint, ms | times faster | first visit, MB |\n" + "|---" * 5 + "|")
+        with plain_page(options.plain_page) as server:
+            page, size = open_page(browser, server.url, lambda p: p.wait_for_selector(".js-plotly-plot"))
+            plain = milliseconds(page, plain_edit, ".katex-html", 1500)
+            print(f"| plain Streamlit | lecture | {plain:.0f} | 1.0 | {size:.2f} |", flush=True)
+        with lab() as server:
+            for name, changes, edit in CASES:
+                address = links.address(name, links.encode(DEFAULT.changed(**changes)))
+                page, size = open_page(browser, server.url + address[1:], settle)
+                took = milliseconds(page, edit, ".steps, .lists", 500)
+                data = "MovieLens" if changes or name == "long-tail" else "lecture"
+                print(f"| {name} | {data} | {took:.0f} | {plain / took:.1f} | {size:.2f} |", flush=True)
+            _, size = open_page(browser, f"{server.url}/user-based", settle, "gzip")
+            print(f"\nWith gzip only, as over a classroom's plain http: {size:.2f} MB")
+            print(f"Playing a factorization: {frames_a_second(browser, server):.0f} frames a second")
+
+
+def frames_a_second(browser, server):
+    page, _ = open_page(browser, f"{server.url}/factorization", settle)
+    page.evaluate(
+        """() => new MutationObserver(() => (window.drawn ??= []).push(performance.now()))
+        .observe(document.querySelector("[data-live=step]"), { childList: true })"""
+    )
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_timeout(3000)
+    return page.evaluate("(drawn.length - 1) * 1000 / (drawn.at(-1) - drawn[0])")
+
+
+if __name__ == "__main__":
+    main()

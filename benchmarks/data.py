@@ -1,0 +1,22 @@
+"""Ratings to time things on."""
+
+import numpy as np
+
+
+def invented(users, items, count=1_000_000, seed=0):
+    """Invented ratings with a long tail, as (users, items, values). No cell is rated twice."""
+    random = np.random.default_rng(seed)
+    activity, appeal = random.lognormal(0, 0.9, users), 1 / (np.arange(items) + 30) ** 0.9
+    cells = np.zeros(0, np.int64)
+    while len(cells) < count:
+        user_of = random.choice(users, count // 4, p=activity / activity.sum())
+        item_of = random.choice(items, count // 4, p=appeal / appeal.sum())
+        cells = np.union1d(cells, user_of * items + item_of)
+    user_of, item_of = np.divmod(np.sort(random.permutation(cells)[:count]), items)
+    taste = random.normal(0, 0.4, users)[user_of] + random.normal(0, 0.5, items)[item_of]
+    return user_of, item_of, np.clip(np.rint(3.5 + taste + random.normal(0, 0.8, count)), 1, 5)
+
+
+def split(triples, seed=0):
+    held = np.random.default_rng(seed).random(len(triples[0])) < 0.2
+    return [part[~held] for part in triples], [part[held] for part in triples]

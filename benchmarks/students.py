@@ -1,0 +1,110 @@
+"""Simulated students, who speak Streamlit's own websocket protocol as a browser does."""
+
+import json
+import secrets
+import time
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+from recsys_lab import links
+from recsys_lab.lesson import DEFAULT
+
+
+def _rating(table):
+    return lambda random: {
+        "do": "rate",
+        "args": [table, random.randrange(4), random.randrange(2)],
+        "value": str(random.randint(2, 10) / 2),
+    }
+
+
+def _setting(name, values):
+    return lambda random: {"do": "apply", "args": [{name: random.choice(values)}]}
+
+
+def _star(random):
+    return {"do": "rate_item", "args": [random.randrange(40), random.randint(1, 5)]}
+
+
+def _story(random):
+    return {"do": "edit_story", "args": [random.randrange(3), "rating"], "value": str(random.randint(1, 5))}
+
+
+# Each page, the lesson that a student opens it on, and the edit that they keep making.
+HABITS = [
+    ("", {}, _setting("theme", ["light", "dark"])),
+    ("long-tail", {}, _setting("shelf", range(1, 9000))),
+    ("similarity", {}, _rating("table")),
+    ("user-based", {}, _rating("table")),
+    ("item-based", {}, _rating("table")),
+    ("content-based", {}, _story),
+    ("factorization", {}, _rating("table")),
+    ("cold-start", {"newcomer": True}, _star),
+    ("compare", {}, _rating("trial")),
+    ("quiz", {}, _setting("problem", range(100_000))),
+    ("recap", {}, _setting("theme", ["light", "dark"])),
+    ("user-based", {"data": "movielens"}, _setting("k", range(1, 100))),
+]
+
+
+class Student:
+    def __init__(self, port, page="", changes=None):
+        self.port, self.page, self.widget, self.script = port, page, None, ""
+        self.link, self.reply = links.encode(DEFAULT.changed(**changes or {})), {}
+
+    async def __aenter__(self):
+        self.socket = await connect(
+            f"ws://127.0.0.1:{self.port}/_stcore/stream",
+            subprotocols=["streamlit"], max_size=None, compression=None, open_timeout=60, proxy=None,
+        )
+        await self._rerun(self._message())
+        return self
+
+    async def __aexit__(self, *error):
+        await self.socket.close()
+
+    async def send(self, event):
+        """The seconds until the whole reply has come."""
+        message = self._message()
+        widget = message.rerun_script.widget_states.widgets.add()
+        sent = {"id": secrets.token_hex(4), "link": self.link, "events": [event]}
+        widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.widget}__events"
+        widget.json_trigger_value = json.dumps([{"event": "message", "value": sent}])
+        seconds = await self._rerun(message)
+        if self.reply["answers"] != sent["id"] or "This cannot be shown" in self.reply["html"]:
+            raise RuntimeError(f"a bad reply on /{self.page}")
+        return seconds
+
+    async def edit_plain_page(self, random):
+        message = self._message()
+        edits = {"edited_rows": {"0": {"M1": random.randint(2, 10) / 2}}, "added_rows": [], "deleted_rows": []}
+        message.rerun_script.widget_states.widgets.add(id=self.widget, string_value=json.dumps(edits))
+        return await self._rerun(message)
+
+    def _message(self):
+        message = BackMsg()
+        message.rerun_script.page_name = self.page
+        message.rerun_script.page_script_hash = self.script
+        message.rerun_script.query_string = self.link and f"s={self.link}"
+        return message
+
+    async def _rerun(self, message):
+        began = time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        while True:
+            received = ForwardMsg.FromString(await self.socket.recv())
+            element = received.delta.new_element
+            kind = element.WhichOneof("type")
+            if received.HasField("navigation"):
+                self.script = received.navigation.page_script_hash
+            if kind == "exception":
+                raise RuntimeError(element.exception.message)
+            if kind == "dataframe":
+                self.widget = element.dataframe.id
+            if kind == "bidi_component":
+                self.widget, self.reply = element.bidi_component.id, json.loads(element.bidi_component.bytes)
+                self.link = self.reply["link"]
+            if received.HasField("script_finished"):
+                return time.perf_counter() - began
