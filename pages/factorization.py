@@ -15,7 +15,7 @@ from recsys_lab.examples import LECTURE
 from recsys_lab.lesson import DEFAULT, TRAINING, defaults
 from recsys_lab.markup import Content, tag
 from recsys_lab.paths import ASSETS
-from recsys_lab.selection import chosen_cell
+from recsys_lab.selection import best_known, chosen_cell
 from recsys_lab.table import ratings_of
 from recsys_lab.training import Settings, Training, most_steps, settings_for, training_for
 from recsys_lab.view import View
@@ -50,6 +50,8 @@ def lesson(view: View) -> Content:
     state = view.lesson
     r = ratings_of(state.single) if state.one_rating else view.ratings
     settings, cell = settings_for(state, r), chosen_cell(view, r)
+    if len(r) >= REAL_DATA and state.cell is None:  # one of the cells in the moving tables
+        cell = best_known(r.by_user, 1)[0], best_known(r.by_item, 1)[0]
     inputs = _inputs(view, r, settings, cell)
     top = heading(view, IDEA, TRIES)
     try:
@@ -69,6 +71,7 @@ def lesson(view: View) -> Content:
         ),
         "",
     )
+    paused = _working(view, training, step, cell, parameter)
     working = [
         player_bar(view, training, frame),
         tag("div", claim and note(claim), run.advice and note(run.advice, style="warn")),
@@ -82,16 +85,16 @@ def lesson(view: View) -> Content:
             ),
             factor_tables(training, parameter),
             small(tag("b", "3 Predict."), " Pick any prediction to see it worked out."),
-            product_tables(training, cell, by_item=len(r) >= REAL_DATA),
+            product_tables(view, training, cell),
         ),
-        tag("div.when-paused", _working(view, training, step, cell, parameter)),
+        tag("div.when-paused", paused),
     ]
     pair = _landscape_pair(parameter, cell)
     plots = [plane_chart(view, training), cost_chart(view, training), error_chart(view, training)]
     plots.insert(0 if state.one_rating else 3, contour_chart(view, training, *pair))
     if "held" in training.series and len(r) < REAL_DATA:
         plots.insert(0, plots.pop(2))
-    return [top, columns(inputs, working, plots)]
+    return [top, columns(inputs, working, plots, "plots-first")]
 
 
 def _parameter(view: View, training: Training, cell: tuple[int, int]) -> Parameter:
@@ -133,9 +136,8 @@ def _working(
     }
 
     what = f"{r.by_user.name(cell[0])} on {r.by_item.name(cell[1])}, at step {step}"
-    clipped = f" Kept on the scale, the prediction is {shown(guess.value)}." * (
-        len(guess.steps) > 1
-    )
+    off_scale = len(guess.steps) > 1 and run.diverged_at is None
+    clipped = f" Kept on the scale, the prediction is {shown(guess.value)}." * off_scale
     meaning = guess.reason or f"The cost at this step is {shown(cost.value)}.{clipped}"
     return [
         answer(view, what, guess.value if guess.reason else product.value, meaning, 2),

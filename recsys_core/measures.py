@@ -139,7 +139,7 @@ class Comparison:
         about_dot = (
             "Multiply the matching ratings and add them up."
             if name == "cosine"
-            else "Each product is positive where both are on the same side of the mean."
+            else "From here on, x and y mean the ratings with the means taken off."
         )
         dot = dot_product(*self._shared_vectors, self.pairs.shared[0].groups, about_dot)
         return self._similarity(cosine(dot, *self.lengths), _ANGLE_MEANINGS[name])

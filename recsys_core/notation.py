@@ -93,7 +93,9 @@ class Latex:
             return text, binding
         if term.op in ("sigma", "rest"):
             parts.append(term.text or counted(int(term.value), "more term"))
-        op = "beside" if term.op == "multiply" and self.symbolic else term.op
+        # Letters multiply by standing side by side. Words such as TF need the sign.
+        beside = term.op == "multiply" and self.symbolic and not parts[1].startswith(r"\mathrm")
+        op = "beside" if beside else term.op
         return self.spell(op, parts, term), binding
 
 

@@ -19,7 +19,7 @@ def is_lecture(view: View) -> bool:
 def chosen_cell(
     view: View, r: Ratings, otherwise: tuple[int, int] | None = None
 ) -> tuple[int, int]:
-    from_lecture = view.editable and view.lesson.example == "lecture"
+    from_lecture = view.editable and view.lesson.example == "lecture" and r is view.ratings
     for cell in (view.lesson.cell, (otherwise or (0, 2)) if from_lecture else None):
         if cell and cell[0] < len(r.users) and cell[1] < len(r.items):
             return cell

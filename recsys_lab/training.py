@@ -53,7 +53,7 @@ def settings_for(lesson: Lesson, r: Ratings) -> Settings:
         lesson.factors,
         lesson.rate or (None if real else steady_rate(r)),
         (10 if real else 0.1) if lesson.reg is None else lesson.reg,
-        min(lesson.steps or (60 if real else 120), most_steps(r, lesson.factors)),
+        min(lesson.steps or (60 if real else 80), most_steps(r, lesson.factors)),
         real if lesson.biases is None else lesson.biases,
         lesson.seed,
         start,
@@ -72,6 +72,10 @@ class Training:
     series: dict[str, Floats]  # each number that moves, frame by frame
     packed: msgspec.Raw
     name: str
+
+    @property
+    def real(self) -> bool:
+        return self.plotted is not self.items
 
     def frame_at(self, step: int) -> int:
         return int(np.abs(np.array(self.timeline.steps) - step).argmin())
@@ -98,7 +102,7 @@ def train(r: Ratings, settings: Settings) -> Training:
     run = factorize(known, factors, rate, reg, steps, seed, biases, start)
 
     users, items = best_known(rows, 4 if real else 12), best_known(r.by_item, 5 if real else 12)
-    plotted = best_known(r.by_item, 40) if real else items
+    plotted = _spread_out(run, best_known(r.by_item, 60)) if real else items
     moving = (len(plotted) + len(users)) * (factors + biases) + 2 * len(users) * len(items)
     timeline = Timeline(run, 121 if real else MOST_NUMBERS // moving)
     series = _series(r, timeline, users, items, plotted)
@@ -110,6 +114,16 @@ def train(r: Ratings, settings: Settings) -> Training:
     return Training(run, timeline, held, users, items, plotted, series, msgspec.Raw(packed), name)
 
 
+def _spread_out(run: Factorization, items: list[int]) -> list[int]:
+    """Items whose titles will not overprint: the farthest out first, and no two at one height."""
+    ends = run.X[items]
+    heights, picked = ends[:, min(1, ends.shape[1] - 1)], list[int]()
+    for place in np.argsort(-np.abs(ends[:, :2]).sum(axis=1)).tolist():
+        if all(abs(heights[place] - heights[other]) > np.ptp(heights) / 13 for other in picked):
+            picked.append(place)
+    return [items[place] for place in picked]
+
+
 def _series(
     r: Ratings, timeline: Timeline, users: list[int], items: list[int], plotted: list[int]
 ) -> dict[str, Floats]:
@@ -117,7 +131,7 @@ def _series(
     series = {"step": np.array(steps), "zero": np.zeros(len(steps))}
     series |= {"cost": run.cost[steps], "fit": run.fit[steps], "penalty": run.penalty[steps]}
     for kind in run.kept[0]:
-        shown = plotted if kind in OF_ITEMS else users
+        shown = list(dict.fromkeys([*items, *plotted])) if kind in OF_ITEMS else users
         values = timeline.parameters(kind, np.array(shown)).reshape(len(steps), -1, len(shown))
         for factor, place in np.ndindex(values.shape[1:]):
             series[cell_key(kind, shown[place], factor)] = values[:, factor, place]

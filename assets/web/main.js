@@ -65,7 +65,7 @@ function bringIntoView(reply) {
   const current = root.querySelector("[data-current]");
   if (current?.dataset.current !== revealed) {
     if (current) current.scrollIntoView({ block: "nearest" });
-    else scrollTo(0, 0);
+    else for (const box of [window, root.querySelector(".working")]) box?.scrollTo(0, 0);
   }
   revealed = current?.dataset.current;
   const warning = root.querySelector(".notices .note");

@@ -72,10 +72,8 @@ function themed(plot) {
   for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: font.size };
   const size = { width: plot.clientWidth, height: plot.clientHeight };
   const run = plot.closest("main").querySelector(".player")?.dataset.run;
-  return JSON.stringify({ run, data, layout: { ...layout, ...size, font } }).replace(
-    /([Cc]olor":|[01],)"var\((--[\w-]+)\)"/g,
-    (_, before, name) => `${before}"${style.getPropertyValue(name)}"`,
-  );
+  const text = JSON.stringify({ run, data, layout: { ...layout, ...size, font } });
+  return text.replace(/var\((--[\w-]+)\)/g, (_, name) => style.getPropertyValue(name));
 }
 
 // Moves the traces that follow the player, without a full redraw.

@@ -29,7 +29,8 @@ encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 def label(text: str, longest: int = 80) -> str:
     """Users' text for Plotly, which would otherwise read tags and links in it."""
-    return escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)
+    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    return escape(short, quote=False).replace("var(", "var&#40;")
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
@@ -108,7 +109,7 @@ def chart(
             "paper_bgcolor": PAPER,
             "plot_bgcolor": PAPER,
             "showlegend": False,
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 120},
             "hovermode": "closest",
             "dragmode": False,
         }

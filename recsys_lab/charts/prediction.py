@@ -47,6 +47,8 @@ def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
             dots(votes, places, NEIGHBOUR, sizes, text=shares, textposition=sides, hovertext=hover),
         ]
         sentence = "Each neighbour pulls the dashed prediction its way, by its share of the weight."
+        if sum(pull.share for pull in pulls) < 0.999:
+            sentence += f" Only the {len(pulls)} most similar are drawn."
         if any(abs(pull.vote - pull.rating) > 1e-9 for pull in pulls):
             sentence += " A dot is what that neighbour alone would predict."
     names, pad = [pull.name for pull in pulls], 0.2 * (high - low)

@@ -21,6 +21,7 @@ def match_chart(view: View, names: Sequence[str], matches: Sequence[float]) -> C
         "text": [shown(match, 2) for match in matches],
         "textposition": "outside",
         "cliponaxis": False,
+        "constraintext": "none",
         "hoverinfo": "skip",
     }
     sentence = (
@@ -37,5 +38,5 @@ def match_chart(view: View, names: Sequence[str], matches: Sequence[float]) -> C
         across,
         named_rows(names),
         left,
-        style="low",
+        style="low" if len(names) < 6 else "",
     )

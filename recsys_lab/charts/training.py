@@ -1,5 +1,6 @@
 """The charts that move with a run. A trace's `meta` names the series that the browser plays."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,7 +28,6 @@ from .figure import (
     line,
 )
 
-NAMED_FILMS = 9
 
 
 def _trail(
@@ -51,34 +51,20 @@ def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[
     values = bounded(np.array([training.series[key] for key in keys]).T)
     low, high = min(values.min(), 0), max(values.max(), 0)
     pad = margin * (high - low) or 1
-    return covering(low - pad, high + pad, 0.5)
-
-
-def _spread_out(training: Training, ys: list[str]) -> set[int]:
-    """Points whose labels end up clear of each other: no two at nearly the same height."""
-    heights = [training.series[key][-1] for key in ys]
-    gap, named = float(np.ptp(heights)) / (NAMED_FILMS + 2), list[int]()
-    for place, height in enumerate(heights):
-        if all(abs(height - heights[other]) > gap for other in named):
-            named.append(place)
-    return set(named)
+    return covering(low - pad, high + pad, 0.5 if high - low > 2 else 0.1)
 
 
 def plane_chart(view: View, training: Training) -> Html:
     r, factors = training.run.problem.ratings, len(training.run.kept[0]["x"])
-    real = len(training.plotted) > len(training.items)
+    real = training.real
     sides = [("x", training.plotted, r.items, NEIGHBOUR, "square")]
     sides += [] if real else [("theta", training.users, r.users, TARGET, "circle")]
-    traces, all_x, all_y = [], [], []
+    traces, all_x, all_y = list[Trace](), list[str](), list[str]()
     for kind, rows, labels, colour, symbol in sides:
         xs = [cell_key(kind, row, 0) for row in rows]
         ys = [cell_key(kind, row, 1) if factors > 1 else "zero" for row in rows]
         names = [labels[row] for row in rows]
-        named = _spread_out(training, ys) if real else range(len(rows))
-        texts = [
-            label(name.split(" (")[0] if real else name, 22) if place in named else ""
-            for place, name in enumerate(names)
-        ]
+        texts = [label(re.split(r" \(|, The", name)[0] if real else name, 20) for name in names]
         side = "top center" if kind in OF_ITEMS else "bottom center"
         traces += [
             _trail(xs, ys, colour, 1, opacity=0.25 if real else 0.6),
@@ -96,13 +82,13 @@ def plane_chart(view: View, training: Training) -> Html:
         ]
         all_x, all_y = all_x + xs, all_y + ys
     sentence = (
-        "The best-known items, placed by their factors. Those close together please the same people."
+        "Well-known items, placed by their factors. Those close together please the same people."
         if real
         else "Users (circles) and items (squares), placed by their factors. Pointing the same way means a high rating."
     )
     across, up = (
-        axis("Factor 1", range=_span(training, all_x, 0.3 if real else 0.15)),
-        axis("Factor 2" * (factors > 1), range=_span(training, all_y)),
+        axis("Factor 1", range=_span(training, all_x, 0.4 if real else 0.15)),
+        axis("Factor 2" * (factors > 1), range=_span(training, all_y, 0.1)),
     )
     return chart(
         view,
@@ -170,7 +156,7 @@ def error_chart(view: View, training: Training) -> Html:
         training,
         "RMSE",
         [part[0] for part in parts],
-        from_zero=len(training.plotted) == len(training.items),
+        from_zero=not training.real,
     )
     return chart(
         view,

@@ -1,10 +1,13 @@
 """The shape that every lesson shares."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from ..course import PAGES
 from ..markup import Content, Html, tag
+from ..paths import ASSETS
 from ..view import View
 from .controls import changer
 
@@ -16,13 +19,15 @@ def heading(
         changer(text, {"shown": 0, **changes}, style="chip")
         for text, changes in (tries or {}).items()
     ]
-    return tag(
-        "div.heading",
-        tag("h1", PAGES[view.page].title),
-        tag("p.idea", idea),
-        chips
-        and tag("div.tries", tag("span", "Try"), chips, role="group", aria_label="Things to try"),
-    )
+    things = tag("div.tries", chips and tag("span", "Try"), chips, _new_words(view.page))
+    return tag("div.heading", tag("h1", PAGES[view.page].title), tag("p.idea", idea), things)
+
+
+@cache
+def _new_words(page: str) -> Content:
+    words = json.loads((ASSETS / "words.json").read_bytes()).get(page)
+    entries = (tag("div", tag("dt", word), tag("dd", text)) for word, text in (words or {}).items())
+    return fold("New words", tag("dl", entries), style="rare.glossary") if words else None
 
 
 def columns(inputs: Content, working: Content, plots: Content, style: str = "") -> Html:

@@ -96,8 +96,8 @@ def factor_tables(training: Training, chosen: Parameter) -> Html:
     )
 
 
-def product_tables(training: Training, chosen: tuple[int, int], by_item: bool) -> Html:
-    r = training.run.problem.ratings
+def product_tables(view: View, training: Training, chosen: tuple[int, int]) -> Html:
+    r, by_item = training.run.problem.ratings, training.real
     held = (
         set(zip(training.held.row_of.tolist(), training.held.column_of.tolist(), strict=True))
         if not by_item
@@ -108,6 +108,8 @@ def product_tables(training: Training, chosen: tuple[int, int], by_item: bool) -
         rated = cell_key("error", user, item) in training.series
         if kind == "error" and not rated:
             return "<td></td>"
+        if view.hidden and (user, item) == chosen:
+            return "<td>?</td>"
         style = f"{kind} {'held' if (user, item) in held else '' if rated else 'filled'}"
         changes: dict[str, object] = {"cell": (user, item), "parameter": None}
         return _live(
