@@ -86,7 +86,10 @@ def open_page(browser, url, ready, encodings=None):
     if encodings:
         network.send("Network.setExtraHTTPHeaders", {"headers": {"Accept-Encoding": encodings}})
     network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-    network.on("Network.webSocketFrameReceived", lambda e: sizes.append(len(e["response"]["payloadData"]) * 0.75))
+    network.on(
+        "Network.webSocketFrameReceived",
+        lambda e: sizes.append(len(e["response"]["payloadData"]) * 0.75),
+    )
     page.goto(url)
     ready(page)
     page.wait_for_timeout(1500)
@@ -111,9 +114,15 @@ def main():
     options = parser.parse_args()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-        print("| page | data | edit to paint, ms | times faster | first visit, MB |\n" + "|---" * 5 + "|")
+        print(
+            "| page | data | edit to paint, ms | times faster | first visit, MB |\n"
+            + "|---" * 5
+            + "|"
+        )
         with plain_page(options.plain_page) as server:
-            page, size = open_page(browser, server.url, lambda p: p.wait_for_selector(".js-plotly-plot"))
+            page, size = open_page(
+                browser, server.url, lambda p: p.wait_for_selector(".js-plotly-plot")
+            )
             plain = milliseconds(page, plain_edit, ".katex-html", 1500)
             print(f"| plain Streamlit | lecture | {plain:.0f} | 1.0 | {size:.2f} |", flush=True)
         with lab() as server:
@@ -122,10 +131,15 @@ def main():
                 page, size = open_page(browser, server.url + address[1:], settle)
                 took = milliseconds(page, edit, ".steps, .lists", 500)
                 data = "MovieLens" if changes or name == "long-tail" else "lecture"
-                print(f"| {name} | {data} | {took:.0f} | {plain / took:.1f} | {size:.2f} |", flush=True)
+                print(
+                    f"| {name} | {data} | {took:.0f} | {plain / took:.1f} | {size:.2f} |",
+                    flush=True,
+                )
             _, size = open_page(browser, f"{server.url}/user-based", settle, "gzip")
             print(f"\nWith gzip only, as over a classroom's plain http: {size:.2f} MB")
-            print(f"Playing a factorization: {frames_a_second(browser, server):.0f} frames a second")
+            print(
+                f"Playing a factorization: {frames_a_second(browser, server):.0f} frames a second"
+            )
 
 
 def frames_a_second(browser, server):

@@ -38,7 +38,9 @@ async def finished(student, event):
 
 
 async def upload(student, data):
-    address = f"http://127.0.0.1:{student.port}/lab/upload/{student.reply['visitor']}?name=large.csv"
+    address = (
+        f"http://127.0.0.1:{student.port}/lab/upload/{student.reply['visitor']}?name=large.csv"
+    )
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     await asyncio.to_thread(direct.open, address, data)
     await finished(student, {"do": "show_panel", "args": ["data"]})
@@ -74,7 +76,9 @@ async def lecture(title, server, students, seconds, plain=False, heavy=None):
 
     async def arrive(number):
         await asyncio.sleep(ARRIVAL * number / students)
-        await asyncio.wait_for(study(server.port, number, until, replies, plain), ARRIVAL + seconds + 90)
+        await asyncio.wait_for(
+            study(server.port, number, until, replies, plain), ARRIVAL + seconds + 90
+        )
 
     hogging = heavy and asyncio.create_task(hog(server.port, heavy))
     outcomes = await asyncio.gather(*map(arrive, range(students)), return_exceptions=True)
@@ -84,7 +88,10 @@ async def lecture(title, server, students, seconds, plain=False, heavy=None):
         hogging.cancel()
     times = 1000 * np.array([took for at, took in replies if at > measured_from])
     middle, slow = np.percentile(times, [50, 95])
-    print(f"| {title} | {students} | {len(times)} | {middle:.0f} | {slow:.0f} | {errors} |", flush=True)
+    print(
+        f"| {title} | {students} | {len(times)} | {middle:.0f} | {slow:.0f} | {errors} |",
+        flush=True,
+    )
 
 
 async def soak(server, seconds, seats=150):
@@ -127,7 +134,9 @@ def main():
     heavy = as_csv(invented(10_000, 6_000, 2_000_000))
     with lab() as server:
         title = "RecSys Lab, with the heaviest job"
-        return asyncio.run(lecture(title, server, options.students[0], options.seconds, heavy=heavy))
+        return asyncio.run(
+            lecture(title, server, options.students[0], options.seconds, heavy=heavy)
+        )
 
 
 if __name__ == "__main__":

@@ -34,11 +34,17 @@ def surprise(job, train, test):
     frame = pd.DataFrame(dict(zip("uir", train, strict=True)))
     data = Dataset.load_from_df(frame, Reader(rating_scale=(0.5, 5))).build_full_trainset()
     kind, _, method = job.partition(":")
-    cells = list(zip(test[0].tolist(), test[1].tolist(), strict=True))[: 1 if kind == "first" else None]
+    cells = list(zip(test[0].tolist(), test[1].tolist(), strict=True))[
+        : 1 if kind == "first" else None
+    ]
 
     def run():
         options = {"name": "cosine", "user_based": method == "users"}
-        model = SVD(random_state=0) if kind == "factors" else KNNBasic(K, sim_options=options, verbose=False)
+        model = (
+            SVD(random_state=0)
+            if kind == "factors"
+            else KNNBasic(K, sim_options=options, verbose=False)
+        )
         model.fit(data)
         guesses = (model.predict(user, item) for user, item in cells)
         return np.array([np.nan if one.details["was_impossible"] else one.est for one in guesses])

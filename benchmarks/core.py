@@ -20,7 +20,15 @@ from .data import invented, split
 
 JOBS = ["knn:users", "knn:items", "factors", "first:users", "first:items"]
 JOBS += [f"top:{m}" for m in ("popular", "users", "items", "factorization", "content", "hybrid")]
-LARGE_JOBS = ["knn:users", "knn:items", "factors", "first:items", "top:users", "top:items", "top:factorization"]
+LARGE_JOBS = [
+    "knn:users",
+    "knn:items",
+    "factors",
+    "first:items",
+    "top:users",
+    "top:items",
+    "top:factorization",
+]
 
 
 def peak_megabytes():
@@ -32,7 +40,9 @@ def peak_megabytes():
 
 def measure(name, job, folder, repeats):
     warnings.simplefilter("ignore")
-    train, test = ([np.load(f"{folder}/{side}{n}.npy") for n in range(3)] for side in ("train", "test"))
+    train, test = (
+        [np.load(f"{folder}/{side}{n}.npy") for n in range(3)] for side in ("train", "test")
+    )
     times = []
     for _ in range(repeats):
         run = CONTENDERS[name](job, train, test)
@@ -49,7 +59,11 @@ def measure(name, job, folder, repeats):
 
 def race(title, triples, jobs, names, repeats=3):
     train, test = split(triples)
-    print(f"\n## {title}\n\n| job | library | seconds | times ours | peak MB | RMSE |\n" + "|---" * 6 + "|")
+    print(
+        f"\n## {title}\n\n| job | library | seconds | times ours | peak MB | RMSE |\n"
+        + "|---" * 6
+        + "|"
+    )
     with tempfile.TemporaryDirectory() as folder:
         for side, parts in (("train", train), ("test", test)):
             for number, part in enumerate(parts):
@@ -67,13 +81,17 @@ def report(job, name, results, train, test):
     seconds, megabytes, guesses = results[name]
     error = ""
     if guesses is not None:
-        filled = np.clip(np.nan_to_num(guesses, nan=train[2].mean()), train[2].min(), train[2].max())
+        filled = np.clip(
+            np.nan_to_num(guesses, nan=train[2].mean()), train[2].min(), train[2].max()
+        )
         error = f"{np.sqrt(np.mean((filled - test[2]) ** 2)):.4f}"
     if name == "Surprise" and job.startswith("knn"):
         same = np.isclose(guesses, results["ours"][2], atol=1e-9, equal_nan=True)
         error += f" ({same.mean():.1%} the same as ours; {unexplained(job, train, test, same)} others not at a tie)"
     ratio = seconds / results["ours"][0]
-    print(f"| {job} | {name} | {seconds:.4f} | {ratio:.1f} | {megabytes:.0f} | {error} |", flush=True)
+    print(
+        f"| {job} | {name} | {seconds:.4f} | {ratio:.1f} | {megabytes:.0f} | {error} |", flush=True
+    )
 
 
 def unexplained(job, train, test, same):
@@ -90,7 +108,9 @@ def unexplained(job, train, test, same):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", help="a CSV of user, item, rating with a header; default MovieLens")
+    parser.add_argument(
+        "--data", help="a CSV of user, item, rating with a header; default MovieLens"
+    )
     parser.add_argument("--only", default="", help="only the jobs that start with this")
     parser.add_argument("--ours", action="store_true", help="leave the other libraries out")
     options = parser.parse_args()
@@ -103,10 +123,21 @@ def main():
         rows = movielens().by_user
         triples = [rows.row_of, rows.column_of, rows.values]
     jobs = [job for job in JOBS if job.startswith(options.only)]
-    race(Path(options.data or "MovieLens").name, triples, jobs, ["ours"] if options.ours else CONTENDERS)
+    race(
+        Path(options.data or "MovieLens").name,
+        triples,
+        jobs,
+        ["ours"] if options.ours else CONTENDERS,
+    )
     if not options.data and not options.only:
         for shape in ((6_000, 3_700), (20_000, 20_000)):
-            race(f"1 million invented ratings, {shape[0]} × {shape[1]}", invented(*shape), LARGE_JOBS, ["ours"], 1)
+            race(
+                f"1 million invented ratings, {shape[0]} × {shape[1]}",
+                invented(*shape),
+                LARGE_JOBS,
+                ["ours"],
+                1,
+            )
 
 
 if __name__ == "__main__":

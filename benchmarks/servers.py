@@ -28,7 +28,9 @@ def free_port():
 
 @contextmanager
 def serving(command, port, folder=ROOT, env=None):
-    process = subprocess.Popen(command, cwd=folder, env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=folder, env=os.environ | (env or {}), stdout=subprocess.DEVNULL
+    )
     try:
         for _ in range(600):
             with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
@@ -47,14 +49,20 @@ def serving(command, port, folder=ROOT, env=None):
 
 def lab(port=None, env=None):
     port = port or free_port()
-    return serving([sys.executable, "-m", "recsys_lab", "--no-browser", f"--port={port}"], port, env=env)
+    return serving(
+        [sys.executable, "-m", "recsys_lab", "--no-browser", f"--port={port}"], port, env=env
+    )
 
 
 @contextmanager
 def plain_page(path):
     """With Streamlit's defaults, from a folder that has no settings of its own."""
     port = free_port()
-    flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+    flags = [
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+    ]
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "streamlit", "run", shutil.copy(path, folder), *flags]
         with serving([*command, f"--server.port={port}"], port, folder) as server:

@@ -29,7 +29,11 @@ def _star(random):
 
 
 def _story(random):
-    return {"do": "edit_story", "args": [random.randrange(3), "rating"], "value": str(random.randint(1, 5))}
+    return {
+        "do": "edit_story",
+        "args": [random.randrange(3), "rating"],
+        "value": str(random.randint(1, 5)),
+    }
 
 
 # Each page, the lesson that a student opens it on, and the edit that they keep making.
@@ -57,7 +61,11 @@ class Student:
     async def __aenter__(self):
         self.socket = await connect(
             f"ws://127.0.0.1:{self.port}/_stcore/stream",
-            subprotocols=["streamlit"], max_size=None, compression=None, open_timeout=60, proxy=None,
+            subprotocols=["streamlit"],
+            max_size=None,
+            compression=None,
+            open_timeout=60,
+            proxy=None,
         )
         await self._rerun(self._message())
         return self
@@ -79,8 +87,14 @@ class Student:
 
     async def edit_plain_page(self, random):
         message = self._message()
-        edits = {"edited_rows": {"0": {"M1": random.randint(2, 10) / 2}}, "added_rows": [], "deleted_rows": []}
-        message.rerun_script.widget_states.widgets.add(id=self.widget, string_value=json.dumps(edits))
+        edits = {
+            "edited_rows": {"0": {"M1": random.randint(2, 10) / 2}},
+            "added_rows": [],
+            "deleted_rows": [],
+        }
+        message.rerun_script.widget_states.widgets.add(
+            id=self.widget, string_value=json.dumps(edits)
+        )
         return await self._rerun(message)
 
     def _message(self):
@@ -104,7 +118,10 @@ class Student:
             if kind == "dataframe":
                 self.widget = element.dataframe.id
             if kind == "bidi_component":
-                self.widget, self.reply = element.bidi_component.id, json.loads(element.bidi_component.bytes)
+                self.widget, self.reply = (
+                    element.bidi_component.id,
+                    json.loads(element.bidi_component.bytes),
+                )
                 self.link = self.reply["link"]
             if received.HasField("script_finished"):
                 return time.perf_counter() - began

@@ -52,7 +52,9 @@ class MissedShare(Worked):
             "tail",
         )
         meaning = "A shop loses this share. An online catalogue can keep it."
-        missed = (tail / (head + tail)).named(r"\mathrm{missed}", "Share that the shelf misses", meaning, "missed")
+        missed = (tail / (head + tail)).named(
+            r"\mathrm{missed}", "Share that the shelf misses", meaning, "missed"
+        )
         super().__init__(missed, (), "There is no demand at all.")
 
     @cached_property

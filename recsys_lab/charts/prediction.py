@@ -81,7 +81,11 @@ def k_chart(view: View, result: Prediction) -> Content:
     sentence = "The prediction if only the k most similar count. The diamond is the k in use."
     across = axis("Number of neighbours, k", dtick=1, range=[0.7, ks[-1] + 0.3])
     if ks[-1] > 12:
-        across |= {"type": "log", "tickvals": [1, 3, 10, 30, 100, 300, 1000], "range": [-0.05, log10(ks[-1]) + 0.05]}
+        across |= {
+            "type": "log",
+            "tickvals": [1, 3, 10, 30, 100, 300, 1000],
+            "range": [-0.05, log10(ks[-1]) + 0.05],
+        }
     low, high = covering(values.min() - 0.05, values.max() + 0.05, 0.5)
     up = axis("Prediction", range=[low, high], zeroline=False)
     return chart(view, "k", "Does k matter?", sentence, traces, across, up, style="low")

@@ -29,7 +29,6 @@ from .figure import (
 )
 
 
-
 def _trail(
     xs: Sequence[str],
     ys: Sequence[str],
@@ -152,12 +151,7 @@ def error_chart(view: View, training: Training) -> Html:
         if len(parts) > 1
         else "Pick a rated cell and hold it out, to test on a rating that training never sees."
     )
-    up = _height(
-        training,
-        "RMSE",
-        [part[0] for part in parts],
-        from_zero=not training.real,
-    )
+    up = _height(training, "RMSE", [part[0] for part in parts], from_zero=not training.real)
     return chart(
         view,
         "errors",

@@ -57,10 +57,10 @@ async def forget_the_departed() -> None:
     missing: set[str] = set()
     while True:
         await asyncio.sleep(GRACE_SECONDS)
-        missing = _sweep(missing)
+        missing = sweep(missing)
 
 
-def _sweep(missing_before: set[str]) -> set[str]:
+def sweep(missing_before: set[str]) -> set[str]:
     holders = (visitor for ref in sessions.keyrefs() if (visitor := ref()) and _held(visitor))
     gone = [v for v in holders if not Runtime.instance().is_active_session(sessions[v])]
     if departed := [visitor for visitor in gone if visitor.key in missing_before]:

@@ -1,0 +1,85 @@
+import pytest
+
+from recsys_lab.examples import LECTURE
+from tests.lab.browsing import Tab
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"), [("7", "outside the scale, 1 to 5"), ("five", "not a number")]
+)
+def test_a_bad_entry_is_marked_where_it_is_and_the_rest_stay(typed, reason):
+    tab = (
+        Tab("user-based")
+        .do("rate", "table", 1, 2, value=typed)
+        .do("rate", "table", 3, 2, value="2,5")
+    )
+    (marked,) = tab.select("[aria-invalid]")
+    assert (marked["aria-label"], marked["value"]) == ("U2, M3", typed)
+    assert reason in tab.text(".fault")
+    assert [row[2] for row in tab.lesson.table.rows] == [None, 5, 3, 2.5]
+    assert not tab.do("rate", "table", 1, 2, value="4").select("[aria-invalid]")
+
+
+def test_undo_walks_back_through_every_kind_of_edit():
+    tab = (
+        Tab("user-based")
+        .do("rate", "table", 0, 0, value="")
+        .do("rename", "table", 0, 0, value="Ana")
+    )
+    tab.do("extend", "table", 1, "M").do("shorten", "table", 0, 3).do(
+        "set_scale", "high", value="10"
+    )
+    table = tab.lesson.table
+    assert (table.users, table.items[-1], table.rows[0][0], table.high) == (
+        ("Ana", "U2", "U3"),
+        "M5",
+        None,
+        10,
+    )
+    tab.do("use_data", "alice")
+    for _ in range(6):
+        tab.do("undo")
+    assert tab.lesson.table == LECTURE
+    assert "4.26" in tab.text(".answer")
+
+
+def test_the_chosen_cell_follows_its_user_when_a_row_goes():
+    tab = Tab("user-based", cell=(1, 1)).do("shorten", "table", 0, 0)
+    assert "U2 on M2" in tab.text(".answer")
+
+
+@pytest.mark.parametrize(
+    ("action", "args", "typed", "reason"),
+    [
+        ("rename", ("table", 0, 0), "U2", "already in use"),
+        ("rename", ("table", 0, 0), " ", "1 to 60 characters"),
+        ("set_scale", ("high",), "4", "5 for U1 on M1 is outside the scale"),
+        ("type_number", ("k",), "1.5", "whole number from 1"),
+    ],
+)
+def test_refusals_say_why_and_change_nothing(action, args, typed, reason):
+    tab = Tab("user-based").do(action, *args, value=typed)
+    assert reason in tab.text(".fault")
+    assert tab.visitor.token == ""
+
+
+def test_a_pasted_table_is_previewed_before_it_is_used():
+    tab = (
+        Tab("user-based")
+        .do("show_panel", "data")
+        .do("paste", value="\tUp\tHeat\nAna\t4\t3\nBo\t2\t")
+    )
+    assert "3 ratings by 2 users of 2 items, on a scale from 1 to 5" in tab.text(".preview")
+    assert tab.lesson.table == LECTURE
+    assert tab.do("use_draft").lesson.table.rows == ((4, 3), (2, None))
+
+
+def test_a_bad_file_leaves_the_data_alone():
+    tab = Tab("user-based").do("show_panel", "data").do("paste", value="user,item,rating\na,x,four")
+    assert 'Line 2: "four"' in tab.text(".preview")
+    assert "4.26" in tab.text(".answer")
+
+
+def test_search_ignores_case_and_accents():
+    tab = Tab("user-based", data="movielens").do("search", "Item", value="AMÉLIE poulain")
+    assert "Amelie (Fabuleux destin" in tab.text(".found")

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+
+from recsys_core.numbers import percent, shown
+from recsys_core.practice import TOPICS, generate
+from recsys_lab.course import PAGES
+from recsys_lab.quiz import bank, progress
+from recsys_lab.quiz.exam import exam_questions
+from recsys_lab.quiz.progress import Attempt
+from recsys_lab.quiz.statement import calculator_link
+from recsys_lab.quiz.worksheet import worksheet
+from tests.lab.browsing import Tab
+
+QUESTION = """
+[[question]]
+id = "one"
+lesson = "similarity"
+text = "Why?"
+choices = [{ text = "a", why = "A.", right = true }, { text = "b", why = "B." }]
+"""
+
+
+def test_the_bank_covers_every_lesson_and_hides_its_answers():
+    questions = list(bank.bank().values())
+    assert len(questions) >= 40
+    assert {q.lesson for q in questions} == set(PAGES) - {"", "quiz"}
+    assert len(bank.question_set("lecture")) == 12
+    for extreme in (max, min):
+        given_away = sum(
+            extreme(q.choices[::-1], key=lambda c: len(c.text)).right for q in questions
+        )
+        assert given_away <= 0.3 * len(questions)
+    places = {q.shuffled(0).index(0) for q in questions}
+    assert places == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (QUESTION.replace(", right = true", ""), r'question 1 \("one"\): exactly one choice'),
+        (QUESTION.replace("similarity", "maths"), 'lesson "maths" is not one of'),
+        (QUESTION.replace(', why = "B."', ""), "missing required field `why`"),
+        (QUESTION * 2, "question 2.*same id"),
+        (QUESTION.replace('"Why?"', '"Why?'), "line 5"),
+        ("", r"no \[\[question\]\]"),
+    ],
+)
+def test_a_faulty_bank_names_the_fault(tmp_path, monkeypatch, text, message):
+    (tmp_path / "q.toml").write_text(text)
+    monkeypatch.setenv(bank.VARIABLE, str(tmp_path / "q.toml"))
+    with pytest.raises(ValueError, match=message):
+        bank.bank()
+
+
+def test_a_miss_explains_every_choice_and_links_to_its_lesson():
+    tab = Tab("quiz", tab="concepts")
+    assert not tab.select(".choices [aria-pressed=true]")
+    tab.do("pick_choice", 1)
+    assert len(tab.select(".told span")) == 4
+    assert tab.select(".note a")[0]["href"].startswith("./user-based")
+    assert [attempt.score for attempt in tab.visitor.attempts] == [0]
+
+
+def test_unreadable_input_costs_no_attempt_and_a_second_check_no_second():
+    final = generate("cosine", 1).steps[-1].name
+    tab = Tab("quiz").do("answer_step", final, value="dunno").do("check_answers")
+    assert not tab.visitor.attempts
+    tab.do("answer_step", final, value="10/sqrt(11*26)").do("check_answers").do("check_answers")
+    assert [attempt.score for attempt in tab.visitor.attempts] == [1]
+
+
+def test_hints_come_one_at_a_time():
+    tab = Tab("quiz").do("hint")
+    assert (len(tab.select(".hint")), len(tab.select(".hint .numbers"))) == (1, 0)
+    assert "1×3+3×1+1×4" in tab.do("hint").text(".hint")
+    assert "=10" not in tab.text(".hint")
+    assert "Open it in the calculator" in tab.do("hint").text()
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_calculator_shows_the_problems_own_answer(topic):
+    for seed in range(5):
+        tab, problem = (
+            Tab("quiz", measure="jaccard", k=1, missing="zero", biases=True),
+            generate(topic, seed),
+        )
+        tab.go(calculator_link(tab.view, problem))
+        assert shown(problem.value) in [result.get_text() for result in tab.select(".result")] or (
+            percent(problem.value) in tab.text(".answer")
+        )
+
+
+def test_a_mock_exam_is_marked_at_the_end():
+    tab, questions = Tab("quiz", tab="exam", exam=7), exam_questions(7)
+    tab.do("answer_exam", 1, "0").do("answer_exam", 2, "1").do("answer_exam", 10, value="what")
+    assert "question 10 is not a number" in tab.do("finish_exam").text(".notices")
+    tab.do("answer_exam", 10, value=f"{questions[9].value:.3f}").do("finish_exam")
+    assert "You scored 2 of 10" in tab.text()
+    assert len(progress.missed(tab.visitor.attempts)) == 8
+
+
+def attempts(*records):
+    return [Attempt(str(at), at, *record) for at, record in enumerate(records)]
+
+
+def test_mastery_the_weakest_topic_and_the_queue():
+    record = attempts(
+        ("cosine", "1", 0), ("cosine", "1", 1), ("cosine", "2", 1), ("pearson", "5", 0.25)
+    )
+    assert progress.mastery(record) == {"cosine": (2, 0.5), "pearson": (1, 0.25)}
+    assert progress.weakest(record, TOPICS) == "pearson"
+    assert [(one.topic, one.question) for one in progress.missed(record)] == [("pearson", "5")]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda t: t[:-5],
+        lambda t: t.replace("0.5", "7"),
+        lambda t: "[]",
+        lambda t: t.replace('"version":1', '"version":2'),
+    ],
+)
+def test_a_damaged_file_is_refused_and_progress_kept(damage):
+    tab = Tab("quiz", tab="progress")
+    tab.visitor.attempts = kept = attempts(("cosine", "1", 0.5))
+    tab.do("import_progress", value={"text": damage(progress.exported(kept))})
+    assert "unchanged" in tab.text(".notices")
+    assert (tab.visitor.attempts, tab.visitor.effects) == (kept, [])
+
+
+def test_one_damaged_entry_in_the_browser_costs_only_itself():
+    good = json.dumps({"id": "a", "at": 1, "topic": "cosine", "question": "1", "score": 1})
+    assert [one.id for one in progress.from_storage(["{", good, good])] == ["a"]
+
+
+def test_a_worksheet_has_no_answers_and_needs_no_network():
+    sheet, key = (worksheet(["cosine", "tfidf"], 3, 1, with_key) for with_key in (False, True))
+    assert sheet.count("<article>") == key.count("<article>") == 6
+    assert "0.5913" in key  # 10 / √(11 × 26)
+    assert "0.5913" not in sheet
+    assert "http" not in sheet + key.partition("</style>")[2]

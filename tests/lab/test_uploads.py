@@ -1,0 +1,65 @@
+import gc
+import weakref
+from concurrent.futures import Future
+from types import SimpleNamespace
+
+import pytest
+
+from recsys_lab import jobs
+from recsys_lab.course import PAGES
+from recsys_lab.visitor import Visitor
+from recsys_lab.web import uploads
+from tests.lab.browsing import Tab
+
+# Invented, and too wide to become an editable table.
+LARGE = "user,item,rating\n" + "".join(
+    f"secret{u},film{i},{1 + (u * i + i) % 5}\n"
+    for u in range(30)
+    for i in range(70)
+    if (u + i) % 3
+)
+
+
+@pytest.fixture
+def owner():
+    return Tab("user-based").do("show_panel", "data").do("paste", value=LARGE).do("use_draft")
+
+
+def test_an_upload_works_on_every_page(owner):
+    for page in PAGES:
+        owner.go(owner.view.link(page, newcomer=True))
+        assert page not in ("similarity", "factorization") or "secret0" in owner.text()
+    assert "Pasted table" in owner.go(owner.view.link("compare")).text()
+
+
+def test_a_link_says_that_it_cannot_carry_an_upload(owner):
+    assert "too large for a link" in owner.do("show_panel", "share").text(".panel")
+    other = Tab("").go(owner.view.link("user-based"))
+    assert "secret" not in other.html
+    assert "made with an uploaded file" in other.text(".notices")
+
+
+def test_an_upload_is_freed_once_its_visitor_has_left(owner, monkeypatch):
+    for page in ("similarity", "factorization", "cold-start", ""):
+        owner.go(owner.view.link(page, newcomer=True))
+    visitor, held = owner.visitor, weakref.ref(owner.visitor.upload)
+    owner.view = None
+    connected = {"session"}
+    runtime = SimpleNamespace(is_active_session=connected.__contains__)
+    monkeypatch.setattr(uploads.Runtime, "instance", lambda: runtime)
+    monkeypatch.setattr(uploads, "sessions", weakref.WeakKeyDictionary({visitor: "session"}))
+    uploads.sweep(uploads.sweep(set()))
+    assert held() is not None
+    connected.clear()
+    missing = uploads.sweep(set())
+    assert held() is not None
+    uploads.sweep(missing)
+    gc.collect()
+    assert held() is None
+
+
+def test_a_visitor_has_one_job_in_the_queue_at_most():
+    visitor, results = Visitor(job=Future()), {}
+    with jobs.turn(visitor):
+        assert jobs.result(visitor, results, "key", abs, -1) is None
+    assert results == {}
