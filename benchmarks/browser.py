@@ -18,7 +18,7 @@ CLOCK = """
 window.clock = {};
 for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (clock = { began: e.timeStamp }), true);
 new MutationObserver((changes) => {
-  const inside = (node) => (node.closest ? node : node.parentElement)?.closest(".katex, .js-plotly-plot, .lab main");
+  const inside = (node) => (node.closest ? node : node.parentElement)?.closest(".katex, .js-plotly-plot, .lab .lesson");
   if (!changes.some((change) => inside(change.target))) return;
   requestAnimationFrame(() => setTimeout(() => (clock.painted = performance.now())));
 }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });

@@ -3,6 +3,7 @@
 from recsys_core import Ratings
 from recsys_core.conventions import Conventions
 from recsys_core.likeness import compare
+from recsys_core.measures import middle_of
 from recsys_core.numbers import counted, shown
 from recsys_core.prediction import Prediction
 from recsys_core.recommendation import METHODS, Suggestions, list_model, recommend, varied_items
@@ -51,23 +52,27 @@ def lesson(view: View) -> Content:
 
 def _lectures_user(view: View) -> Content:
     r = ratings_of(view.lesson.with_u5)
-    new, item = len(r.users) - 1, min(view.lesson.wanted, len(r.items) - 1)
+    new = len(r.users) - 1
+    blanks = [i for i in range(len(r.items)) if r.by_user.find(new, i) is None]
+    item = view.lesson.wanted if view.lesson.wanted in blanks else [*blanks, 0][0]
     name, lenient = r.users[new], Conventions(min_shared=1)
     by_items, by_users = (
         Prediction(r, new, item, "items", lenient),
         Prediction(r, new, item, "users", Conventions()),
     )
     view.pace([] if by_items.reason else by_items.steps)
-    blanks = [i for i in range(len(r.items)) if r.by_user.find(new, i) is None]
-    lone = r.by_user.counts[new] == 1
+    lone = by_items.seen.by_user.counts[new] == 1
 
     roles = Roles({(new, item): "target"}, {new: "target"}, legend={"target": "to predict"})
     inputs = card(
         f"{name} has rated {counted(int(r.by_user.counts[new]), 'item')}",
         editor(view, "with_u5", roles, pick=lambda _, column: {"wanted": column}),
         edit_buttons(view, "with_u5"),
-        controls.labelled("Predict", controls.menu(enumerate(r.items), item, "choose", "wanted")),
-        small(f"Try giving {name} a second rating, and watch both methods come to life."),
+        controls.labelled(
+            "Predict",
+            controls.menu(((i, r.items[i]) for i in blanks or [item]), item, "choose", "wanted"),
+        ),
+        lone and small(f"Try giving {name} a second rating, and watch both methods come to life."),
     )
     lone_meaning = (
         "With one rated item, the similarity cancels. Every prediction is just that one rating."
@@ -117,7 +122,8 @@ def _lectures_user(view: View) -> Content:
         ),
         lone
         and small(
-            "On one shared rating, cosine is 1 whatever the two ratings are, and Pearson divides by 0."
+            "On one shared rating, cosine is 1 whatever the two ratings are, and Pearson "
+            "divides by 0."
         ),
     )
     onward = controls.changer("Be the new user →", {"newcomer": True}, style="primary")
@@ -154,6 +160,7 @@ def _newcomer(view: View) -> Content:
     rating = card(
         "Rate a few that you know",
         data_button(view, name),
+        small(f"Above {shown(middle_of(base.scale))}, the middle of this scale, counts as a like."),
         [star_row(base, item, mine.get(item)) for item in offered],
         search_box(
             view, "Another", base, base.by_item, lambda item: star_row(base, item, mine.get(item))
@@ -169,8 +176,10 @@ def _newcomer(view: View) -> Content:
         "Why not rank by predicted rating?",
         tag(
             "p",
-            "An average hides how many voted. If one neighbour gave an obscure film a 5, its prediction is 5. "
-            "Hundreds of such films tie at the top. The user-based list adds votes up instead, so many fans beat one.",
+            "An average hides how many voted. If one neighbour gave an obscure film a 5, its "
+            "prediction is 5. "
+            "Hundreds of such films tie at the top. The user-based list adds votes up instead, "
+            "so many fans beat one.",
         ),
         controls.checkbox(view, "naive", "Show me that list"),
         view.lesson.naive and _list(view, "predicted", lists["predicted"]),

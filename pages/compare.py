@@ -67,7 +67,9 @@ def lesson(view: View) -> Content:
     formulas = (
         "Mean-centred neighbours; factorization with biases."
         if state.helped
-        else "The lecture’s plain formulas."
+        else (
+            "The lecture’s plain formulas. The neighbour lists add up votes, so they stay the same."
+        )
     )
     results = card(
         None,
@@ -76,6 +78,9 @@ def lesson(view: View) -> Content:
             data_button(view, name),
             controls.number(view, "split_seed", "Seed of the split"),
         ),
+        r is not view.ratings
+        and view.lesson.edited
+        and note("Your matrix is too small to test on, so this is MovieLens."),
         tag("div", waiting and progress_bar(f"Testing: {waiting[0]}…", len(reports), len(METHODS))),
         view.spoiler(_results(view, r, reports, formulas)) if reports else None,
         view.hidden
@@ -91,18 +96,22 @@ def lesson(view: View) -> Content:
         tag(
             "div.sidebar",
             tag(
-                "div.stack",
+                "div.stack.pinned",
                 editor(view, "trial", cells="test", named_columns=True),
                 edit_buttons(view, "trial", ("+ Film", 0, "Film ")),
                 small(
-                    "The list is the 3 films predicted highest. A true rating of 4 or more counts as liked."
+                    "The list is the 3 films predicted highest. A true rating of 4 or more "
+                    "counts as liked."
                 ),
             ),
             paced_steps(view) if trial.steps else note("Give at least one film both numbers."),
         ),
     )
     charts = view.spoiler(tag("div.beside", k_chart(view, reports), activity_chart(view, reports)))
-    return [heading(view, IDEA, TRIES), tag("div.stack", results, tag("div", charts), example)]
+    parts = [results, tag("div", charts), example]
+    if state.projector:  # the measures are taught first, and the results are the last reveal
+        parts = [example, tag("div", results, data_current=not view.hidden), tag("div", charts)]
+    return [heading(view, IDEA, TRIES), tag("div.stack", parts)]
 
 
 def _results(view: View, r: Ratings, reports: Mapping[str, Report], formulas: str) -> Content:
@@ -120,18 +129,32 @@ def _results(view: View, r: Ratings, reports: Mapping[str, Report], formulas: st
         [METHODS[m], *(cell(report, field, best) for _, field, best in COLUMNS)]
         for m, report in reports.items()
     ]
+    titles = [title for title, _, _ in COLUMNS]
     first, fields = next(iter(reports.values())), [field for _, field, _ in COLUMNS]
     lines = [
         [METHODS[m], *(getattr(report, field) for field in fields)] for m, report in reports.items()
     ]
     return [
-        grid("Results", ["Method", *(title for title, _, _ in COLUMNS)], rows, "results"),
+        tag(
+            "div.beside",
+            grid("Predictions", ["Predictions", *titles[:3]], [row[:4] for row in rows], "results"),
+            grid(
+                "Lists",
+                ["Top-10 lists", *titles[3:]],
+                [row[:1] + row[4:] for row in rows],
+                "results",
+            ),
+        ),
         small(
             tag("b", formulas),
-            f" RMSE and MAE are the typical miss on {first.tested:,} held-out ratings. Where a method cannot "
-            f"answer, it falls back on a mean. Precision is the share of a top {LIST_LENGTH} that the user liked "
-            f"(rated {shown(relevant_from(r))} or more), and recall the share of their likes that it found, over "
-            f"{first.listed:,} users; {first.skipped:,} with no held-out likes are skipped. The tail is everything "
+            f" RMSE and MAE are the typical miss on {first.tested:,} held-out ratings. Where a "
+            "method cannot "
+            f"answer, it falls back on a mean. Precision is the share of a top {LIST_LENGTH} "
+            "that the user liked "
+            f"(rated {shown(relevant_from(r))} or more), and recall the share of their likes "
+            "that it found, over "
+            f"{first.listed:,} users; {first.skipped:,} with no held-out likes are skipped. The "
+            "tail is everything "
             "outside the most rated items that hold half of the ratings. ★ is best.",
         ),
         controls.row(

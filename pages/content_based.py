@@ -1,6 +1,7 @@
 """From words to suggestions, with no other reader's ratings."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from recsys_core.rankers import genre_profile
 from recsys_core.recommendation import recommend
 from recsys_core.steps import Worked
 from recsys_lab.charts.ranking import match_chart
-from recsys_lab.lesson import STORIES, defaults
+from recsys_lab.lesson import defaults
 from recsys_lab.markup import Content, tag
 from recsys_lab.mathml import cell_key
 from recsys_lab.movielens import movielens
@@ -28,9 +29,9 @@ IDEA = (
     "make your profile. Then suggest the stories that match it."
 )
 _OPENING = defaults("use_genres", "stage", "story", "word", "tf", "idf", "binary", "threshold")
-TRIES = {
+TRIES: dict[str, dict[str, Any]] = {
     "Walk from the words": _OPENING | {"stage": "counts"},
-    "A word in every story": _OPENING | {"stories": STORIES, "stage": "tfidf", "word": "the"},
+    "What about “the”?": _OPENING | {"stage": "tfidf", "word": "the"},
     "Films, by their genres": {"use_genres": True, "story": None},
 }
 STAGES = {
@@ -124,7 +125,7 @@ def _news(view: View) -> Content:
         features and _table(view, stories, profile, features, story, word),
         match_chart(view, [stories.names[item] for item in ranking], matches[ranking].tolist()),
     ]
-    return columns([story_editor(view), NOT_ITEM_BASED], working, plots)
+    return columns([story_editor(view), NOT_ITEM_BASED], working, plots, "plots-first")
 
 
 def _stage_result(
@@ -256,7 +257,8 @@ def _films(view: View) -> Content:
     plots = view.spoiler(
         _suggestions(view, profile, ranking, film, f"Suggestions for {r.by_user.name(user)}"),
         small(
-            f"Among films with {least} or more ratings. Of films with the same genres, the better known comes first."
+            f"Among films with {least} or more ratings. Of films with the same genres, the "
+            "better known comes first."
         ),
         match_chart(
             view, [r.items[item] for item in ranking], profile.match.value[ranking].tolist()

@@ -12,7 +12,7 @@ from recsys_core.steps import Worked
 from recsys_core.timeline import Parameter
 from recsys_lab.charts.training import contour_chart, cost_chart, error_chart, plane_chart
 from recsys_lab.examples import LECTURE
-from recsys_lab.lesson import DEFAULT, TRAINING, defaults
+from recsys_lab.lesson import DEFAULT, TRAINING, Lesson, defaults
 from recsys_lab.markup import Content, tag
 from recsys_lab.paths import ASSETS
 from recsys_lab.selection import best_known, chosen_cell
@@ -36,7 +36,8 @@ from recsys_lab.widgets.player import factor_tables, player_bar, product_tables
 from recsys_lab.widgets.working import answer, paced_steps
 
 IDEA = (
-    "Each item gets a few hidden numbers x, its factors, and each user gets θ. Their product is the "
+    "Each item gets a few hidden numbers x, its factors, and each user gets θ. Their product "
+    "is the "
     "prediction. Gradient descent nudges them to fit the ratings."
 )
 _FRESH = defaults(*TRAINING, "cell", "parameter", "data", "example", "single") | {"table": LECTURE}
@@ -53,7 +54,7 @@ def lesson(view: View) -> Content:
     if len(r) >= REAL_DATA and state.cell is None:  # one of the cells in the moving tables
         cell = best_known(r.by_user, 1)[0], best_known(r.by_item, 1)[0]
     inputs = _inputs(view, r, settings, cell)
-    top = heading(view, IDEA, TRIES)
+    top = [heading(view, IDEA, TRIES), tag("div.claim", _claim(state))]
     try:
         training = training_for(view, r, settings)
     except ValueError as error:
@@ -63,18 +64,10 @@ def lesson(view: View) -> Content:
 
     frame, run = training.frame_at(state.at), training.run
     step, parameter = training.timeline.steps[frame], _parameter(view, training, cell)
-    claim = next(
-        (
-            text
-            for preset, text in _CLAIMS
-            if all(getattr(preset, n) == getattr(state, n) for n in _DECIDING)
-        ),
-        "",
-    )
     paused = _working(view, training, step, cell, parameter)
     working = [
         player_bar(view, training, frame),
-        tag("div", claim and note(claim), run.advice and note(run.advice, style="warn")),
+        tag("div", run.advice and note(run.advice, style="warn")),
         tag(
             "div.stages",
             small(
@@ -94,7 +87,12 @@ def lesson(view: View) -> Content:
     plots.insert(0 if state.one_rating else 3, contour_chart(view, training, *pair))
     if "held" in training.series and len(r) < REAL_DATA:
         plots.insert(0, plots.pop(2))
-    return [top, columns(inputs, working, plots, "plots-first")]
+    return [top, columns(inputs, working, plots, "plots-first.moving")]
+
+
+def _claim(state: Lesson) -> Content:
+    """A preset's sentence, for as long as the settings are the preset's."""
+    return [note(text) for preset, text in _CLAIMS if not preset.unlike(state).keys() & _DECIDING]
 
 
 def _parameter(view: View, training: Training, cell: tuple[int, int]) -> Parameter:
@@ -176,7 +174,8 @@ def _inputs(view: View, r: Ratings, settings: Settings, cell: tuple[int, int]) -
         (state.steps or 0) > limit and note(f"On this much data a run stops after {limit} steps."),
         real
         and small(
-            "A fifth of the ratings are held out. With α on auto, each parameter’s step is divided by its number of ratings."
+            "A fifth of the ratings are held out. With α on auto, each parameter’s step is "
+            "divided by its number of ratings."
         ),
         controls.checkbox(
             view, "biases", "Biases: a mean, and an offset for each user and item", settings.biases

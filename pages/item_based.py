@@ -2,12 +2,12 @@
 
 from recsys_core.numbers import shown
 from recsys_core.prediction import Prediction
+from recsys_lab.data_choice import example_changes
 from recsys_lab.markup import Content, tag
 from recsys_lab.prediction_lesson import prediction_lesson
 from recsys_lab.selection import chosen_cell, is_lecture
 from recsys_lab.view import View
 from recsys_lab.widgets import controls
-from recsys_lab.widgets.data_panel import example_changes
 from recsys_lab.widgets.layout import card, grid, handout, heading, small
 
 IDEA = (
@@ -18,7 +18,7 @@ PROBLEM_3 = example_changes("lecture") | {"cell": (0, 0)}
 TRIES = {
     "Problem 3, as in the lecture": PROBLEM_3 | {"peek": True},
     "Hide the true rating first": PROBLEM_3 | {"peek": False},
-    "Stanford’s example": example_changes("stanford"),
+    "A larger example, from Stanford’s CS246": example_changes("stanford"),
 }
 COMPARISON = [
     ["Suits", "Fewer users than items", "Fewer items than users"],
@@ -30,7 +30,7 @@ COMPARISON = [
 
 def lesson(view: View) -> Content:
     state, r = view.lesson, view.ratings
-    user, item = chosen_cell(view, r, otherwise=(0, 0))
+    user, item = chosen_cell(view, r)
     # Only the lecture's own problem starts with the answer in view. Any other cell hides it.
     problem_3 = view.editable and state.example == "lecture" and state.cell is None
     peek = problem_3 if state.peek is None else state.peek

@@ -37,7 +37,7 @@ SOURCES = {
 
 def lesson(view: View) -> Content:
     demand, unit, name_at, settings = _demand(view)
-    missed = MissedShare(demand, view.lesson.shelf)
+    missed = MissedShare(demand, view.lesson.shelf or min(500, max(len(demand) // 4, 1)))
     view.pace(missed.steps)
     top = (
         [
@@ -50,7 +50,9 @@ def lesson(view: View) -> Content:
         card(
             None,
             controls.select(view, "demand", "Demand comes from", SOURCES),
-            controls.slider(view, "shelf", "Items on the shelf, n", 1, len(demand)),
+            controls.slider(
+                view, "shelf", "Items on the shelf, n", 1, len(demand), value=missed.shelf
+            ),
             controls.checkbox(view, "log_axes", "Log axes"),
             tag("div.stack", settings),
         ),
@@ -62,14 +64,17 @@ def lesson(view: View) -> Content:
     ]
     meaning = (
         f"The shelf holds {missed.shelf:,} of {counted(len(demand), 'item')}. "
-        "The rest of the demand is for items that it does not stock."
+        "This is the share of demand for items that it does not stock."
     )
     rough = "≈ " if not missed.reason else ""
     working = [
         answer(view, "Demand missed", rough + percent(missed.value), missed.reason or meaning),
         paced_steps(view),
     ]
-    plots = [demand_chart(view, missed, unit, name_at), share_chart(view, missed)]
+    plots = [
+        demand_chart(view, missed, unit, name_at),
+        not view.hidden and share_chart(view, missed),
+    ]
     return [heading(view, IDEA, TRIES), columns(inputs, working, plots, "wide-plots")]
 
 

@@ -10,7 +10,10 @@ from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import heading
 
-IDEA = "Each step is marked. An early slip is carried forward, and we tell you where your number came from."
+IDEA = (
+    "Each step is marked. An early slip is carried forward, and we tell you where your number "
+    "came from."
+)
 TABS = {
     "problems": ("Problems", problem_tab),
     "concepts": ("Concepts", concept_tab),

@@ -22,7 +22,8 @@ COURSE = {
     ),
     "Clustering": (
         "Find groups without labels, such as kinds of customer.",
-        "k-means, agglomerative, DBSCAN. Judged by elbow, silhouette, intrinsic and extrinsic metrics",
+        "k-means, agglomerative, DBSCAN. Judged by elbow, silhouette, intrinsic and extrinsic "
+        "metrics",
     ),
     "Fewer dimensions": ("Keep the most variation in a few features.", "PCA"),
     "Explanation": ("Say why a model made one prediction.", "LIME"),
@@ -57,9 +58,11 @@ PITFALLS = {
     "cold-start": "Trusting a similarity that rests on one shared rating.",
 }
 SYMBOLS = (
-    "x and y are two lists of ratings, and n is how many terms a sum has. u and v are users; i and j "
+    "x and y are two lists of ratings, and n is how many terms a sum has. u and v are users; i "
+    "and j "
     "are items, but in factorization j is a user. N is the neighbours, or in IDF the number of "
-    "documents. c is a word’s count, f a feature, and m the middle of the rating scale. A bar marks "
+    "documents. c is a word’s count, f a feature, and m the middle of the rating scale. A bar "
+    "marks "
     "a mean, and a hat a prediction."
 )
 

@@ -1,15 +1,17 @@
 """How alike two users or two items are, by seven measures."""
 
+from dataclasses import replace
+
 from recsys_core.likeness import Similarity, compare
 from recsys_lab.charts.similarity import picture
+from recsys_lab.data_choice import example_changes
 from recsys_lab.markup import Content, tag
 from recsys_lab.selection import chosen_pair, is_lecture
 from recsys_lab.table import ratings_of
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.all_pairs import all_measures, heatmap
-from recsys_lab.widgets.data_panel import example_changes
-from recsys_lab.widgets.layout import card, columns, fold, handout, heading, note, small
+from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
 from recsys_lab.widgets.matrix import Roles, edit_buttons, editor, ratings_card, scale_fields
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.why_different import why_different
@@ -22,28 +24,27 @@ IDEA = (
 LECTURE = example_changes("lecture")
 TRIES = {
     "Problem 2: M1 and M2": LECTURE,
-    "The Pearson exercise": LECTURE | {"between": "users", "pair": (0, 2), "measure": "pearson"},
+    "The Pearson exercise": LECTURE
+    | {"between": "users", "pair": (0, 2), "pair_measure": "pearson"},
     "Type two lists": {"use_lists": True},
 }
 
 
 def lesson(view: View) -> Content:
     state = view.lesson
+    rules = replace(state.conventions(), measure=state.pair_measure)
     if state.use_lists:
-        found = compare(
-            ratings_of(state.lists), "items", 0, len(state.lists.items) - 1, state.conventions()
-        )
+        found = compare(ratings_of(state.lists), "items", 0, len(state.lists.items) - 1, rules)
     else:
         a, b = chosen_pair(view, view.ratings.sides(state.between)[0])
-        found = compare(view.ratings, state.between, a, b, state.conventions())
-    view.pace(found.steps)
+        found = compare(view.ratings, state.between, a, b, rules)
+    view.pace(found.weight.steps)
 
     working = [
         answer(view, found.last_step.name, found.value, found.reason or _meaning(found)),
         conventions.in_force(
             f"{found.conventions.of_similarity()} x is {found.names[0]} and y is {found.names[1]}."
         ),
-        tag("div", found.warning and note(found.warning, style="warn")),
         paced_steps(view),
         tag("div", view.spoiler(_handout(view, found))),
         why_different(view, found),
@@ -101,12 +102,15 @@ def _inputs(view: View, found: Similarity) -> Content:
 
 
 def _meaning(found: Similarity) -> str:
+    if found.warning:
+        return found.warning
     if found.conventions.is_distance:
         return "This is a distance, so smaller means more alike."
     if found.conventions.measure == "jaccard":
         return "1 would mean the same set of ratings, and 0 no overlap at all."
     if found.conventions.measure == "cosine":
-        return "Near 1, the lists point the same way. Ratings above 0 never give a cosine below 0."
+        how = "nearly the same way" if found.value > 0.9 else "in different directions"
+        return f"The lists point {how}. 1 is the same direction, and 0 a right angle."
     if found.value <= -0.5:
         return "Opposite tastes: where one is above its mean, the other is below."
     if found.value >= 0.5:
@@ -120,5 +124,6 @@ def _handout(view: View, found: Similarity) -> Content:
     exercise = is_lecture(view) and not view.lesson.use_lists and set(found.names) == {"U1", "U3"}
     return handout(
         exercise and "The lecture prints −0.865 because it rounds early. The value is −0.866. ",
-        "The study note’s Pearson formula leaves out the squares under the roots. They belong there.",
+        "The study note’s Pearson formula leaves out the squares under the roots. They belong "
+        "there.",
     )

@@ -2,12 +2,12 @@
 
 from recsys_core.prediction import Prediction, TypedAverage
 from recsys_lab.charts.prediction import MOST_PULLS, pull_chart
+from recsys_lab.data_choice import example_changes
 from recsys_lab.markup import Content
-from recsys_lab.prediction_lesson import prediction_lesson, strongest_pull
+from recsys_lab.prediction_lesson import headline, prediction_lesson, strongest_pull
 from recsys_lab.selection import chosen_cell, is_lecture
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
-from recsys_lab.widgets.data_panel import example_changes
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
 from recsys_lab.widgets.matrix import Roles, edit_buttons, editor, scale_fields
 from recsys_lab.widgets.why_different import why_different
@@ -60,7 +60,7 @@ def _handout(view: View) -> Content:
         for text, changes in ways.items()
     )
     return view.lesson.measure == "pearson" and handout(
-        "Its 4.26 comes from cosines. Pearson gives 1, −0.866 and −0.982. Then ",
+        "The lecture’s 4.26 comes from cosines. Pearson gives 1, −0.866 and −0.982. Then ",
         first,
         "; ",
         second,
@@ -95,7 +95,7 @@ def _calculator(view: View) -> Content:
         answer(
             view,
             "Prediction",
-            result.value,
+            headline(result),
             result.reason or "The average rating, weighted by similarity.",
             2,
         ),

@@ -63,12 +63,14 @@ class Conventions:
         return text + "."
 
     def of_prediction(self) -> str:
+        centred = "Mean-centred average, each mean over all own ratings."
+        average = centred if self.centred else "Plain weighted average."
         sign = "non-zero" if self.keep_negative else "positive"
         who = f"the {self.k} most similar" if self.k else "all"
         return (
             f"{self.of_similarity()}{' Weight = 1/(1 + distance).' if self.is_distance else ''} "
             f"Neighbours: {who} with a {sign} similarity and {self.min_shared} or more shared "
-            f"ratings. {'Mean-centred' if self.centred else 'Plain'} weighted average."
+            f"ratings. {average}"
         )
 
 

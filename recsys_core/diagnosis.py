@@ -29,12 +29,13 @@ class Diagnosis:
 
 def leeway(typed: Typed) -> float:
     """Half a unit of the last decimal typed. Under two decimals, "0.9" would match too much."""
-    return 0.5 * 10 ** -min(max(typed.decimals if typed.decimals is not None else 4, 2), 4) + 1e-9
+    return 0.5 * 10.0 ** -min(max(typed.decimals if typed.decimals is not None else 4, 2), 4) + 1e-9
 
 
-def agrees(result: Worked | Step, number: object) -> bool:
-    typed = read_number(number)
-    return abs(typed.value - result.value) <= leeway(typed)
+def rounds_to(value: float, typed: Typed) -> bool:
+    """Whether the value, rounded as far as the typed number was, is that number."""
+    coarse = 0.5 * 10.0**-typed.decimals if typed.decimals is not None else 0
+    return abs(typed.value - value) <= max(coarse, leeway(typed))
 
 
 def diagnose(result: Worked, number: object, step: Step | None = None) -> list[Diagnosis]:
@@ -50,11 +51,14 @@ def diagnose(result: Worked, number: object, step: Step | None = None) -> list[D
     def near_if_rounded(reached: Step) -> bool:
         return any(near(reached.replay({}, decimals)) for decimals in EARLY_ROUNDINGS)
 
+    def within_rounding(reached: Step) -> bool:
+        low, high = reached.range({})
+        return near(min(max(typed.value, low), high))
+
     if near(goal.value):
         return []
     exact, rounded = [], []
-    low, high = goal.range({})
-    if near(min(max(typed.value, low), high)):
+    if within_rounding(goal):
         text = "The method is right, but earlier steps were rounded. Round only at the end."
         exact.append(Diagnosis("rounded_early", text, _up_to(result.steps, goal)))
     for kind, slip in SLIPS.items():
@@ -72,7 +76,7 @@ def diagnose(result: Worked, number: object, step: Step | None = None) -> list[D
             text = f"{slip.text} Earlier steps were rounded too."
             rounded.append(_diagnosis(kind, text, _up_to(other.steps, reached), result))
     for earlier in goal.sources.values():
-        if earlier in result.steps and near(earlier.value):
+        if earlier in result.steps and (near(earlier.value) or near_if_rounded(earlier)):
             text = f"It stops too soon: this is the step “{earlier.name}”."
             exact.append(Diagnosis("stopped_early", text, _up_to(result.steps, earlier), ours=goal))
     return exact or rounded

@@ -146,7 +146,7 @@ def _lists(trained: Trained, liked: Rows, seed: int) -> tuple[list[Ints], ListSc
     size = len(trained.train) + 10 * len(trained.train.items) + len(liked)
     most = min(MOST_LISTS, max(2 * MOST_TERMS // size, 1))
     users = np.random.RandomState(seed).permutation(users)[:most]
-    lists = [trained.top(user) for user in users]
+    lists = [trained.top(int(user)) for user in users]
     hits = [
         np.isin(top, liked.column_of[liked.span(u)]) for u, top in zip(users, lists, strict=True)
     ]

@@ -65,8 +65,8 @@ class Factorization:
         """What went wrong with the run and what to change, if anything did."""
         if self.diverged_at is not None:
             return (
-                f"The run diverged at step {self.diverged_at}: each step overshot further than "
-                "the last. Make α smaller."
+                f"The run diverged: the cost blew up at step {self.diverged_at}, so it stops just "
+                "before. Make α smaller."
             )
         if np.any(np.diff(self.cost) > 1e-6 * self.cost[0]):
             return "The cost rose at some steps, so they overshot. A smaller α would be steadier."

@@ -27,7 +27,7 @@ class Similarity(Worked):
 
     @property
     def weight(self) -> Worked:
-        return Worked(self.comparison.weight, self.index, self.reason)
+        return Weight(self)
 
     @property
     def warning(self) -> str:
@@ -78,6 +78,14 @@ class Similarity(Worked):
         if measure == "adjusted_cosine":
             return f"{ratings} equal each {pairs.columns.noun}'s mean, so nothing is left."
         return f"{ratings} don't vary from their mean, so Pearson would divide by 0."
+
+
+class Weight(Worked):
+    """A similarity as a prediction uses it: a distance d becomes 1/(1 + d)."""
+
+    def __init__(self, of: Similarity) -> None:
+        super().__init__(of.comparison.weight, of.index, of.reason)
+        self.of = of
 
 
 def similarity(

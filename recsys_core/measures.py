@@ -20,10 +20,14 @@ def denoised(formula: Expr) -> Expr:
     return Settled(formula, lambda values: np.round(values, 13) + 0.0)
 
 
-def liking(ratings: Expr, scale: Scale) -> Expr:
-    """How far each rating is above the middle of the scale. A scale of one value is all likes."""
+def middle_of(scale: Scale) -> float:
+    """Where dislike turns to like. On a scale of one value, such as clicks, all are likes."""
     low, high = scale
-    return ratings - Given("m", (low + high) / 2 if low < high else low - 1)
+    return (low + high) / 2 if low < high else low - 1
+
+
+def liking(ratings: Expr, scale: Scale) -> Expr:
+    return ratings - Given("m", middle_of(scale))
 
 
 def mean(entries: Entries, term: str, symbol: str, meaning: str) -> Quantity:

@@ -56,7 +56,8 @@ def top_k(cell_of: Ints, units: Floats, k: int, cells: int) -> Ints:
     ties = np.bincount(close_cells[tied], minlength=cells)
     places_left = k - (np.searchsorted(ranked, cut) - starts)
     last_tie = np.cumsum(ties) - ties + places_left
-    return close[~tied | (np.cumsum(tied) <= last_tie.take(close_cells))]
+    chosen: Ints = close[~tied | (np.cumsum(tied) <= last_tie.take(close_cells))]
+    return chosen
 
 
 def weighted_average(

@@ -19,7 +19,9 @@ def digits_of(value: float, decimals: int = DECIMALS) -> str:
         mantissa, exponent = f"{value:.{decimals}e}".split("e")
         return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
     places = decimals if size >= -2 else decimals - size - 2
-    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+    text = f"{value:.{places}f}"
+    text = text.rstrip("0").rstrip(".") if places else text
+    return "0" if text == "-0" else text
 
 
 def is_rounded(value: float, decimals: int = DECIMALS) -> bool:

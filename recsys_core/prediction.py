@@ -181,7 +181,7 @@ class TypedAverage(Average):
     def pulls(self) -> list[Pull]:
         alone = Groups(np.arange(len(self.chosen)), len(self.chosen))
         votes = weighted_average(*self._operands, alone, "").value
-        names = [self.names[place] for place in self.chosen]
+        names = [self.names[place] for place in self.chosen.tolist()]
         weights = self.weights[self.chosen]
         return _pulls(names, weights, self.votes[self.chosen], votes, weights)
 

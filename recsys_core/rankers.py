@@ -85,8 +85,11 @@ def by_similar_items(r: Ratings, user: int) -> Scores:
         rating = shown(r.get(rows.labels[user], r.items[source]))
         return f"Because you gave {r.by_item.name(source)} a {rating}."
 
-    reason = "No rating shows a like or a dislike yet."
-    return Scores(_all_item_votes(r, user), why, lambda item: Score(working(item)[0], (0,)), reason)
+    values = _all_item_votes(r, user)
+    if not np.any(liking(Given("r", rows.values[rows.span(user)]), r.scale).value > 0):
+        values[:] = np.nan  # dislikes say what to avoid, but not what to suggest
+    reason = "This needs at least one item that you liked."
+    return Scores(values, why, lambda item: Score(working(item)[0], (0,)), reason)
 
 
 def _all_item_votes(r: Ratings, user: int) -> Floats:
@@ -132,9 +135,9 @@ def by_content(r: Ratings, user: int) -> Scores:
 
 
 def by_hybrid(r: Ratings, user: int) -> Scores:
-    """Popularity, tilted by content. With no profile it is popularity alone."""
+    """Popularity, tilted by content. With nothing liked it is popularity alone."""
     profile, popular = genre_profile(r, user), by_popularity(r, user)
-    if profile.reason:
+    if not np.any(profile.weights.value > FLAT):
         return popular
     score = (profile.match * _rating_counts(r)).named(
         "s", "Score", "A film must both match your genres and be widely seen.", "score"

@@ -9,9 +9,11 @@ import numpy as np
 
 from .arrays import Floats, Ints, ranges
 from .expression import Cell
+from .numbers import counted
 
 Side = Literal["users", "items"]
 Scale = tuple[float, float]
+Place = Any  # a Python or a NumPy integer
 T = TypeVar("T")
 
 LARGEST_RATING = 1e9
@@ -49,12 +51,12 @@ class Rows:
         except KeyError:
             raise UnknownLabelError(f'There is no {self.noun} called "{label}".') from None
 
-    def name(self, row: int) -> str:
+    def name(self, row: Place) -> str:
         """The label as a sentence would use it: a bare id reads as "user 15"."""
         label = self.labels[row]
         return f"{self.noun} {label}" if label.isdigit() else label
 
-    def span(self, row: int) -> slice:
+    def span(self, row: Place) -> slice:
         return slice(self.starts[row], self.starts[row + 1])
 
     def positions(self, rows: Ints) -> Ints:
@@ -66,7 +68,7 @@ class Rows:
         position = int(span.start + np.searchsorted(self.column_of[span], column))
         return position if position < span.stop and self.column_of[position] == column else None
 
-    def cell(self, row: int, column: int) -> Cell:
+    def cell(self, row: Place, column: Place) -> Cell:
         user, item = (row, column) if self.noun == "user" else (column, row)
         return Cell("ratings", int(user), int(item))
 
@@ -169,7 +171,7 @@ class Ratings:
         return len(self.by_user.values)
 
     def __repr__(self) -> str:
-        return f"<Ratings: {len(self):,} by {len(self.users):,} users of {len(self.items):,} items>"
+        return f"<Ratings: {self.summary}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         # What is remembered holds closures, which cannot travel to another process.
@@ -179,6 +181,11 @@ class Ratings:
     @property
     def users(self) -> tuple[str, ...]:
         return self.by_user.labels
+
+    @property
+    def summary(self) -> str:
+        users, items = counted(len(self.users), "user"), counted(len(self.items), "item")
+        return f"{counted(len(self), 'rating')} by {users} of {items}"
 
     @cached_property
     def by_item(self) -> Rows:

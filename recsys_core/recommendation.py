@@ -59,7 +59,8 @@ class Suggestions(list[Suggestion]):
 
     def _repr_markdown_(self) -> str:
         lines = [
-            f"1. **{escape_markdown(one.item)}** ({shown(one.score, 2)}). {escape_markdown(one.why)}"
+            f"1. **{escape_markdown(one.item)}** ({shown(one.score, 2)}). "
+            f"{escape_markdown(one.why)}"
             for one in self
         ]
         return "\n".join(lines) or escape_markdown(self.reason)

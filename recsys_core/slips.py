@@ -12,8 +12,9 @@ import numpy as np
 from .arrays import best_first
 from .conventions import ANGLES, DISTANCES, MEASURES
 from .expression import Expr, Quantity, constant, rewritten
-from .likeness import Similarity, compare
-from .measures import Comparison
+from .likeness import Similarity, Weight, compare
+from .measures import Comparison, mean
+from .neighbours import SYMBOLS
 from .pairs import Pairs
 from .prediction import Average, Prediction, TypedAverage
 from .ratings import Ratings, Side
@@ -78,6 +79,9 @@ def _using(applies: Callable[[Any], bool] = lambda c: True, **changes: Any) -> R
     """The same question under other conventions. A function flips or derives a value."""
 
     def rework(result: Worked) -> Worked | None:
+        if isinstance(result, Weight):
+            other = rework(result.of)
+            return other.weight if isinstance(other, Similarity) else None
         if not isinstance(result, Similarity | Prediction) or not applies(result.conventions):
             return None
         old = result.conventions
@@ -98,9 +102,7 @@ def _using(applies: Callable[[Any], bool] = lambda c: True, **changes: Any) -> R
 
 def _blanks_as_zero(result: Worked) -> Worked | None:
     """Zeros written into the table first. For Pearson they then pull the means down too."""
-    if not isinstance(result, Similarity | Prediction) or result.conventions.missing == "zero":
-        return None
-    if not isinstance(result, Similarity) or result.conventions.measure != "pearson":
+    if not isinstance(result, Similarity) or not result.conventions.shared_means:
         return _using(lambda c: c.measure in ("cosine", *DISTANCES), missing="zero")(result)
     pairs = result.comparison.pairs
     two = np.zeros((2, len(pairs.columns)))
@@ -170,6 +172,14 @@ def _other_side(result: Worked) -> Worked | None:
     return compare(pairs.ratings, side, result.a, result.b, result.conventions)
 
 
+def _shared_centres(result: Worked) -> Worked | None:
+    if not isinstance(result, Prediction) or not result.conventions.centred:
+        return None
+    pairs = result.around.pairs
+    means = mean(pairs.shared[1], "r", SYMBOLS[result.side][4], "")[pairs.of_request[result.chosen]]
+    return _within("top", "subtract", lambda rating, _: rating - means)(result)
+
+
 def _as_weight(result: Worked) -> Worked | None:
     return (
         result.weight if isinstance(result, Similarity) and result.conventions.is_distance else None
@@ -232,6 +242,10 @@ SLIPS: dict[str, Slip] = {
     "centred": Slip("The mean-centred formula was used, not the plain one.", _using(centred=True)),
     "not_centred": Slip(
         "The plain formula was used, with no mean-centring.", _using(centred=False)
+    ),
+    "shared_centres": Slip(
+        "The neighbours' means were taken over the shared ratings only, not over all of theirs.",
+        _shared_centres,
     ),
     "mean_not_added": Slip(
         "The mean was not added back at the end.", _within("prediction", "add", lambda _, gap: gap)

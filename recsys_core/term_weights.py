@@ -116,7 +116,7 @@ class TfIdf:
         terms = self.terms
         return (tf * self._idf[words]).named(
             "w",
-            lambda t: f"TF-IDF of “{terms[words[t]]}”",
+            lambda t: f"TF-IDF of “{terms[int(words[t])]}”",
             "High for a word that is frequent here and rare elsewhere.",
             "tfidf",
         )

@@ -25,8 +25,9 @@ def words_in(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     words: list[str] = []
     for kind, run in groupby(plain, _kind):
+        letters = "".join(run)
         if kind != "gap":
-            words += run if kind == "alone" else ["".join(run).strip("'")]
+            words += letters if kind == "alone" else [letters.strip("'")]
     return [word for word in words if any(map(str.isalnum, word))]
 
 

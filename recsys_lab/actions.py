@@ -9,26 +9,13 @@ import msgspec
 from recsys_core.numbers import shown
 from recsys_core.typed import read_number
 
-from .files.cells import clean_name, is_blank
-from .lesson import ALL_SHOWN, DEFAULT, FIELD_TYPES, SELECTIONS, Lesson, Story, defaults
-from .table import Table
+from .files.cells import clean_name
+from .lesson import ALL_SHOWN, FIELD_TYPES, WORK
 from .visitor import Fault, Visitor
 
 Action = Callable[..., None]
 ACTIONS: dict[str, Action] = {}
 
-# What a user types in and would hate to lose. Undo brings these back.
-_WORK = (
-    "table",
-    "lists",
-    "neighbours",
-    "with_u5",
-    "trial",
-    "single",
-    "stories",
-    "my_ratings",
-    "sales",
-)
 # Choosing one of these asks a new question, so a projector hides the answer again.
 _QUESTIONS = {"cell", "pair", "between", "data", "example", "stage", "topic", "problem", "question"}
 _QUESTIONS |= {"tab", "use_lists", "use_neighbours", "projector", "newcomer", "question_set"}
@@ -66,14 +53,10 @@ def perform(visitor: Visitor, event: Event) -> None:
 
 
 def update(visitor: Visitor, **changes: Any) -> None:
-    old = visitor.lesson
-    new = old.changed(**changes)
-    moved = {name for name in changes if getattr(old, name) != getattr(new, name)}
-    if moved & _QUESTIONS and "shown" not in changes:
+    new = visitor.lesson.changed(**changes)
+    if "shown" not in changes and new.unlike(visitor.lesson).keys() & _QUESTIONS:
         new = new.changed(shown=0)
     visitor.move_to(new)
-    if moved & {*_WORK, "data"}:
-        visitor.history.append({name: getattr(old, name) for name in moved})
 
 
 @action
@@ -84,7 +67,7 @@ def wait(visitor: Visitor) -> None:
 @action
 def apply(visitor: Visitor, changes: dict[str, Any]) -> None:
     update(visitor, **changes)
-    if changes.keys() & {*_WORK, "data", "measure", "rate"}:
+    if changes.keys() & {*WORK, "rate"}:
         visitor.faults.clear()
     visitor.searches.clear()
 
@@ -154,111 +137,6 @@ def undo(visitor: Visitor) -> None:
     if visitor.faults:
         visitor.faults.clear()
     elif visitor.history:
-        visitor.move_to(visitor.lesson.changed(**visitor.history.pop()))
+        earlier = msgspec.structs.replace(visitor.lesson, **visitor.history.pop())
+        visitor.move_to(earlier, undoable=False)
         visitor.open(visitor.token)
-
-
-def _table(lesson: Lesson, name: str) -> Table:
-    table = getattr(lesson, name) if name in _WORK else None
-    if not isinstance(table, Table):
-        raise KeyError(name)
-    return table
-
-
-@action
-def rate(visitor: Visitor, name: str, row: int, column: int, typed: str) -> None:
-    value = None if is_blank(typed) else _rating(typed)
-    if name == "neighbours" and value is not None:
-        low, high = (visitor.lesson.table.low, visitor.lesson.table.high) if column else (-1, 1)
-        if not low <= value <= high:
-            what = "rating" if column else "similarity"
-            raise ValueError(f"A {what} runs from {shown(low)} to {shown(high)}.")
-    update(visitor, **{name: _table(visitor.lesson, name).rated(row, column, value)})
-
-
-def _rating(typed: str) -> float:
-    try:
-        return read_number(typed).value
-    except ValueError:
-        raise ValueError(
-            f"“{typed[:30]}” is not a number. Clear the cell for “not rated”."
-        ) from None
-
-
-@action
-def rename(visitor: Visitor, name: str, axis: int, place: int, typed: str) -> None:
-    update(visitor, **{name: _table(visitor.lesson, name).renamed(axis, place, typed)})
-
-
-@action
-def extend(visitor: Visitor, name: str, axis: int, stem: str) -> None:
-    update(visitor, **{name: _table(visitor.lesson, name).extended(axis, stem)})
-
-
-@action
-def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
-    lesson = visitor.lesson
-    changes: dict[str, Any] = {name: _table(lesson, name).shortened(axis, place)}
-
-    def shifted(places: tuple[int, int] | None, axes: tuple[int, int]) -> list[int] | None:
-        """The same users and items, now that one line has gone."""
-        if places is None or (place, axis) in zip(places, axes, strict=True):
-            return None
-        return [p - (a == axis and p > place) for p, a in zip(places, axes, strict=True)]
-
-    if name == "table":
-        side = int(lesson.between == "items")
-        changes |= defaults(*SELECTIONS) | {
-            "cell": shifted(lesson.cell, (0, 1)),
-            "pair": shifted(lesson.pair, (side, side)),
-            "held": list(filter(None, (shifted(cell, (0, 1)) for cell in lesson.held))),
-            "peek": lesson.peek,
-        }
-    update(visitor, **changes)
-    visitor.faults.clear()
-
-
-@action
-def set_scale(visitor: Visitor, end: str, typed: str) -> None:
-    ends = {"low": visitor.lesson.table.low, "high": visitor.lesson.table.high}
-    table = msgspec.structs.replace(visitor.lesson.table, **ends | {end: read_number(typed).value})
-    update(visitor, table=table)
-
-
-@action
-def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
-    stories = [msgspec.structs.asdict(story) for story in visitor.lesson.stories]
-    stories[place][part] = json.loads(typed) if part == "rating" else clean_name(typed)
-    try:
-        msgspec.convert(stories[place], Story)
-    except msgspec.ValidationError:
-        raise ValueError("That is too long: 300 characters for a story, 30 for a label.") from None
-    update(visitor, stories=stories)
-
-
-@action
-def add_story(visitor: Visitor) -> None:
-    update(visitor, stories=[*visitor.lesson.stories, Story()])
-
-
-@action
-def remove_story(visitor: Visitor, place: int) -> None:
-    stories = visitor.lesson.stories
-    update(visitor, stories=stories[:place] + stories[place + 1 :], story=DEFAULT.story)
-    visitor.faults.clear()
-
-
-@action
-def rate_item(visitor: Visitor, item: int, rating: float | None) -> None:
-    rated = dict(visitor.lesson.my_ratings) | {item: rating}
-    if len(rated) > 100:
-        raise ValueError("A hundred ratings is the most that this page takes.")
-    kept = [pair for pair in rated.items() if pair[1] is not None]
-    update(visitor, my_ratings=kept, suggestion=None)
-    visitor.searches.clear()
-
-
-@action
-def pick_word(visitor: Visitor, word: str, story: int) -> None:
-    stage = visitor.lesson.stage
-    update(visitor, word=word, story=story, stage="profile" if stage == "match" else stage)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from . import jobs
+from . import editing, jobs  # noqa: F401 - importing `editing` registers its actions
 from .course import PAGES
 from .markup import Content, Html, tag
 from .view import View
@@ -28,7 +28,7 @@ def render(view: View, lesson: PageFunction) -> Html:
         "div.lab.projector" if state.projector else "div.lab",
         _bar(view),
         tag(
-            "main",
+            "div.lesson",  # Streamlit has the <main>
             tag(
                 "div.notices", visitor.notice and tag("p.note.warn", visitor.notice), role="status"
             ),
@@ -79,6 +79,9 @@ def _bar(view: View) -> Html:
         tag("details.menu", tag("summary", "Lessons"), tag("nav", links, aria_label="Lesson menu")),
         tag(
             "div.tools",
+            tag(
+                "span", projector and bool(view.visitor.history) and controls.button("Undo", "undo")
+            ),
             tag("span", _clicker(view) if projector and view.reveals else None),
             controls.changer("Projector", {"projector": not projector}, pressed=projector),
             controls.button("Share", "show_panel", "share", pressed=view.visitor.panel == "share"),
@@ -95,7 +98,15 @@ def _clicker(view: View) -> Html:
         "span.clicker",
         controls.button("◀", "reveal", -1, total, label="Hide the last step", data_clicker="back"),
         tag("span", f"{count} of {total}", role="status"),
-        controls.button("Reveal ▶", "reveal", 1, total, style="primary", data_clicker="forward"),
+        controls.button(
+            "Reveal ▶",
+            "reveal",
+            1,
+            total,
+            style="primary",
+            data_clicker="forward",
+            data_done=count == total,
+        ),
     )
 
 

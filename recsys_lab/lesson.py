@@ -8,14 +8,16 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from recsys_core.conventions import Conventions
 
-from .examples import LECTURE
+from .examples import EXAMPLES, LECTURE
 from .paths import ASSETS
 from .table import MOST_CELLS, MOST_LINES, Rating, Table
 
 ALL_SHOWN = 999
+MOST_KEPT = 3
 MOST_STORIES, LONGEST_STORY = 8, 300
 
 Place = Annotated[int, Meta(ge=0, le=10**8)]
@@ -39,6 +41,7 @@ class Story(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 STORIES = msgspec.json.decode((ASSETS / "stories.json").read_bytes(), type=tuple[Story, ...])
+_PUBLISHED = [example.table for example in EXAMPLES.values()]
 _LISTS = Table(LECTURE.users, ("A", "B"), tuple(row[:2] for row in LECTURE.rows), -1000, 1000)
 _NEIGHBOURS = Table(
     ("Neighbour 1", "Neighbour 2", "Neighbour 3"),
@@ -65,6 +68,8 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     data: Literal["table", "movielens", "upload"] = "table"
     example: Literal["lecture", "alice", "aggarwal", "stanford", "own"] = "lecture"
     table: Table = LECTURE
+    edited: bool = False  # whether the table is the user's own work
+    kept: Annotated[tuple[Table, ...], Meta(max_length=MOST_KEPT)] = ()  # such work, set aside
 
     # Conventions
     measure: Measure = "cosine"
@@ -77,6 +82,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     min_shared: Annotated[int, Meta(ge=0, le=1000)] = 2
 
     # Similarity and prediction. None lets the page choose a good example.
+    pair_measure: Measure = "cosine"  # its own, so that trying one here changes no prediction
     between: Literal["users", "items"] = "items"
     pair: tuple[Place, Place] | None = None
     cell: tuple[Place, Place] | None = None
@@ -90,7 +96,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
 
     # Long tail
     demand: Literal["movielens", "data", "law", "typed"] = "movielens"
-    shelf: Annotated[int, Meta(ge=1, le=10**8)] = 500
+    shelf: Annotated[int, Meta(ge=1, le=10**8)] | None = None
     exponent: Annotated[float, Meta(ge=0, le=2)] = 0.8
     catalogue: Annotated[int, Meta(ge=10, le=20_000)] = 5000
     sales: Annotated[
@@ -157,7 +163,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
         "user_based",
     )
     variants: Annotated[int, Meta(ge=1, le=300)] = 2
-    sheet_seed: Seed = 1
+    sheet_seed: Seed = 101  # not the problems that the quiz opens on
 
     def changed(self, **changes: Any) -> "Lesson":
         """A copy with some changes, each checked against its field's type and limits."""
@@ -165,7 +171,18 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
             name: msgspec.convert(msgspec.to_builtins(value), FIELD_TYPES[name])
             for name, value in changes.items()
         }
+        if "table" in changes and "example" not in changes:
+            checked.setdefault("edited", True)
+        elif "table" in changes:  # another example takes over, and must not cost the user's own
+            own = (self.table,) * (self.edited and self.table not in _PUBLISHED)
+            kept = (table for table in dict.fromkeys(own + self.kept) if table != checked["table"])
+            checked = {"edited": False, "kept": tuple(kept)[:MOST_KEPT]} | checked
         return msgspec.structs.replace(self, **checked)
+
+    def unlike(self, other: "Lesson") -> dict[str, Any]:
+        """This lesson's fields, where they differ from the other's."""
+        values = zip(self.__struct_fields__, astuple(self), astuple(other), strict=True)
+        return {name: own for name, own, theirs in values if own != theirs}
 
     def conventions(self, hide_known: bool = True) -> Conventions:
         return Conventions(
@@ -189,6 +206,9 @@ TRAINING = (
     "at",
     "one_rating",
 )
+# What a user types in and would hate to lose. Undo brings these back.
+TABLES = ("table", "lists", "neighbours", "with_u5", "trial", "single")
+WORK = (*TABLES, "stories", "my_ratings", "sales", "data")
 DEFAULT = Lesson()
 
 

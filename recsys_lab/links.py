@@ -14,16 +14,7 @@ _decoder = msgspec.json.Decoder(Lesson)
 
 
 def encode(lesson: Lesson) -> str:
-    changes = {
-        name: value
-        for name, value, default in zip(
-            Lesson.__struct_fields__,
-            msgspec.structs.astuple(lesson),
-            msgspec.structs.astuple(DEFAULT),
-            strict=True,
-        )
-        if value != default
-    }
+    changes = lesson.unlike(DEFAULT)
     if not changes:
         return ""
     packed = zlib.compress(msgspec.json.encode(changes))

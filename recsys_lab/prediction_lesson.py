@@ -3,8 +3,8 @@
 from math import isnan
 from typing import Any
 
-from recsys_core.numbers import counted, percent, shown
-from recsys_core.prediction import Prediction
+from recsys_core.numbers import about, counted, percent, shown
+from recsys_core.prediction import Average, Prediction
 from recsys_core.steps import Step
 
 from .charts.prediction import MOST_PULLS, k_chart, pull_chart
@@ -62,9 +62,9 @@ def prediction_lesson(
 
     what = f"{r.by_user.name(result.user)} on {r.by_item.name(result.item)}"
     working = [
-        answer(view, what, result.value, result.reason or meaning + _against_truth(result), 2),
+        answer(view, what, headline(result), result.reason or meaning + _against_truth(result), 2),
         conventions.in_force(result.conventions.of_prediction()),
-        tag("div", opened and opened.b not in row_of.values() and inside),
+        tag("div", inside if opened and opened.b not in row_of.values() else None),
         None if result.reason else paced_steps(view, open_button),
         tag("div", view.spoiler(notes)),
         why_different(view, result),
@@ -77,17 +77,24 @@ def prediction_lesson(
     return columns([inputs, view.spoiler(neighbour_table(view, result))], working, plots)
 
 
+def headline(result: Average) -> float | str:
+    if result.reason or result.raw == result.value:
+        return result.value
+    return f"{about(result.raw, 2)} → {shown(result.value)}"
+
+
 def strongest_pull(result: Prediction) -> str:
     """How many neighbours there are, and which counts most."""
     return "".join(
         f"From {counted(len(result.chosen), 'neighbour')}. The most similar, {pull.name}, gave it "
-        f"{shown(pull.rating)} and has {percent(pull.share, 0 if pull.share > 0.1 else 1)} of the say."
+        f"{shown(pull.rating)} and has {percent(pull.share, 0 if pull.share > 0.1 else 1)} of "
+        "the say."
         for pull in result.pulls(1)
     )
 
 
 def _against_truth(result: Prediction) -> str:
-    clipped = f" The formula gave {shown(result.raw, 2)}, which is off the scale." * (
+    clipped = " The formula left the scale, so its nearest end is used." * (
         result.raw != result.value
     )
     if isnan(result.known):

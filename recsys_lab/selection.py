@@ -6,7 +6,7 @@ from recsys_core import Ratings
 from recsys_core.arrays import best_first
 from recsys_core.ratings import Rows
 
-from .examples import LECTURE
+from .examples import LECTURE, lecture_cell
 from .table import MOST_LINES
 from .view import View
 
@@ -16,11 +16,9 @@ def is_lecture(view: View) -> bool:
     return view.editable and view.lesson.table == LECTURE
 
 
-def chosen_cell(
-    view: View, r: Ratings, otherwise: tuple[int, int] | None = None
-) -> tuple[int, int]:
+def chosen_cell(view: View, r: Ratings) -> tuple[int, int]:
     from_lecture = view.editable and view.lesson.example == "lecture" and r is view.ratings
-    for cell in (view.lesson.cell, (otherwise or (0, 2)) if from_lecture else None):
+    for cell in (view.lesson.cell, lecture_cell(view.page) if from_lecture else None):
         if cell and cell[0] < len(r.users) and cell[1] < len(r.items):
             return cell
     return r.remember("example cell", lambda: _blank_cell(r))
@@ -29,7 +27,9 @@ def chosen_cell(
 def _blank_cell(r: Ratings) -> tuple[int, int]:
     """The first typical user who has a gap, and the best-known item in it."""
     rows = r.by_user
-    typical = np.median(rows.counts) if len(rows) > MOST_LINES else 0
+    typical = (
+        max(np.median(rows.counts), min(30, rows.counts.max())) if len(rows) > MOST_LINES else 0
+    )
     for user in np.flatnonzero((rows.counts >= typical) & (rows.counts < len(r.items)))[:1]:
         counts = r.by_item.counts.astype(float)
         counts[rows.column_of[rows.span(user)]] = np.nan

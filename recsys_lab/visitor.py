@@ -10,7 +10,7 @@ from recsys_core import Ratings
 
 from . import links
 from .files import Choices
-from .lesson import DEFAULT, Lesson
+from .lesson import DEFAULT, WORK, Lesson
 from .quiz.progress import Attempt
 from .table import Table
 
@@ -54,6 +54,7 @@ class Visitor:
     upload_name: str = ""
     pasted_table: Table | None = None  # what Reset goes back to
     job: Future[Any] | None = None
+    started: bool = False
     page: str | None = None
     answered: tuple[str, str] = ("", "")  # the last message dealt with, and the link it led to
 
@@ -61,21 +62,28 @@ class Visitor:
         """Take up the lesson in a link."""
         if token != self.token:
             try:
-                self.lesson, self.token = links.decode(token), token
+                self._become(links.decode(token), token, undoable=self.started)
             except ValueError as error:
-                self.lesson, self.token = DEFAULT, ""
+                self._become(DEFAULT, "", undoable=self.started)
                 self.notice = f"{error} Here is the default lesson."
+        self.started = True
         if self.lesson.data == "upload" and self.upload is None:
-            self.move_to(self.lesson.changed(data="table"))
+            self.move_to(self.lesson.changed(data="table"), undoable=False)
             self.notice = (
                 "This link was made with an uploaded file. Uploads are not kept and are too large "
                 "for a link, so here is the small matrix. Upload the file again to use it."
             )
 
-    def move_to(self, lesson: Lesson) -> None:
+    def move_to(self, lesson: Lesson, undoable: bool = True) -> None:
         token = links.encode(lesson)
         if len(token) > links.LONGEST_LINK:
             raise ValueError("That is more than a link can hold. Shorten some names or stories.")
+        self._become(lesson, token, undoable)
+
+    def _become(self, lesson: Lesson, token: str, undoable: bool) -> None:
+        before = self.lesson.unlike(lesson)
+        if undoable and before.keys() & WORK:
+            self.history.append(before)
         self.lesson, self.token = lesson, token
 
     def forget_uploads(self) -> None:

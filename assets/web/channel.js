@@ -7,6 +7,7 @@ let component, flying, timer;
 let queue = [];
 let whenIdle = [];
 let count = 0;
+let query = location.search;
 export let visitor;
 
 const here = () => new URLSearchParams(location.search).get("s") ?? "";
@@ -31,7 +32,9 @@ export function go(address) {
   dispatchEvent(new PopStateEvent("popstate")); // Streamlit then opens the page at the address
 }
 
-addEventListener("popstate", () => {
+addEventListener("popstate", ({ isTrusted }) => {
+  // Back and Forward change the page. The lesson comes along, so that no edit is left behind.
+  if (isTrusted) history.replaceState({}, "", location.pathname + query);
   clearTimeout(timer);
   [flying, queue] = [null, []];
 });
@@ -63,7 +66,7 @@ export function receive(latest, paint) {
   clearTimeout(timer);
   flying = null;
   visitor = reply.visitor;
-  const query = reply.link && `?s=${reply.link}`;
+  query = reply.link && `?s=${reply.link}`;
   if (query !== location.search) history.replaceState({}, "", location.pathname + query);
   flush();
   paint(reply);

@@ -33,7 +33,7 @@ export function watchInputs(root) {
   });
   root.addEventListener("focusout", stopTyping);
   root.addEventListener("focusin", ({ target }) => {
-    if (target.matches(".matrix input, input[type=search]")) target.select();
+    if (target.matches(".matrix :is(input, textarea), input[type=search]")) target.select();
   });
   root.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -48,7 +48,7 @@ export function watchInputs(root) {
     if (pressed.dataset.do) send(request(pressed));
     // A link is followed once the last edit has been written into it.
     else if (pressed.href) afterReplies(() => go(pressed.href));
-    else root.querySelector("main").focus();
+    else root.querySelector(".lesson").focus();
   });
 }
 

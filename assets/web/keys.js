@@ -14,9 +14,14 @@ export function watchKeys(root) {
     const clicker = direction && root.querySelector(`[data-clicker=${direction}]`);
     if (clicker) {
       event.preventDefault();
-      clicker.click();
+      if (!("done" in clicker.dataset)) clicker.click();
+      else if (root.querySelector("[data-onward]")) root.querySelector("[data-onward]").click();
+      else {
+        const box = root.querySelector(".working");
+        (box?.scrollHeight > box?.clientHeight ? box : window).scrollBy(0, innerHeight / 2);
+      }
     } else if (key === "Escape") root.querySelector("[data-escape]")?.click();
-    else if (target.matches?.("[data-editable] input")) inMatrix(event);
+    else if (target.matches?.("[data-editable] :is(input, textarea)")) inMatrix(event);
     else if (key === "Enter" && target.matches?.("input")) commit();
   });
 }
@@ -29,6 +34,7 @@ function inMatrix(event) {
     stopTyping();
     return send({ do: "undo" });
   }
+  if (key === "Enter") event.preventDefault();
   if (key === "Enter" && event.altKey) return cell.querySelector("button")?.click();
   if (!MOVES[key] || event.shiftKey) return;
   // Left and right move the caret until it reaches that end of the text.
@@ -37,7 +43,7 @@ function inMatrix(event) {
   event.preventDefault();
   const [down, across] = MOVES[key];
   const row = cell.closest("table").rows[cell.parentNode.rowIndex + down];
-  const next = row?.cells[cell.cellIndex + across]?.querySelector("input");
+  const next = row?.cells[cell.cellIndex + across]?.querySelector("input, textarea");
   commit();
   if (next) next.focus();
   else target.select();

@@ -51,7 +51,7 @@ function paint(reply) {
 function bringIntoView(reply) {
   if (page !== undefined && page !== reply.page) {
     root.querySelector(".menu").open = false;
-    root.querySelector("main").focus({ preventScroll: true });
+    root.querySelector(".lesson").focus({ preventScroll: true });
     scrollTo(0, 0);
   }
   page = reply.page;
@@ -62,7 +62,7 @@ function bringIntoView(reply) {
     }
     arrived.add(element);
   }
-  const current = root.querySelector("[data-current]");
+  const current = [...root.querySelectorAll("[data-current]")].at(-1);
   if (current?.dataset.current !== revealed) {
     if (current) current.scrollIntoView({ block: "nearest" });
     else for (const box of [window, root.querySelector(".working")]) box?.scrollTo(0, 0);

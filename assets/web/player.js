@@ -3,7 +3,8 @@ import { busy, send } from "./channel.js";
 import { moveTraces } from "./plots.js";
 
 const LONGEST_PLAY_S = 8;
-const LEAST_FPS = 32;
+const LEAST_FPS = 36;
+const [SLOW_FPS, FEW_FRAMES] = [3, 25];
 
 let root, run, playing;
 let frame = 0;
@@ -59,7 +60,8 @@ function pauseAt(wanted) {
 
 function play() {
   const [from, began] = [frame === last() ? 0 : frame, performance.now()];
-  const speed = Math.max(last() / LONGEST_PLAY_S, LEAST_FPS);
+  const slow = last() < FEW_FRAMES || root.querySelector("[data-slow]").checked;
+  const speed = slow ? SLOW_FPS : Math.max(last() / LONGEST_PLAY_S, LEAST_FPS);
   const tick = () => {
     const due = from + Math.floor(((performance.now() - began) / 1000) * speed);
     if (due >= last()) return pauseAt(last());
@@ -79,6 +81,7 @@ export function watch(element) {
     else if (playing && target.closest("[data-do]")) pauseAt(frame);
   }, true);
   element.addEventListener("input", ({ target }) => {
+    if ("slow" in target.dataset && playing) stop(), play();
     if ("scrub" in target.dataset) pauseAt(target.valueAsNumber);
   });
 }

@@ -58,9 +58,9 @@ function frameOf(text) {
   return JSON.stringify(layout) + JSON.stringify(data, (key, value) => (POINTS.has(key) ? 0 : value));
 }
 
-function move(plot, data, traces) {
+function move(plot, data) {
   const now = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
-  Plotly.animate(plot, { data, traces }, now).catch(() => {}); // a newer frame cancels this one
+  Plotly.animate(plot, { data }, now).catch(() => {}); // a newer frame cancels this one
 }
 
 const visible = () => [...plots].filter((plot) => onScreen.has(plot) && plot.clientWidth);
@@ -71,7 +71,7 @@ function themed(plot) {
   const { data, layout } = latest.figures[plot.dataset.figure];
   for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: font.size };
   const size = { width: plot.clientWidth, height: plot.clientHeight };
-  const run = plot.closest("main").querySelector(".player")?.dataset.run;
+  const run = plot.closest(".lesson").querySelector(".player")?.dataset.run;
   const text = JSON.stringify({ run, data, layout: { ...layout, ...size, font } });
   return text.replace(/var\((--[\w-]+)\)/g, (_, name) => style.getPropertyValue(name));
 }
@@ -84,7 +84,6 @@ export function moveTraces() {
       drawn.delete(plot);
       continue;
     }
-    const traces = plot.data.flatMap((trace, place) => (trace.meta ? [place] : []));
-    move(plot, traces.map((place) => latest.atFrame(plot.data[place])), traces);
+    move(plot, plot.data.map(latest.atFrame)); // every trace, as Plotly drops those left out
   }
 }

@@ -200,7 +200,7 @@ TOPICS: dict[str, Topic] = {
     "centred": Topic(
         "Mean-centred prediction",
         partial(_prediction, "users", True),
-        (*_AVERAGE_TRAPS, "not_centred", "mean_not_added", "blanks_as_zero"),
+        (*_AVERAGE_TRAPS, "not_centred", "mean_not_added", "shared_centres", "blanks_as_zero"),
     ),
     "tfidf": Topic(
         "TF-IDF", _tfidf, ("log_base_ten", "no_logarithm", "idf_upside_down", "raw_count")

@@ -18,6 +18,9 @@ INK, MUTED, RULE, PAPER = "var(--ink)", "var(--muted)", "var(--rule)", "var(--ca
 OTHER, GOLD = "var(--other)", "var(--gold)"
 
 
+_MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": "■", "diamond": "◆"}
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return (value.round(4) if value.dtype.kind == "f" else value).tolist()
@@ -29,7 +32,11 @@ encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 def label(text: str, longest: int = 80) -> str:
     """Users' text for Plotly, which would otherwise read tags and links in it."""
-    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    short = (
+        text
+        if len(text) <= longest
+        else f"{text[: longest * 2 // 3]}…{text[-(longest // 3) + 1 :]}"
+    )
     return escape(short, quote=False).replace("var(", "var&#40;")
 
 
@@ -84,6 +91,18 @@ def dots(x: Any, y: Any, colour: str, size: Any = 10, symbol: str = "circle", **
     } | more
 
 
+def _key(trace: Trace) -> Html:
+    """A legend in HTML, as Plotly's own takes a second pass of layout and hides when short of room."""
+    style = {"dash": "dashed", "dot": "dotted"}.get(trace["line"]["dash"], "solid")
+    mark = _MARKS.get(trace.get("marker", {}).get("symbol"), "")
+    colour = trace["line"]["color"]
+    return tag(
+        "span",
+        tag("i", mark, style=f"border-top-style:{style};color:{colour}", aria_hidden="true"),
+        trace["name"],
+    )
+
+
 def chart(
     view: View,
     name: str,
@@ -109,7 +128,6 @@ def chart(
             "paper_bgcolor": PAPER,
             "plot_bgcolor": PAPER,
             "showlegend": False,
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 120},
             "hovermode": "closest",
             "dragmode": False,
         }
@@ -118,6 +136,7 @@ def chart(
     return tag(
         "figure.card",
         tag("h2", title),
+        tag("p.legend.lines", (_key(trace) for trace in traces if "name" in trace)),
         tag(f"div.plot.{style}", data_figure=name, data_key=name, role="img", aria_label=sentence),
         tag("figcaption", sentence),
     )

@@ -38,7 +38,7 @@ def demand_chart(view: View, missed: MissedShare, unit: str, name_at: Callable[[
                 mode="lines+markers" if len(places) < 30 else "lines",
             )
         )
-    sentence = "Items in order, the most popular first. A few tower over the rest, and the tail goes on and on."
+    sentence = "Items in order, the most popular first. Blue is on the shelf, and orange is not."
     if view.lesson.log_axes:
         sentence = (
             "On log axes each step is ten times the last. A power law would be a straight line."
@@ -51,7 +51,6 @@ def demand_chart(view: View, missed: MissedShare, unit: str, name_at: Callable[[
         traces,
         axis("Rank", **_scale(view)),
         axis(unit, **_scale(view)),
-        showlegend=True,
         hovermode="x",
         style="tall",
     )
@@ -72,9 +71,10 @@ def share_chart(view: View, missed: MissedShare) -> Content:
             textposition="bottom right",
         ),
     ]
-    sentence = f"A shelf of {missed.shelf:,} meets {percent(met)} of demand. The dotted part is what it misses."
+    sentence = (
+        f"A shelf of {missed.shelf:,} meets {percent(met)} of demand. The dotted part is what "
+        "it misses."
+    )
     up = axis("Demand met", range=[0, 1.03], tickformat=".0%")
     across = axis("Items on the shelf", **_scale(view))
-    return view.spoiler(
-        chart(view, "share", "Cumulative share", sentence, traces, across, up, 54, style="low")
-    )
+    return chart(view, "share", "Cumulative share", sentence, traces, across, up, 54, style="low")

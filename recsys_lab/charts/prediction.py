@@ -23,8 +23,9 @@ def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
         f"{label(p.name)}: rating {shown(p.rating)}, similarity {shown(p.weight)}" for p in pulls
     ]
     if view.hidden:
-        traces = [dots(votes, places, NEIGHBOUR, 14)]
-        sentence = "Each dot is where one neighbour pulls. Where will the prediction land?"
+        traces = [dots([pull.rating for pull in pulls], places, NEIGHBOUR, 14)]
+        low, high = result.scale
+        sentence = "Each dot is one neighbour’s rating. Where will the prediction land?"
     else:
         ropes_x = [x for vote in votes for x in (result.raw, vote, None)]
         ropes_y = [y for place in places for y in (place, place, None)]

@@ -40,19 +40,13 @@ def k_chart(view: View, reports: Mapping[str, Report]) -> Content:
     if not curves:
         return None
     across = axis("Number of neighbours, k", type="log", tickvals=list(next(iter(curves.values()))))
-    sentence = "The error for each number of neighbours. A few are too noisy, and past a few dozen little changes."
+    sentence = (
+        "The error for each number of neighbours. A few are too noisy, and past a few dozen "
+        "little changes."
+    )
     traces = [_curve(method, points) for method, points in curves.items()]
     return chart(
-        view,
-        "k",
-        "Error against k",
-        sentence,
-        traces,
-        across,
-        axis("RMSE"),
-        54,
-        style="tall",
-        showlegend=True,
+        view, "k", "Error against k", sentence, traces, across, axis("RMSE"), 54, style="tall"
     )
 
 
@@ -74,5 +68,4 @@ def activity_chart(view: View, reports: Mapping[str, Report]) -> Content:
         axis("RMSE"),
         54,
         style="tall",
-        showlegend=True,
     )

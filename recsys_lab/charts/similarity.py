@@ -1,5 +1,7 @@
 """One picture for each measure."""
 
+from typing import Any
+
 import numpy as np
 
 from recsys_core import geometry
@@ -11,8 +13,8 @@ from ..view import View
 from .figure import INK, MUTED, NEIGHBOUR, SHARED, TARGET, axis, chart, dots, label, line
 
 MOST_POINTS = 400
-_SQUARE = {"scaleanchor": "x", "scaleratio": 1}
-_BARE = {"visible": False}
+_SQUARE: dict[str, Any] = {"scaleanchor": "x", "scaleratio": 1}
+_BARE: dict[str, Any] = {"visible": False}
 
 
 def picture(view: View, found: Similarity) -> Content:
@@ -52,7 +54,10 @@ def _angle(view: View, found: Similarity) -> Html:
     traces.append(
         dots([arc_x[12]], [arc_y[12]], INK, 1, text=[f" {angle}"], textposition="middle right")
     )
-    sentence = f"Each list of ratings is an arrow. They are {angle} apart, and the similarity is the cosine of that."
+    sentence = (
+        f"Each list of ratings is an arrow. They are {angle} apart, and the similarity is the "
+        "cosine of that."
+    )
     if view.hidden:
         traces, sentence = traces[:1], f"{a} is an arrow. Which way will {b} point?"
     across = axis(range=[min(0, x[1]) - 0.15 * reach, 1.15 * reach], **_BARE)
@@ -73,10 +78,11 @@ def _scatter(view: View, found: Similarity) -> Html:
         spots.setdefault(spot, []).append(name)
     texts = [", ".join(group[:3]) + ("…" if len(group) > 3 else "") for group in spots.values()]
     sizes = [min(9 + 2 * len(group), 26) for group in spots.values()]
-    shown_texts = {"text": texts} if len(places) <= 8 and max(map(len, texts)) < 20 else {}
-    points = dots(
-        *map(list, zip(*spots, strict=True)), SHARED, sizes, hovertext=texts, **shown_texts
+    across, up = map(list, zip(*spots, strict=True))
+    shown_texts: dict[str, Any] = (
+        {"text": texts} if len(places) <= 8 and max(map(len, texts)) < 20 else {}
     )
+    points = dots(across, up, SHARED, sizes, hovertext=texts, **shown_texts)
     reach = 1.3 * max(float(np.abs([x, y]).max()), 0.5)
     less = " − mean" if centred else ""
     sentence = f"One dot for each shared {columns.noun}." + centred * (
@@ -124,7 +130,10 @@ def _sets(view: View, found: Similarity) -> Html:
             hoverinfo="skip",
         ),
     ]
-    sentence = f"Each circle holds the {columns.noun}s with a rating. Jaccard is the overlap divided by everything inside either circle."
+    sentence = (
+        f"Each circle holds the {columns.noun}s with a rating. Jaccard is the overlap divided "
+        "by everything inside either circle."
+    )
     across, up = axis(range=[-1.6, 1.6], **_BARE), axis(range=[-1.05, 1.3], **_BARE, **_SQUARE)
     return chart(
         view,

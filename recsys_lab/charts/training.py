@@ -1,10 +1,14 @@
 """The charts that move with a run. A trace's `meta` names the series that the browser plays."""
 
 import re
+from base64 import b64encode
 from collections.abc import Sequence
+from io import BytesIO
 
 import numpy as np
+from PIL import Image
 
+from recsys_core.arrays import Floats
 from recsys_core.descent import OF_ITEMS
 from recsys_core.timeline import Parameter, bounded
 
@@ -14,7 +18,6 @@ from ..training import Training
 from ..view import View
 from .figure import (
     INK,
-    MUTED,
     NEIGHBOUR,
     OTHER,
     SHARED,
@@ -27,6 +30,8 @@ from .figure import (
     label,
     line,
 )
+
+BANDS = 10
 
 
 def _trail(
@@ -63,7 +68,10 @@ def plane_chart(view: View, training: Training) -> Html:
         xs = [cell_key(kind, row, 0) for row in rows]
         ys = [cell_key(kind, row, 1) if factors > 1 else "zero" for row in rows]
         names = [labels[row] for row in rows]
-        texts = [label(re.split(r" \(|, The", name)[0] if real else name, 20) for name in names]
+        texts = [
+            label(re.split(r" \(|, The", name)[0] if real else name, 20 if real else 8)
+            for name in names
+        ]
         side = "top center" if kind in OF_ITEMS else "bottom center"
         traces += [
             _trail(xs, ys, colour, 1, opacity=0.25 if real else 0.6),
@@ -83,7 +91,10 @@ def plane_chart(view: View, training: Training) -> Html:
     sentence = (
         "Well-known items, placed by their factors. Those close together please the same people."
         if real
-        else "Users (circles) and items (squares), placed by their factors. Pointing the same way means a high rating."
+        else (
+            "Users (circles) and items (squares), placed by their factors. Pointing the same "
+            "way means a high rating."
+        )
     )
     across, up = (
         axis("Factor 1", range=_span(training, all_x, 0.4 if real else 0.15)),
@@ -124,20 +135,10 @@ def cost_chart(view: View, training: Training) -> Html:
     traces = [
         _trail(["step"], [key], colour, 2.5, dash, name=key.title()) for key, colour, dash in parts
     ]
-    traces.append(_heads(["step"], ["cost"], INK, "circle", 8, showlegend=False))
+    traces.append(_heads(["step"], ["cost"], INK, "circle", 8))
     sentence = "The cost is the fit plus the penalty. Each step should bring it down."
     up = _height(training, "", ["cost"])
-    return chart(
-        view,
-        "cost",
-        "The cost",
-        sentence,
-        traces,
-        _steps_axis(training),
-        up,
-        style="low",
-        showlegend=True,
-    )
+    return chart(view, "cost", "The cost", sentence, traces, _steps_axis(training), up, style="low")
 
 
 def error_chart(view: View, training: Training) -> Html:
@@ -161,28 +162,28 @@ def error_chart(view: View, training: Training) -> Html:
         _steps_axis(training),
         up,
         style="low",
-        showlegend=True,
     )
+
+
+def _bands(cost: Floats) -> str:
+    """Filled contours as a picture. Plotly drops a contour trace whenever other traces move."""
+    heights = np.log1p(cost - cost.min())[::-1]  # or the whole valley would be one flat colour
+    bands = (heights / (heights.max() or 1) * (BANDS - 0.01)).astype(np.uint8)
+    picture, png = Image.fromarray(bands), BytesIO()
+    picture.putpalette(
+        [part for band in range(BANDS) for part in (31, 134, 214, 20 * (BANDS - band - 1))], "RGBA"
+    )
+    picture.save(png, "PNG", compress_level=1)
+    return f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
 
 
 def contour_chart(view: View, training: Training, across: Parameter, up: Parameter) -> Html:
     problem, timeline = training.run.problem, training.timeline
     xs, ys, cost = timeline.landscape(across, up)
     view.player["more"] = {"across": timeline.path(across), "up": timeline.path(up)}
-    heights = np.log1p(np.maximum(cost - cost.min(), 0))  # or the valley would be one flat colour
-    surface = {
-        "type": "contour",
-        "x": xs,
-        "y": ys,
-        "z": heights.round(2),
-        "ncontours": 10,
-        "showscale": False,
-        "colorscale": [[0, "var(--valley)"], [1, "var(--card)"]],
-        "line": {"color": MUTED, "width": 0.5},
-        "hoverinfo": "skip",
-    }
+    surface = {"x": xs[0], "y": ys[-1], "sizex": np.ptp(xs), "sizey": np.ptp(ys)}
+    surface |= {"source": _bands(cost), "xref": "x", "yref": "y", "sizing": "stretch"}
     traces = [
-        surface,
         _trail(["across"], ["up"], TARGET),
         _heads(["across"], ["up"], TARGET, "diamond", 11, cliponaxis=True),
     ]
@@ -193,7 +194,18 @@ def contour_chart(view: View, training: Training, across: Parameter, up: Paramet
         else "The other parameters are frozen at their last values, so this is one slice."
     )
     x_axis, y_axis = (
-        axis(label(problem.parameter_name(*parameter), 30), range=[grid[0], grid[-1]])
+        axis(
+            label(problem.parameter_name(*parameter), 30), range=[grid[0], grid[-1]], showgrid=False
+        )
         for parameter, grid in ((across, xs), (up, ys))
     )
-    return chart(view, "contour", "The cost as a landscape", sentence, traces, x_axis, y_axis)
+    return chart(
+        view,
+        "contour",
+        "The cost as a landscape",
+        sentence,
+        traces,
+        x_axis,
+        y_axis,
+        images=[surface | {"layer": "below"}],
+    )

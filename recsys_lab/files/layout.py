@@ -91,7 +91,7 @@ def _is_padded(cells: Sequence[str]) -> bool:
 
 def _is_group_heading(first: list[str], second: list[str]) -> bool:
     """A heading above the header spans columns, so it has fewer distinct cells."""
-    return len(set(filter(None, first))) < len(set(filter(is_word, second[1:])))
+    return len(set(filter(None, first))) < len(set(filter(None, second[1:])))
 
 
 def _without_title(sample: list[Row]) -> list[Row]:
@@ -167,9 +167,11 @@ def _by_contents(table: list[list[str]], choices: Choices) -> Layout:
             raise ValueError("A long table needs three columns: user, item and rating.")
         return Layout("long", 0, header, live[:2], [live[2]], _usual_width(table))
 
-    texts = [p for p in live if any(columns[p]) and all(map(is_word, filter(None, columns[p])))]
+    texts = [
+        p for p in live if any(map(is_word, columns[p])) and not any(map(is_number, columns[p]))
+    ]
     titled = _find(header, _NAMES) if header else None
-    first_holds_names = _holds_names(columns[live[0]], header and header[live[0]])
+    first_holds_names = _holds_names(columns[live[0]], header[live[0]] if header else None)
     choices_of_names = [titled] if titled in (live[0], *texts) else []
     named = next(iter([*choices_of_names, *live[:1] * first_holds_names, *texts]), None)
     ratings = [place for place in live if place != named and place not in texts]

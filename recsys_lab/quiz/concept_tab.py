@@ -54,6 +54,7 @@ def concept_tab(view: View) -> Content:
                 to_concept(following.id, shuffle),
                 style="primary" if told else "",
                 data_key="next",
+                data_onward=True,
             ),
         ),
         style="narrow",

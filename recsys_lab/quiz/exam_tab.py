@@ -21,7 +21,10 @@ def exam_tab(view: View) -> Content:
         "Start a new exam" if state.exam_done else "Start", "start_exam", style="primary"
     )
     if state.exam is None:
-        about = f"{QUESTIONS} questions, half on ideas and half to work out. There are no hints, and the marks come at the end."
+        about = (
+            f"{QUESTIONS} questions, half on ideas and half to work out. There are no hints, "
+            "and the marks come at the end."
+        )
         return card("Mock exam", tag("p", about), controls.row(start), style="narrow")
     questions, answers = exam_questions(state.exam), dict(state.exam_answers)
     typed = [answers.get(str(number), "") for number in range(1, len(questions) + 1)]

@@ -12,7 +12,7 @@ from ..widgets.layout import card, note, small
 from ..widgets.why_different import explanations
 from ..widgets.working import answer, paced_steps
 from .attempts import SOLUTION, answers_to, current_problem
-from .statement import calculator_link, statement
+from .statement import calculator_link, left_out, statement
 
 _SIGNS = {"right": "✓", "follows": "✓", "wrong": "✗", "unreadable": "?"}
 _HINTS = ("Hint: the formula", "Hint: the numbers put in", "Show the full solution")
@@ -69,7 +69,9 @@ def _form(view: View, problem: Problem) -> Content:
         return tag(
             f"li.ask.{given.verdict if given else ''}",
             tag("label", tag("b", step.name), box),
-            tag("div", given and _feedback(problem, step, text, given), aria_live="polite"),
+            tag(
+                "div", _feedback(problem, step, text, given) if given else None, aria_live="polite"
+            ),
             hints,
             data_cells=cell_keys(step.cells),
         )
@@ -100,7 +102,10 @@ def _form(view: View, problem: Problem) -> Content:
         return form
     view.pace(problem.steps)
     opener = tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))
-    return [form, card("The full solution", paced_steps(view), controls.row(opener))]
+    return [
+        form,
+        card("The full solution", left_out(problem), paced_steps(view), controls.row(opener)),
+    ]
 
 
 def _hint(step: Step, level: int) -> Html:

@@ -59,7 +59,9 @@ def _queued(attempt: Attempt) -> tuple[str, dict[str, Any]] | None:
         title = f"{TOPICS[attempt.topic].title}, problem {attempt.question}"
         return title, to_problem(attempt.topic, int(attempt.question))
     question = bank().get(attempt.question)
-    return question and (
+    if question is None:
+        return None
+    return (
         question.text,
         to_concept(question.id, attempt.at % 1000) | {"question_set": question.lesson},
     )

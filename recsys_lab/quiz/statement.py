@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from recsys_core.neighbours import Verdict
+from recsys_core.numbers import shown
 from recsys_core.practice import Problem
 from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Table as Figures
+from recsys_core.prediction import Prediction
 
 from ..lesson import CONVENTIONS, SELECTIONS, TRAINING, Story, defaults
 from ..markup import Content, Html, tag
@@ -18,8 +21,24 @@ _CELL_NAMES = {"X": "x", "Θ": "theta", "Four candidates": "typed"}
 def statement(problem: Problem) -> Content:
     return [
         tag("p.question", problem.text),
-        tag("div.figures", map(_figures, problem.tables)),
+        tag("div.figures", map(_figures, problem.tables), tabindex=0),
         tag("p.small", tag("b", "Convention: "), problem.convention),
+    ]
+
+
+def left_out(problem: Problem) -> Content:
+    """The candidates that a solver must weigh up and drop, which have no step of their own."""
+    result = problem.result
+    if not isinstance(result, Prediction):
+        return None
+    candidates = map(result.candidate, range(len(result.weights)))
+    return [
+        tag(
+            "p.small",
+            f"{c.similarity.names[1]} has similarity {shown(c.weight)}. Left out: {c.why.lower()}.",
+        )
+        for c in candidates
+        if c.verdict != Verdict.NEIGHBOUR
     ]
 
 
@@ -64,7 +83,7 @@ def calculator_link(view: View, problem: Problem) -> str:
     if "measure" in given:
         return view.link(
             "similarity",
-            **changes | {"between": "users", "pair": (0, 1), "measure": given["measure"]},
+            **changes | {"between": "users", "pair": (0, 1), "pair_measure": given["measure"]},
         )
     if "cell" in given:
         page = "item-based" if problem.topic == "item_based" else "user-based"

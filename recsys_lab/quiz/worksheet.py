@@ -15,7 +15,7 @@ from ..paths import ASSETS
 from ..view import View
 from ..widgets import controls
 from ..widgets.layout import card, note, small
-from .statement import statement
+from .statement import left_out, statement
 
 _made: Results = LRUCache(4)
 
@@ -50,14 +50,21 @@ def _problem(number: int, problem: Problem, with_key: bool) -> Html:
             tag("li", tag("b", s.name), " ", formula(s.formula), " ", substitution(s))
             for s in problem.steps
         )
-        work = [tag("ol", steps), tag("p.final", f"Answer {about(problem.value)}")]
+        work = [
+            left_out(problem),
+            tag("ol", steps),
+            tag("p.final", f"Answer {about(problem.value)}"),
+        ]
     else:
         work = [
             tag("div.space", style=f"height:{2 + len(problem.steps) * 0.7:.1f}cm"),
-            tag("p.final", "Answer: " + "_" * 14),
+            tag("p.final", "Answer, to two decimals: " + "_" * 14),
         ]
     return tag(
-        "article", tag("h2", f"{number}. {TOPICS[problem.topic].title}"), statement(problem), work
+        "article",
+        tag("h2", f"{number}. {TOPICS[problem.topic].title} (variant {problem.seed})"),
+        statement(problem),
+        work,
     )
 
 
@@ -88,8 +95,10 @@ def worksheet_tab(view: View) -> Content:
             controls.number(view, "sheet_seed", "First variant"),
         ),
         small(
-            f"{counted(state.variants, 'variant')} of {counted(len(topics), 'problem')}, each starting on a new page. "
-            "The same settings always give the same sheets. Open the file in a browser, and print it."
+            f"{counted(state.variants, 'variant')} of {counted(len(topics), 'problem')}, each "
+            "starting on a new page. "
+            "The same settings always give the same sheets. Open the file in a browser, and "
+            "print it."
         ),
         controls.row(
             download("Download the worksheet", "worksheet.html", False),

@@ -8,7 +8,7 @@ import gzip
 import hashlib
 import threading
 from functools import cache
-from importlib.util import find_spec
+from importlib.resources import files
 from pathlib import Path
 
 import brotli
@@ -25,9 +25,7 @@ _TYPES[".svg"] = "image/svg+xml"
 
 
 def _package(name: str) -> Path:
-    spec = find_spec(name)
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent
+    return Path(str(files(name)))
 
 
 _OURS = {path.name: path for path in sorted((ASSETS / "web").iterdir()) if path.suffix in _TYPES}

@@ -26,7 +26,7 @@ def all_measures(view: View, found: Similarity) -> Html:
         conventions = replace(found.conventions, measure=name)
         value = Comparison(found.comparison.pairs, conventions).measure.value[found.pair]
         choose = controls.changer(
-            title, {"measure": name}, style="plain", pressed=name == view.lesson.measure
+            title, {"pair_measure": name}, style="plain", pressed=name == view.lesson.pair_measure
         )
         rows.append([choose, shown(value), "0" if conventions.is_distance else "1"])
     return card(
@@ -75,6 +75,7 @@ def heatmap(view: View, found: Similarity) -> Html:
         "All pairs" if everyone else "This pair among others",
         scrolling("Heatmap of pairs", table),
         small(
-            "Stronger blue is more alike, purple is below 0, and stripes are undefined. Pick any pair."
+            "Stronger blue is more alike, purple is below 0, and stripes are undefined. Pick "
+            "any pair."
         ),
     )

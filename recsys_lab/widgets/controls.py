@@ -83,8 +83,16 @@ def checkbox(view: View, name: str, label: str, checked: bool | None = None) -> 
     return check(label, getattr(view.lesson, name) if checked is None else checked, "choose", name)
 
 
-def slider(view: View, name: str, label: str, low: float, high: float, step: float = 1) -> Html:
-    value = min(getattr(view.lesson, name), high)
+def slider(
+    view: View,
+    name: str,
+    label: str,
+    low: float,
+    high: float,
+    step: float = 1,
+    value: float | None = None,
+) -> Html:
+    value = getattr(view.lesson, name) if value is None else value
     track = tag(
         "input", type="range", min=low, max=high, step=step, value=value, **asking("choose", name)
     )

@@ -7,24 +7,28 @@ from ..view import View
 from . import controls
 
 
+def _field(view: View) -> str:
+    return "pair_measure" if view.page == "similarity" else "measure"
+
+
 def measure_menu(view: View) -> Html:
-    return controls.select(view, "measure", "Measure", MEASURES)
+    return controls.select(view, _field(view), "Measure", MEASURES)
 
 
 def similarity_options(view: View) -> Content:
     """Only the options that the chosen measure has."""
-    lesson = view.lesson
+    lesson, measure = view.lesson, getattr(view.lesson, _field(view))
     blanks = {"skip": "Skip: use shared ratings only", "zero": "Count them as 0"}
     means = {"shared": "Over the shared ratings", "all": "Over all own ratings"}
     return controls.row(
-        lesson.measure != "jaccard" and controls.select(view, "missing", "Blanks", blanks),
-        (lesson.measure, lesson.missing) == ("pearson", "skip")
+        measure != "jaccard" and controls.select(view, "missing", "Blanks", blanks),
+        (measure, lesson.missing) == ("pearson", "skip")
         and controls.select(view, "mean", "Means", means),
     )
 
 
 def power_slider(view: View) -> Html:
-    wanted = view.lesson.measure == "minkowski"
+    wanted = getattr(view.lesson, _field(view)) == "minkowski"
     return tag("div", wanted and controls.slider(view, "p", "Power p", 1, 10, 0.5))
 
 

@@ -20,7 +20,7 @@ from ..movielens import CREDIT, movielens
 from ..table import Table
 from ..view import View
 from . import controls
-from .layout import card, scrolling, small
+from .layout import card, note, scrolling, small
 
 SLICE_USERS, SLICE_ITEMS = 7, 9
 Picker = Callable[[int, int], Mapping[str, Any]]
@@ -68,6 +68,8 @@ def editor(
             aria_label=f"Name of {text}",
             tabindex=-1,
             dir="auto",
+            element="textarea",
+            rows=1,
         )
         reasons.append(reason and f"{text}: {reason}")
         remove = controls.button(
@@ -89,7 +91,7 @@ def editor(
             inputmode=keypad,
             tabindex=-1 if row or column else None,
         )
-        reasons.append(reason and f"{where}: {reason}")
+        reasons.append(reason if table.users[row] in reason else reason and f"{where}: {reason}")
         aim = pick and controls.changer(
             "◎", pick(row, column), style="corner", label=f"Predict {where}", tabindex=-1
         )
@@ -100,7 +102,13 @@ def editor(
         tag("tr", head(0, row, user), [cell(row, c, v) for c, v in enumerate(table.rows[row])])
         for row, user in enumerate(table.users)
     ]
-    matrix = tag("table.matrix", tag("thead", top), tag("tbody", body), data_editable=True)
+    long = max(map(len, table.users + table.items)) > 8 and not named_columns
+    matrix = tag(
+        "table.matrix" + ".long-names" * long,
+        tag("thead", top),
+        tag("tbody", body),
+        data_editable=True,
+    )
     return tag(
         "div",
         tag("div.scroll", matrix),
@@ -118,7 +126,9 @@ def edit_buttons(
         "div.row.edits",
         (controls.button(text, "extend", name, axis, stem) for text, axis, stem in adding),
         controls.button("Undo", "undo", disabled=not (view.visitor.history or view.visitor.faults)),
-        controls.changer("Reset", {name: original}),
+        controls.changer(
+            "Reset", {name: original}, disabled=original == getattr(view.lesson, name)
+        ),
     )
 
 
@@ -134,11 +144,14 @@ def ratings_card(
     """The chosen data. `used` is the cells that the working uses, the most important first."""
     if not view.editable:
         return card(None, data_button(view), ratings_slice(view.ratings, roles, used), more)
+    set_aside = bool(view.lesson.kept) and not view.lesson.edited
+    back = controls.button("Go back to it", "use_kept", 0, style="plain")
     example = EXAMPLES.get(view.lesson.example)
     original = example.table if example else view.visitor.pasted_table or view.lesson.table
     return card(
         None,
         data_button(view),
+        tag("div", set_aside and note("Your own matrix is kept. ", back, style="rare")),
         editor(view, "table", roles, pick=pick),
         edit_buttons(view, "table", ("+ User", 0, "U"), ("+ Item", 1, "M"), original=original),
         more,
@@ -173,8 +186,7 @@ def ratings_slice(r: Ratings, roles: Roles, used: Iterable[Cell]) -> Content:
         read_only(r, list(users), list(items), roles),
         roles.key(),
         small(
-            f"The part that the working shows, out of {len(r):,} ratings by {len(r.users):,} users "
-            f"of {len(r.items):,} items. ",
+            f"The part that the working shows, out of {r.summary}. ",
             CREDIT if r is movielens() else None,
         ),
     ]

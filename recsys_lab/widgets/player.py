@@ -41,6 +41,7 @@ def player_bar(view: View, training: Training, frame: int) -> Html:
             data_scrub=True,
             aria_label="Step of the run",
         ),
+        tag("label.check", tag("input", type="checkbox", data_slow=True), "Slow"),
         tag(
             "span.count", "Step ", tag("b", str(steps[frame]), data_live="step"), f" of {steps[-1]}"
         ),

@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 from recsys_core.steps import as_latex
 
-from .. import exports, links
+from .. import exports
 from ..markup import Content, Html, tag
 from ..network import join_address, qr_code
 from ..view import View
@@ -35,7 +35,8 @@ def _copyable(name: str, label: str, text: str, rows: int) -> Html:
 
 def share_panel(view: View) -> Html:
     base = f"{join_address().rstrip('/')}/" if join_address() else view.origin
-    address = urljoin(base, links.address(view.page, view.visitor.token))
+    # Matrices set aside are not on screen, so they are not for sharing.
+    address = urljoin(base, view.link(view.page, kept=(), shown=view.lesson.shown))
     r, steps = view.ratings, list(view.steps)
     small_data = view.editable
     text = [
@@ -49,7 +50,7 @@ def share_panel(view: View) -> Html:
         _copyable("share-link", "link", address, 2),
         not join_address()
         and small("To let other devices open it, start with recsys-lab --classroom."),
-        steps
+        bool(steps)
         and fold(
             "The working as LaTeX, for slides",
             _copyable("share-latex", "LaTeX", as_latex(steps), 8),
@@ -61,7 +62,7 @@ def share_panel(view: View) -> Html:
                 "ratings.csv",
                 lambda: view.worked_out(r, exports.ratings_csv, keep=1, light=small_data),
             ),
-            steps
+            bool(steps)
             and controls.download(
                 view, "Download the working (CSV)", "working.csv", lambda: exports.steps_csv(steps)
             ),

@@ -1,9 +1,10 @@
 """Why is my answer different?"""
 
 from recsys_core import diagnose
-from recsys_core.diagnosis import Diagnosis, agrees
+from recsys_core.diagnosis import Diagnosis, rounds_to
 from recsys_core.numbers import shown
 from recsys_core.steps import Worked
+from recsys_core.typed import read_number
 
 from ..markup import Content, Html, tag
 from ..view import View
@@ -25,11 +26,16 @@ def why_different(view: View, result: Worked) -> Content:
 
 def _verdict(result: Worked, typed: str) -> Content:
     try:
-        if agrees(result, typed):
-            return note("That is our answer too.", style="good")
+        same = rounds_to(result.value, read_number(typed))
     except ValueError as error:
         return note(str(error), style="warn")
-    return explanations(diagnose(result, typed)) or note(
+    found = explanations(diagnose(result, typed))
+    if same:
+        return [
+            note("That is our answer too, to as many decimals as you gave.", style="good"),
+            found,
+        ]
+    return found or note(
         "None of the usual conventions or slips gives that number. Check your working against "
         "each step above, and type three decimals if you have them."
     )
@@ -37,7 +43,7 @@ def _verdict(result: Worked, typed: str) -> Content:
 
 def explanations(found: list[Diagnosis]) -> Content:
     several = len(found) > 1 and note(f"{len(found)} methods give that number. Any could be yours.")
-    return found and [several, [_explanation(one) for one in found[:3]]]
+    return [several, [_explanation(one) for one in found[:3]]] if found else None
 
 
 def _explanation(one: Diagnosis) -> Html:

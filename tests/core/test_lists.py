@@ -37,6 +37,12 @@ def test_the_fallback_is_labelled_and_can_be_refused():
     assert recommend(r, "U3", fallback=False).reason == "No user has a like taste yet."
 
 
+def test_someone_who_only_dislikes_gets_no_absurd_lists():
+    r = movielens().with_user("You", {"Forrest Gump (1994)": 1, "Toy Story (1995)": 2})
+    assert recommend(r, "You", method="hybrid")[0].item == "Pulp Fiction (1994)"
+    assert not recommend(r, "You", method="items", fallback=False)
+
+
 def test_the_measures_agree_with_scikit_learn_and_hand_working():
     guesses, true = np.array([4.5, 4, 3.5, 3, 2]), np.array([5, 2, 4, 4, 5])
     values = [result.value for result in SmallTest(guesses, true, 3, 4).results]
@@ -51,7 +57,7 @@ def test_list_scores_agree_with_dense_cosines(rows):
     liking = np.nan_to_num(np.array(rows, float) - 2.5)
     weights = cosine_similarity(liking)[0].clip(0) * (np.arange(len(rows)) > 0)
     assert np.nan_to_num(by_similar_users(r, 0).values) == pytest.approx(weights @ liking, abs=1e-9)
-    by_items = cosine_similarity(liking.T) @ liking[0]
+    by_items = cosine_similarity(liking.T) @ liking[0] * (liking[0].max() > 0)
     assert np.nan_to_num(by_similar_items(r, 0).values) == pytest.approx(by_items, abs=1e-9)
 
 

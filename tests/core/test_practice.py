@@ -95,6 +95,23 @@ def test_a_slip_is_carried_forward(lecture):
     assert mark(problem, {final: "about 1"})[final].verdict == "unreadable"
 
 
+@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("decimals", [2, 3])
+def test_follow_through_holds_when_the_calculator_keeps_every_digit(topic, decimals):
+    for seed in range(40):
+        problem = generate(topic, seed)
+        slip = {problem.steps[0]: problem.steps[0].value + 0.1234}
+        values = {step: slip.get(step) or step.replay(slip) for step in problem.steps}
+        typed = {step.name: f"{value:.{decimals}f}" for step, value in values.items()}
+        later = list(mark(problem, typed).items())[1:]
+        assert not [name for name, one in later if one.verdict == "wrong" and float(typed[name])]
+
+
+def test_zeros_earn_nothing():
+    problem = generate("user_based", 1)
+    assert score(problem, mark(problem, {step.name: "0" for step in problem.steps})) == 0
+
+
 def test_the_lectures_early_rounding_is_accepted(lecture):
     result = similarity(lecture, "U1", "U3", measure="pearson")
     final = result.steps[-1].name

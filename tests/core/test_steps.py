@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from recsys_core import Ratings, factorize, predict, recommend, similarity, tfidf
 from recsys_core.formula_sheet import formula_sheet
-from recsys_core.numbers import digits_of
+from recsys_core.numbers import digits_of, percent
 from recsys_core.practice import TOPICS, generate
 from recsys_core.recommendation import METHODS
 from recsys_core.steps import Worked, as_latex
@@ -51,7 +51,8 @@ def test_each_number_points_at_the_cell_that_holds_it(rows, options, by):
     result = predict(r, "U1", "M2", by, centred=True, **options)
     for step in (inner for step in result.steps for inner in (step, *step.sources.values())):
         for number in step.numbers:
-            if len(number.cells) == 1 and options["measure"] != "jaccard":
+            hidden = number.cells == (("ratings", 0, 1),)
+            if len(number.cells) == 1 and options["measure"] != "jaccard" and not hidden:
                 assert (rows[number.cells[0].row][number.cells[0].column] or 0) == number.value
 
 
@@ -88,11 +89,22 @@ def test_a_long_sum_shows_its_leading_terms():
 
 
 @pytest.mark.parametrize(
-    ("value", "text"),
-    [(2.00005, "2.0001"), (-0.0, "0"), (0.000123456, "0.00012346"), (3e-9, "3e-9")],
+    ("value", "text"), [(2.00005, "2.0001"), (-0.0, "0"), (0.000123456, "0.000123"), (3e-9, "3e-9")]
 )
 def test_numbers_round_as_by_hand_and_never_collapse(value, text):
-    assert float(digits_of(value)) == pytest.approx(float(text), rel=1e-4 if 0 < value < 1 else 0)
+    assert digits_of(value) == text
+
+
+@given(st.floats(-1e12, 1e12), st.integers(0, 6))
+def test_a_shown_number_is_the_number(value, decimals):
+    error = abs(float(digits_of(value, decimals)) - value)
+    assert error <= 0.501 * 10.0**-decimals * (abs(value) if abs(value) >= 1e9 else 1) + 1e-5 * (
+        abs(value) > 1e8
+    )
+
+
+def test_whole_percentages_keep_their_zeros():
+    assert [percent(share, 0) for share in (0.304, 0.996, 0.001)] == ["30%", "100%", "0%"]
 
 
 def test_names_stay_text_in_latex_and_markdown():

@@ -3,6 +3,7 @@
 import time
 from importlib import import_module
 
+import msgspec
 from bs4 import BeautifulSoup
 
 from recsys_lab.actions import Event, perform
@@ -18,7 +19,7 @@ LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, pa
 class Tab:
     def __init__(self, page, **changes):
         self.visitor = Visitor(page=page)
-        self.visitor.move_to(DEFAULT.changed(**changes))
+        self.visitor.move_to(DEFAULT.changed(**changes), undoable=False)
         self.draw()
 
     @property
@@ -36,7 +37,7 @@ class Tab:
         return self
 
     def do(self, action, *args, value=None):
-        perform(self.visitor, Event(action, list(args), value))
+        perform(self.visitor, Event(action, msgspec.to_builtins(list(args)), value))
         return self.draw()
 
     def go(self, address):
@@ -48,5 +49,5 @@ class Tab:
     def select(self, selector):
         return BeautifulSoup(self.html, "html.parser").select(selector)
 
-    def text(self, selector="main"):
+    def text(self, selector=".lesson"):
         return " ".join(element.get_text() for element in self.select(selector))

@@ -1,6 +1,10 @@
 import pytest
 
+from pages import factorization, similarity
+from recsys_core.practice import generate
+from recsys_lab import links
 from recsys_lab.examples import LECTURE
+from recsys_lab.quiz.statement import calculator_link
 from tests.lab.browsing import Tab
 
 
@@ -41,6 +45,32 @@ def test_undo_walks_back_through_every_kind_of_edit():
         tab.do("undo")
     assert tab.lesson.table == LECTURE
     assert "4.26" in tab.text(".answer")
+
+
+def test_a_preset_never_costs_the_users_own_matrix():
+    tab = Tab("user-based").do("rate", "table", 0, 0, value="2").do("use_data", "alice")
+    tab.do("apply", factorization.TRIES["Constant start"])
+    reloaded = Tab("").go(tab.view.link("user-based"))
+    shared = reloaded.do("show_panel", "share").text("#share-link")
+    assert links.decode(shared.partition("?s=")[2]).kept == ()
+    assert "Your own matrix is kept" in reloaded.text()
+    assert reloaded.do("use_kept", 0).lesson.table == LECTURE.rated(0, 0, 2)
+
+
+def test_undo_also_takes_back_a_link_that_was_followed():
+    tab = Tab("").go("./quiz").do("rate", "table", 1, 0, value="1")
+    tab.go(calculator_link(tab.view, generate("user_based", 1)))
+    assert tab.do("undo").lesson.table == LECTURE.rated(1, 0, 1)
+
+
+def test_trying_a_measure_on_a_pair_leaves_the_predictions_alone():
+    tab = Tab("similarity", **similarity.TRIES["The Pearson exercise"])
+    assert "−0.866" in tab.text(".answer")
+    assert "4.26" in tab.go(tab.view.link("user-based")).text(".answer")
+
+
+def test_the_opening_cell_stays_chosen_when_an_earlier_column_goes():
+    assert "U1 on M3" in Tab("user-based").do("shorten", "table", 1, 0).text(".answer")
 
 
 def test_the_chosen_cell_follows_its_user_when_a_row_goes():

@@ -35,7 +35,7 @@ def test_the_classroom_address_comes_from_the_machines_own_interfaces(monkeypatc
     launcher.announce_classroom(8501)
     assert "Students join at http://192.168.1.20:8501" in capsys.readouterr().out
     assert Tab("").select(".welcome .qr")
-    shared = Tab("similarity", measure="jaccard").do("show_panel", "share")
+    shared = Tab("similarity", pair_measure="jaccard").do("show_panel", "share")
     assert shared.text("#share-link").startswith("http://192.168.1.20:8501/similarity?s=1.")
 
 

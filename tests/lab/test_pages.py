@@ -96,6 +96,7 @@ def test_any_small_matrix_can_be_shown_on_every_lesson(rows, measure, zero, flag
     table = Table(users, items, tuple(map(tuple, rows)), 0, 5)
     changes = {
         "measure": measure,
+        "pair_measure": measure,
         "missing": "zero" if zero else "skip",
         "centred": flag,
         "opened": 1,

@@ -1,0 +1,111 @@
+"""The actions that change which ratings the lessons use."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from recsys_core import Ratings
+from recsys_core.numbers import shown
+from recsys_core.ratings import Scale
+from recsys_core.typed import read_number
+
+from .actions import action, apply
+from .examples import EXAMPLES
+from .files import check_size
+from .lesson import CONVENTIONS, SELECTIONS, TRAINING, defaults
+from .table import table_of
+from .visitor import Draft, Visitor
+
+LONGEST_PASTE = 1_000_000
+_FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "my_ratings", "suggestion")
+
+
+def example_changes(name: str, page: str = "") -> dict[str, Any]:
+    example = EXAMPLES[name]
+    return (
+        defaults(*CONVENTIONS, *SELECTIONS, "between", "use_lists", "use_neighbours")
+        | {"data": "table", "example": name, "table": example.table}
+        | example.settings
+        | {"pair_measure": example.settings.get("measure", "cosine")}
+        | (example.item_based if page == "item-based" else {})
+    )
+
+
+@action
+def use_data(visitor: Visitor, name: str) -> None:
+    chosen = {
+        "movielens": _FRESH | {"data": "movielens", "demand": "movielens", "use_genres": True},
+        "upload": _FRESH | {"data": "upload", "demand": "data"},
+        "table": _FRESH | {"data": "table", "demand": "data"},
+    }.get(name) or _FRESH | {"demand": "data"} | example_changes(name, visitor.page or "")
+    apply(visitor, chosen)
+    visitor.open(visitor.token)
+    visitor.panel = ""
+
+
+@action
+def use_kept(visitor: Visitor, place: int) -> None:
+    own = {"data": "table", "example": "own", "table": visitor.lesson.kept[place], "edited": True}
+    apply(visitor, _FRESH | own)
+    visitor.pasted_table, visitor.panel = visitor.lesson.table, ""
+
+
+@action
+def paste(visitor: Visitor, text: str) -> None:
+    if len(text) > LONGEST_PASTE:
+        raise ValueError("That is too much to paste. Save it as a file, and upload that.")
+    visitor.draft = Draft(text.encode(errors="replace"), name="Pasted table", pasted=text)
+
+
+@action
+def uploaded(visitor: Visitor, outcome: dict[str, Any]) -> None:
+    check_size(outcome["size"])
+    visitor.notice = str(outcome["error"])[:200]
+
+
+@action
+def correct(visitor: Visitor, name: str, value: str | bool) -> None:
+    draft = visitor.draft
+    if name in ("low", "high"):
+        setattr(draft, name, read_number(value).value if value else None)
+    else:
+        chosen: dict[str, Any] = {name: json.loads(value) if isinstance(value, str) else value}
+        draft.choices, draft.readings = draft.choices._replace(**chosen), {}
+
+
+@action
+def use_draft(visitor: Visitor) -> None:
+    draft = visitor.draft
+    future = draft.readings[draft.choices]
+    ratings = scaled(future.result(0).ratings, draft)
+    changes = _FRESH | {"demand": "data", "use_genres": bool(ratings.genres)}
+    if table := table_of(ratings):
+        apply(
+            visitor, changes | {"data": "table", "example": "own", "table": table, "edited": True}
+        )
+        visitor.pasted_table = table
+    else:
+        visitor.upload, visitor.upload_name = ratings, draft.name
+        apply(visitor, changes | {"data": "upload"})
+    visitor.draft, visitor.panel, visitor.job = Draft(), "", None
+
+
+def _usual_scale(r: Ratings) -> Scale:
+    """Ratings from 2 to 4 were most likely given out of 5."""
+    low, high = r.scale
+    if low < 0:
+        return low, max(high, low + 1)
+    top = next((top for top in (1, 5, 7, 10, 100) if high <= top), high)
+    return min(low, 1 if top > 1 else 0), top
+
+
+def scaled(r: Ratings, draft: Draft) -> Ratings:
+    usual = _usual_scale(r)
+    low = usual[0] if draft.low is None else draft.low
+    high = usual[1] if draft.high is None else draft.high
+    if low > r.scale[0] or high < r.scale[1] or low >= high:
+        raise ValueError(
+            f"The ratings run from {shown(r.scale[0])} to {shown(r.scale[1])}, so the scale must "
+            "cover that."
+        )
+    return replace(r, stated_scale=(low, high))

@@ -1,0 +1,123 @@
+"""The actions that edit a matrix, a story or the newcomer's ratings."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from recsys_core.numbers import shown
+from recsys_core.typed import read_number
+
+from .actions import action, update
+from .examples import lecture_cell
+from .files.cells import clean_name, is_blank
+from .lesson import DEFAULT, SELECTIONS, TABLES, Lesson, Story, defaults
+from .table import Table
+from .visitor import Visitor
+
+
+def _table(lesson: Lesson, name: str) -> Table:
+    table = getattr(lesson, name) if name in TABLES else None
+    if not isinstance(table, Table):
+        raise KeyError(name)
+    return table
+
+
+@action
+def rate(visitor: Visitor, name: str, row: int, column: int, typed: str) -> None:
+    value = None if is_blank(typed) else _rating(typed)
+    if name == "neighbours" and value is not None:
+        low, high = (visitor.lesson.table.low, visitor.lesson.table.high) if column else (-1, 1)
+        if not low <= value <= high:
+            what = "rating" if column else "similarity"
+            raise ValueError(f"A {what} runs from {shown(low)} to {shown(high)}.")
+    update(visitor, **{name: _table(visitor.lesson, name).rated(row, column, value)})
+
+
+def _rating(typed: str) -> float:
+    try:
+        return read_number(typed).value
+    except ValueError:
+        raise ValueError(
+            f"“{typed[:30]}” is not a number. Clear the cell for “not rated”."
+        ) from None
+
+
+@action
+def rename(visitor: Visitor, name: str, axis: int, place: int, typed: str) -> None:
+    update(visitor, **{name: _table(visitor.lesson, name).renamed(axis, place, typed)})
+
+
+@action
+def extend(visitor: Visitor, name: str, axis: int, stem: str) -> None:
+    update(visitor, **{name: _table(visitor.lesson, name).extended(axis, stem)})
+
+
+@action
+def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
+    lesson = visitor.lesson
+    changes: dict[str, Any] = {name: _table(lesson, name).shortened(axis, place)}
+
+    def shifted(places: tuple[int, int] | None, axes: tuple[int, int]) -> list[int] | None:
+        """The same users and items, now that one line has gone."""
+        if places is None or (place, axis) in zip(places, axes, strict=True):
+            return None
+        return [p - (a == axis and p > place) for p, a in zip(places, axes, strict=True)]
+
+    if name == "table":
+        cell = lesson.cell or (lecture_cell(visitor.page) if lesson.example == "lecture" else None)
+        side = int(lesson.between == "items")
+        changes |= defaults(*SELECTIONS) | {
+            "cell": shifted(cell, (0, 1)),
+            "pair": shifted(lesson.pair, (side, side)),
+            "held": list(filter(None, (shifted(held, (0, 1)) for held in lesson.held))),
+            "peek": lesson.peek,
+        }
+    update(visitor, **changes)
+    visitor.faults.clear()
+
+
+@action
+def set_scale(visitor: Visitor, end: str, typed: str) -> None:
+    ends = {"low": visitor.lesson.table.low, "high": visitor.lesson.table.high}
+    table = msgspec.structs.replace(visitor.lesson.table, **ends | {end: read_number(typed).value})
+    update(visitor, table=table)
+
+
+@action
+def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
+    stories = [msgspec.structs.asdict(story) for story in visitor.lesson.stories]
+    stories[place][part] = json.loads(typed) if part == "rating" else clean_name(typed)
+    try:
+        msgspec.convert(stories[place], Story)
+    except msgspec.ValidationError:
+        raise ValueError("That is too long: 300 characters for a story, 30 for a label.") from None
+    update(visitor, stories=stories)
+
+
+@action
+def add_story(visitor: Visitor) -> None:
+    update(visitor, stories=[*visitor.lesson.stories, Story()])
+
+
+@action
+def remove_story(visitor: Visitor, place: int) -> None:
+    stories = visitor.lesson.stories
+    update(visitor, stories=stories[:place] + stories[place + 1 :], story=DEFAULT.story)
+    visitor.faults.clear()
+
+
+@action
+def rate_item(visitor: Visitor, item: int, rating: float | None) -> None:
+    rated = dict(visitor.lesson.my_ratings) | {item: rating}
+    if len(rated) > 100:
+        raise ValueError("A hundred ratings is the most that this page takes.")
+    kept = [pair for pair in rated.items() if pair[1] is not None]
+    update(visitor, my_ratings=kept, suggestion=None)
+    visitor.searches.clear()
+
+
+@action
+def pick_word(visitor: Visitor, word: str, story: int) -> None:
+    stage = visitor.lesson.stage
+    update(visitor, word=word, story=story, stage="profile" if stage == "match" else stage)

@@ -1,0 +1,138 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks import servers
+from tests.browser.steps import drawn, follow, press, type_in
+
+
+def test_the_installed_app_starts_cold_on_a_lesson(visit, tmp_path):
+    site, port = tmp_path / "site-packages", servers.free_port()
+    build = [
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "--target=wheel",
+        f"--directory={tmp_path}",
+    ]
+    subprocess.run(build, cwd=servers.ROOT, check=True)
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--no-index",
+        f"--target={site}",
+    ]
+    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
+    assert {path.name for path in site.iterdir() if "dist-info" not in path.name} == {
+        "bin",
+        "recsys_core",
+        "recsys_lab",
+    }
+
+    command = [shutil.which("recsys-lab", path=site / "bin"), "--no-browser", f"--port={port}"]
+    with servers.serving(command, port, tmp_path, {"PYTHONPATH": str(site)}) as installed:
+        page = visit("user-based", on=installed.url)
+        expect(page.locator(".answer")).to_contain_text("4.26")
+        before = drawn(page, "pull"), drawn(page, "k")
+        type_in(page, "U2, M3", "1")
+        expect(page.locator(".answer")).to_contain_text("2.38")
+        expect(page.locator(".step", has_text="Weighted sum")).to_contain_text("×1+")
+        expect(page.locator("[data-figure=pull]")).to_contain_text("2.38")
+        assert drawn(page, "pull") != before[0]
+        assert drawn(page, "k") != before[1]
+        follow(page, "Long tail")
+        expect(page.locator(".step").last).to_contain_text("45343+54661")  # 100,004 in all
+        page.locator("[data-figure=demand]").hover(position={"x": 47, "y": 60})
+        expect(page.locator("[data-figure=demand] .hoverlayer")).to_contain_text(
+            re.compile(r"\(\d{4}\)")
+        )
+        sockets = psutil.Process(installed.pid).net_connections()
+        assert {end.ip for one in sockets for end in (one.laddr, one.raddr) if end} == {"127.0.0.1"}
+
+
+def test_streamlit_run_works_in_a_checkout(visit):
+    port = servers.free_port()
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}"]
+    with servers.serving(command, port) as checkout:
+        expect(visit("similarity", on=checkout.url).locator(".answer")).to_contain_text("0.9215")
+
+
+def test_a_link_and_an_open_tab_outlive_their_server(visit):
+    with servers.lab() as first:
+        page = visit("user-based", on=first.url)
+        type_in(page, "U2, M3", "1")
+        press(page, "Share")
+        link = page.locator("#share-link").input_value()
+        expect(page.locator(".qr")).to_be_visible()
+    with servers.lab(first.port):
+        other = visit(on=first.url)
+        other.goto(link)
+        expect(other.locator(".answer")).to_contain_text("2.38")
+        page.get_by_role("dialog").wait_for(state="hidden")
+        type_in(page, "U3, M3", "1")
+        expect(page.locator(".answer")).to_contain_text("1.97")  # (0.965 + 0.423 + 0.658×4) / 2.046
+
+
+def test_a_foreign_page_is_refused(server):
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(address, origin="http://localhost:1", proxy=None)
+
+
+def test_two_replicas_behind_nginx(visit, needs, tmp_path):
+    nginx = needs(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx")
+    front, ports = servers.free_port(), [servers.free_port() for _ in range(2)]
+    manual = (servers.ROOT / "docs" / "hosting.md").read_text("utf-8")
+    site = re.search(r"```nginx\n(.*?)```", manual, re.S)[1].replace(
+        "listen 80", f"listen 127.0.0.1:{front}"
+    )
+    site = site.replace("8501", str(ports[0])).replace("8502", str(ports[1]))
+    folders = "".join(
+        f"{kind}_temp_path {tmp_path};"
+        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    settings = (
+        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http "
+        f"{{ access_log off; {folders} {site} }}"
+    )
+    Path(tmp_path, "nginx.conf").write_text(settings)
+
+    with ExitStack() as running:
+        replicas = [running.enter_context(servers.lab(port)) for port in ports]
+        command = [nginx, "-e", str(tmp_path / "errors"), "-c", str(tmp_path / "nginx.conf")]
+        proxy = running.enter_context(servers.serving(command, front))
+
+        def visitors(replica):
+            return sum(
+                c.status == "ESTABLISHED" for c in psutil.Process(replica.pid).net_connections()
+            )
+
+        pages = []
+        while not all(map(visitors, replicas)):
+            assert len(pages) < 20
+            pages.append(visit("user-based", on=proxy.url))
+        for page in (pages[0], pages[-1]):
+            type_in(page, "U2, M3", "1")
+            page.locator("[data-role=choose-data]").click()
+            file = {"name": "r.csv", "mimeType": "text/csv", "buffer": b"user,item,rating\na,x,4\n"}
+            page.locator("[data-upload=ratings]").set_input_files(file)
+            expect(page.locator(".preview")).to_contain_text("1 rating by 1 user")
+        psutil.Process(replicas[0].pid).terminate()
+        for page in (pages[0], pages[-1]):
+            page.reload()
+            expect(page.locator(".answer")).to_contain_text("2.38")

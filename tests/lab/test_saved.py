@@ -1,0 +1,86 @@
+"""What users stored must open in every later release. saved-v1.json is a record: never remake it."""
+
+import json
+import zlib
+from base64 import urlsafe_b64encode
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recsys_core.practice import generate
+from recsys_lab import links
+from recsys_lab.lesson import DEFAULT
+from recsys_lab.quiz import progress
+from recsys_lab.table import Table
+from tests import reference
+from tests.lab.browsing import Tab
+
+SAVED = json.loads(Path(__file__).with_name("saved-v1.json").read_text("utf-8"))
+TOKEN = SAVED["links"][1]["address"].partition("?s=")[2]
+
+
+def as_json(value):
+    return json.loads(msgspec.json.encode(value))
+
+
+def packed(text):
+    return "1." + urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+
+
+@pytest.mark.parametrize("saved", SAVED["links"])
+def test_saved_links_open(saved):
+    assert saved["answer"] in Tab("").go(saved["address"]).text(".answer h2")
+
+
+def test_what_a_link_leaves_out_still_means_the_same():
+    today = as_json(DEFAULT)
+    assert {name: today[name] for name in SAVED["defaults"]} == SAVED["defaults"]
+
+
+@pytest.mark.parametrize("topic", SAVED["problems"])
+def test_a_topic_and_a_seed_still_give_the_same_problem(topic):
+    assert as_json([table.cells for table in generate(topic, 7).tables]) == SAVED["problems"][topic]
+
+
+def test_saved_progress_opens():
+    attempts = progress.imported(json.dumps(SAVED["progress"]))
+    assert progress.mastery(attempts) == {"cosine": (1, 0.75), "concepts:long-tail": (1, 1)}
+
+
+@given(
+    reference.matrices(),
+    st.lists(st.text(min_size=1, max_size=20), min_size=6, max_size=6, unique=True),
+)
+def test_any_matrix_survives_a_link(rows, names):
+    table = Table(
+        tuple(names[: len(rows)]), tuple(names[: len(rows[0])]), tuple(map(tuple, rows)), 0, 5
+    )
+    assert links.decode(links.encode(DEFAULT.changed(table=table))).table == table
+
+
+def test_a_link_cut_anywhere_is_refused():
+    for end in range(1, len(TOKEN)):
+        with pytest.raises(ValueError, match="cut off"):
+            links.decode(TOKEN[:end])
+
+
+@pytest.mark.parametrize(
+    ("token", "message"),
+    [
+        (TOKEN[:20] + TOKEN[20:].swapcase(), "has been changed"),
+        (packed('{"steps": 1000000}'), "has been changed"),
+        (packed('{"table": {"users": ["a"], "items": ["x"], "rows": [[9]]}}'), "has been changed"),
+        (packed('{"own_answer": "' + " " * 5_000_000 + '"}'), "has been changed"),
+        ("1." + "A" * 9000, "too long"),
+        ("2" + TOKEN[1:], "newer RecSys Lab"),
+        ("1.é", "has been changed"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_link_gets_a_message_and_the_default_lesson(token, message):
+    tab = Tab("").go(f"./user-based?s={token}")
+    assert message in tab.text(".notices")
+    assert "4.26" in tab.text(".answer")
