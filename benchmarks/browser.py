@@ -16,9 +16,12 @@ from .servers import QUIET, find_chromium, lab, plain_page, settle
 EDITS, WARM_UP = 12, 2
 CLOCK = """
 window.clock = {};
-for (const type of ["keydown", "pointerup"]) addEventListener(type, (e) => (clock = { began: e.timeStamp }), true);
+for (const type of ["keydown", "pointerup"]) {
+  addEventListener(type, (event) => (clock = { began: event.timeStamp }), true);
+}
 new MutationObserver((changes) => {
-  const inside = (node) => (node.closest ? node : node.parentElement)?.closest(".katex, .js-plotly-plot, .lab .lesson");
+  const watched = ".katex, .js-plotly-plot, .lab .lesson";
+  const inside = (node) => (node.closest ? node : node.parentElement)?.closest(watched);
   if (!changes.some((change) => inside(change.target))) return;
   requestAnimationFrame(() => setTimeout(() => (clock.painted = performance.now())));
 }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });

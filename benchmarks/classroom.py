@@ -54,7 +54,7 @@ def as_csv(triples):
 
 
 async def hog(port, data):
-    """The heaviest that the app allows: upload 2 million ratings, and compare every method on them."""
+    """The heaviest job allowed: upload 2 million ratings, and compare every method on them."""
     await asyncio.sleep(ARRIVAL)
     async with Student(port, "compare") as student:
         await upload(student, data)

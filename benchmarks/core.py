@@ -87,7 +87,8 @@ def report(job, name, results, train, test):
         error = f"{np.sqrt(np.mean((filled - test[2]) ** 2)):.4f}"
     if name == "Surprise" and job.startswith("knn"):
         same = np.isclose(guesses, results["ours"][2], atol=1e-9, equal_nan=True)
-        error += f" ({same.mean():.1%} the same as ours; {unexplained(job, train, test, same)} others not at a tie)"
+        untied = unexplained(job, train, test, same)
+        error += f" ({same.mean():.1%} the same as ours; {untied} others not at a tie)"
     ratio = seconds / results["ours"][0]
     print(
         f"| {job} | {name} | {seconds:.4f} | {ratio:.1f} | {megabytes:.0f} | {error} |", flush=True

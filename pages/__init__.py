@@ -1,1 +1,1 @@
-"""One module for each lesson. `lesson(view)` chooses inputs, calls the core and lays out the result."""
+"""One module a lesson. `lesson(view)` chooses inputs, calls the core and lays out the result."""

@@ -59,7 +59,9 @@ def lesson(view: View) -> Content:
 
     reports: dict[str, Report] = {}
     for method in METHODS:
-        report = view.worked_out(r, evaluate, method, 0.2, state.split_seed, state.helped, keep=60)
+        report = view.worked_out(
+            r, evaluate, method, 0.2, state.split_seed, state.helped, keep=1000
+        )
         if report is None:
             break
         reports[method] = report

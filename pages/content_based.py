@@ -125,6 +125,8 @@ def _news(view: View) -> Content:
         features and _table(view, stories, profile, features, story, word),
         match_chart(view, [stories.names[item] for item in ranking], matches[ranking].tolist()),
     ]
+    if state.stage != "match":  # the table is what the earlier stages are about
+        plots[:2] = plots[1], plots[0]
     return columns([story_editor(view), NOT_ITEM_BASED], working, plots, "plots-first")
 
 

@@ -45,6 +45,9 @@ def predict_for_each_k(
     ks: Sequence[int | None],
 ) -> Floats:
     """One row of predictions for each k. The similarities are worked out only once."""
+    width = max(len(r.items), 1)
+    distinct, place_of = np.unique(user_of * width + item_of, return_inverse=True)
+    user_of, item_of = np.divmod(distinct, width)
     row_of, column_of = (user_of, item_of) if side == "users" else (item_of, user_of)
     values = np.full((len(ks), len(row_of)), np.nan)
 
@@ -61,7 +64,7 @@ def predict_for_each_k(
         fill(r.without(user_of[cell], item_of[cell]), np.array([cell]))
     for cells in _batches(r, side, row_of, column_of, np.flatnonzero(~hidden), conventions):
         fill(r, cells)
-    return values
+    return values[:, place_of]
 
 
 def _is_rated(r: Ratings, user_of: Ints, item_of: Ints) -> Any:

@@ -59,10 +59,7 @@ def by_similar_users(r: Ratings, user: int, k: int = 30) -> Scores:
 
     def why(item: int) -> str:
         given = votes.value[by_item.of == item]
-        return (
-            f"{len(given)} of the {counted(len(near), 'most similar user')} rated it, "
-            f"{shown(given.mean(), 1)} on average."
-        )
+        return f"{counted(len(given), 'similar user')} gave it {shown(given.mean(), 1)} on average."
 
     values = np.where(by_item.sizes > 0, score.value, np.nan)
     return Scores(values, why, lambda item: Score(score, (item,)), "No user has a like taste yet.")

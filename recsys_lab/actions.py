@@ -40,10 +40,12 @@ def perform(visitor: Visitor, event: Event) -> None:
     key = control_key(event.do, *event.args)
     if event.do not in ("wait", "progress"):
         visitor.notice = ""
+    if isinstance(event.value, str):  # a browser can send half of an emoji
+        event.value = event.value.encode(errors="replace").decode()
     try:
         ACTIONS[event.do](visitor, *event.args, *([] if event.value is None else [event.value]))
         visitor.faults.pop(key, None)
-    except (KeyError, IndexError, TypeError, msgspec.ValidationError):
+    except (LookupError, TypeError, AttributeError, TimeoutError, msgspec.ValidationError):
         visitor.notice = "That no longer fits what is on screen, so nothing was changed."
     except ValueError as error:
         if isinstance(event.value, str):

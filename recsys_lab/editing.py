@@ -115,9 +115,3 @@ def rate_item(visitor: Visitor, item: int, rating: float | None) -> None:
     kept = [pair for pair in rated.items() if pair[1] is not None]
     update(visitor, my_ratings=kept, suggestion=None)
     visitor.searches.clear()
-
-
-@action
-def pick_word(visitor: Visitor, word: str, story: int) -> None:
-    stage = visitor.lesson.stage
-    update(visitor, word=word, story=story, stage="profile" if stage == "match" else stage)

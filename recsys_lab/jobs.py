@@ -68,22 +68,27 @@ def result(
 
     Light work is done on the spot. A ValueError from the work is raised here.
     """
+    ticket = id(results), key
     with _lock:
-        future = results.get(key)
+        # A busy class may push a result out of the cache before its visitor has come back for it.
+        future = visitor.job[1] if visitor.job and visitor.job[0] == ticket else results.get(key)
         is_new = future is None
         if future is None and not light:
-            if visitor.job is not None and not visitor.job.done():
+            if visitor.job and not visitor.job[1].done():
                 return None
-            future = visitor.job = results[key] = _pool().submit(work, *args)
+            future = results[key] = _pool().submit(work, *args)
+            visitor.job = ticket, future
     if future is None:
         future = Future()
         future.set_result(work(*args))
-        with _lock:
-            results[key] = future
     if is_new and not future.done():
         _wait_aside(future)
     if not future.done():
         return None
+    if visitor.job and visitor.job[1] is future:
+        visitor.job = None
+    with _lock:
+        results[key] = future
     try:
         value: T = future.result()
     except (BrokenExecutor, MemoryError):

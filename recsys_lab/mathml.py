@@ -48,9 +48,9 @@ class MathML(Latex):
         "power": "<msup><mrow>{}</mrow><mrow>{}</mrow></msup>",
         "sqrt": "<msqrt>{}</msqrt>",
         "abs": f"{_BAR}{{}}{_BAR}",
-        "ln": f"<mi>ln</mi>{_OPEN}{{}}{_CLOSE}",
+        "ln": "<mi>ln</mi><mrow><mo>(</mo>{}<mo>)</mo></mrow>",
         "log10": f"<msub><mi>log</mi><mn>10</mn></msub>{_OPEN}{{}}{_CLOSE}",
-        "clip": f"<mi>min</mi>{_OPEN}<mi>max</mi>{_OPEN}{{}}<mo>,</mo>{{}}{_CLOSE}<mo>,</mo>{{}}{_CLOSE}",
+        "clip": f"<mi>min</mi>{_OPEN}<mi>max</mi>{_OPEN}{{}}" + f"<mo>,</mo>{{}}{_CLOSE}" * 2,
         "reaches": f"<mo>[</mo>{{}}{_sign('≥')}{{}}<mo>]</mo>",
         "brackets": f"{_OPEN}{{}}{_CLOSE}",
         "rest": '{}<mtext class="rest">\xa0from {}</mtext>',
@@ -115,8 +115,11 @@ def substitution(step: Step, with_result: bool = True) -> Html:
     if with_result:
         printer.decimals = Latex().decimals
         sign = "≈" if rough or is_rounded(step.value) else "="
-        result = f'{_sign(sign)}<mrow class="result">{printer.write(step.result)}</mrow>'
-        text = result if step.term.op == "number" and not step.cells else text + BREAK + result
+        looked_up = step.term.op == "number"  # such a number is its own result
+        result = printer.write(step.term if looked_up else step.result)
+        text = (
+            f'{"" if looked_up else text + BREAK}{_sign(sign)}<mrow class="result">{result}</mrow>'
+        )
     return Html("".join(f'<math displaystyle="true">{piece}</math>' for piece in text.split(BREAK)))
 
 

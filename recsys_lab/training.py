@@ -83,7 +83,9 @@ class Training:
 
 def training_for(view: View, r: Ratings, settings: Settings) -> Training | None:
     light = len(r) < REAL_DATA and settings.steps <= _LIGHT_STEPS
-    return view.worked_out(r, train, settings, keep=4 if len(r) < 200_000 else 1, light=light)
+    return view.worked_out(
+        r, train, settings, keep=max(min(8, 1_000_000 // (len(r) + 1)), 1), light=light
+    )
 
 
 def train(r: Ratings, settings: Settings) -> Training:

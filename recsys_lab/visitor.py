@@ -53,7 +53,7 @@ class Visitor:
     upload: Ratings | None = None
     upload_name: str = ""
     pasted_table: Table | None = None  # what Reset goes back to
-    job: Future[Any] | None = None
+    job: tuple[Any, Future[Any]] | None = None  # what was asked for, and its result to come
     started: bool = False
     page: str | None = None
     answered: tuple[str, str] = ("", "")  # the last message dealt with, and the link it led to

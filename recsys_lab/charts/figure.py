@@ -92,7 +92,7 @@ def dots(x: Any, y: Any, colour: str, size: Any = 10, symbol: str = "circle", **
 
 
 def _key(trace: Trace) -> Html:
-    """A legend in HTML, as Plotly's own takes a second pass of layout and hides when short of room."""
+    """Plotly's own legend takes a second pass of layout, and hides when short of room."""
     style = {"dash": "dashed", "dot": "dotted"}.get(trace["line"]["dash"], "solid")
     mark = _MARKS.get(trace.get("marker", {}).get("symbol"), "")
     colour = trace["line"]["color"]

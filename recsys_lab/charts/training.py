@@ -84,7 +84,7 @@ def plane_chart(view: View, training: Training) -> Html:
                 text=texts,
                 hovertext=list(map(label, names)),
                 textposition=side,
-                cliponaxis=True,
+                cliponaxis=training.run.diverged_at is not None,
             ),
         ]
         all_x, all_y = all_x + xs, all_y + ys

@@ -57,7 +57,7 @@ def _problem(number: int, problem: Problem, with_key: bool) -> Html:
         ]
     else:
         work = [
-            tag("div.space", style=f"height:{2 + len(problem.steps) * 0.7:.1f}cm"),
+            tag("div.space", style=f"height:{1 + len(problem.steps) * 0.6:.1f}cm"),
             tag("p.final", "Answer, to two decimals: " + "_" * 14),
         ]
     return tag(

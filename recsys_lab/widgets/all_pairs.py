@@ -49,11 +49,12 @@ def heatmap(view: View, found: Similarity) -> Html:
     def cell(a: int, b: int, value: float, tint: float) -> str:
         style = "undefined" if isnan(value) else "below" if tint < 0 else "above"
         where = escape(f"{pairs.rows.labels[a]} and {pairs.rows.labels[b]}: {shown(value, 2)}")
-        chosen = "true" if {a, b} == {found.a, found.b} else "false"
-        return (
-            f'<td class="{style}" style="--tint:{abs(tint)}"><button type="button" tabindex="-1" '
-            f'aria-label="{where}" aria-pressed="{chosen}" data-do="apply" '
-            f"""data-args='[{{"pair":[{a},{b}]}}]'>{"–" if isnan(value) else shown(value, 2)}</button></td>"""
+        return controls.grid_cell(
+            "–" if isnan(value) else shown(value, 2),
+            {"pair": (a, b)},
+            {a, b} == {found.a, found.b},
+            f'class="{style}" style="--tint:{abs(tint)}"',
+            f'tabindex="-1" aria-label="{where}"',
         )
 
     head = (

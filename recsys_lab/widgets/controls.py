@@ -1,6 +1,7 @@
 """Buttons, boxes and menus. Each names the action that it asks for."""
 
 from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from typing import Any
 
 import msgspec
@@ -48,6 +49,19 @@ def button(
 def changer(text: Content, changes: Mapping[str, Any], **options: Any) -> Html:
     """A button that changes the lesson."""
     return button(text, "apply", changes, **options)
+
+
+def grid_cell(
+    text: str, changes: Mapping[str, Any], chosen: bool, cell: str, inner: str = ""
+) -> Html:
+    """A table cell that is a button. There are hundreds, so this does without `tag`.
+
+    `cell` and `inner` are the app's own attributes, for the cell and for its button.
+    """
+    return Html(
+        f'<td {cell}><button type="button" {inner} aria-pressed="{"true" if chosen else "false"}" '
+        f'data-do="apply" data-args="{escape(as_json([changes]))}">{escape(text)}</button></td>'
+    )
 
 
 def tabs(view: View, name: str, labels: Mapping[Any, str], title: str, **also: Any) -> Html:

@@ -1,7 +1,6 @@
 """The controls and the tables that play a run in the browser."""
 
 from collections.abc import Sequence
-from html import escape
 
 from recsys_core.descent import OF_ITEMS
 from recsys_core.timeline import Parameter
@@ -10,7 +9,7 @@ from ..markup import Html, tag
 from ..mathml import cell_key
 from ..training import Training
 from ..view import View
-from .controls import as_json
+from .controls import grid_cell
 from .layout import scrolling
 
 
@@ -52,10 +51,8 @@ def _live(
     key: str, changes: dict[str, object], chosen: bool, style: str = "", cell: str = ""
 ) -> str:
     """The browser writes the number in, frame by frame."""
-    return (
-        f'<td class="{style}" data-cell="{cell or key}"><button type="button" data-live="{key}" '
-        f'aria-pressed="{str(chosen).lower()}" data-do="apply" data-args="{escape(as_json([changes]))}"></button></td>'
-    )
+    place = f'class="{style}" data-cell="{cell or key}"'
+    return grid_cell("", changes, chosen, place, f'data-live="{key}"')
 
 
 def _table(title: str, columns: Sequence[str], rows: Sequence[tuple[str, str]]) -> Html:

@@ -1,7 +1,6 @@
 """The story editor, and the table of words at each stage."""
 
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 
@@ -95,34 +94,31 @@ def word_table(
         order = np.sort(
             best_first(np.abs(values).sum(axis=0) + 1e6 * (order == chosen[0]), MOST_WORDS)
         )
+    opens = {"stage": "profile"} if chosen[1] is None else {}  # a match is not about one word
     texts = {value: shown(value, 2) for value in np.unique(values).tolist()}
 
-    def line(word: int) -> str:
-        named = escape(controls.as_json(words[word]))
-        parts = [f'<tr><th scope="row" dir="auto">{escape(words[word])}</th>']
-        for story, value in enumerate(values[:, word].tolist()):
-            pressed = ' aria-pressed="true"' * ((word, story) == chosen)
-            parts.append(
-                f'<td data-cell="{cell_key(cells, word, story)}"><button type="button" tabindex="-1"'
-                f'{pressed} class="{"" if value else "zero"}" data-do="pick_word" '
-                f'data-args="[{named},{story}]">{texts[value]}</button></td>'
-            )
-        if last:
-            parts.append(
-                f'<td class="last" data-cell="{cell_key(last[1], word, 0)}">{shown(last[2][word], 2)}</td>'
-            )
-        return "".join(parts) + "</tr>"
+    def cell(word: int, story: int, value: float) -> Html:
+        changes = {"word": words[word], "story": story, **opens}
+        place = f'data-cell="{cell_key(cells, word, story)}"'
+        inner = 'tabindex="-1"' + ' class="zero"' * (not value)
+        return controls.grid_cell(texts[value], changes, (word, story) == chosen, place, inner)
+
+    def line(word: int) -> Html:
+        return tag(
+            "tr",
+            tag("th", words[word], scope="row", dir="auto"),
+            [cell(word, story, value) for story, value in enumerate(values[:, word].tolist())],
+            tag("td.last", shown(last[2][word], 2), data_cell=cell_key(last[1], word, 0))
+            if last
+            else None,
+        )
 
     head = tag(
         "tr",
         tag("td"),
         (tag("th", name, scope="col") for name in [*names, *(last[:1] if last else ())]),
     )
-    table = tag(
-        "table.live.words",
-        tag("thead", head),
-        tag("tbody", Html("".join(map(line, order.tolist())))),
-    )
+    table = tag("table.live.words", tag("thead", head), tag("tbody", map(line, order.tolist())))
     return [
         scrolling("Words by story", table, style="tall"),
         len(words) > MOST_WORDS

@@ -17,11 +17,15 @@ HOSTILE = (
     "<img src=//x.test/a>",
     "var(--ink)",
 )
-STICKING_OUT = """() => [...document.querySelectorAll(".lab :is(math, .card, button, .plot)")]
-  .filter((e) => !e.closest(".scroll, .figures") && e.checkVisibility() && !e.matches(".skip, .corner"))
-  .filter((e) => e.getBoundingClientRect().right > (e.parentNode.closest(".card, .working:not(.moving *)") ?? document.body).getBoundingClientRect().right + 1)
-  .map((e) => e.textContent.slice(0, 60))
-  .concat(document.documentElement.scrollWidth > screen.width ? ["the page"] : [])"""
+STICKING_OUT = """() => {
+  const right = (element) => element.getBoundingClientRect().right;
+  const frame = (e) => e.parentNode.closest(".card, .working:not(.moving *)") ?? document.body;
+  return [...document.querySelectorAll(".lab :is(math, .card, button, .plot)")]
+    .filter((e) => e.checkVisibility() && !e.closest(".scroll, .figures, .skip, .corner"))
+    .filter((e) => right(e) > right(frame(e)) + 1)
+    .map((e) => e.textContent.slice(0, 60))
+    .concat(document.documentElement.scrollWidth > screen.width ? ["the page"] : []);
+}"""
 SCREENS = [(page, {}) for page in PAGES] + [
     ("similarity", {"data": "movielens", "pair_measure": "pearson"}),
     ("item-based", {"data": "movielens", "centred": True, "opened": 5}),

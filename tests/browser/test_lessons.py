@@ -5,6 +5,12 @@ from benchmarks.servers import settle
 from recsys_core import factorize
 from tests.browser.steps import drawn, follow, lit_cells, press, type_in
 
+COUNT_MESSAGES = """() => {
+  const send = WebSocket.prototype.send;
+  window.sent = 0;
+  WebSocket.prototype.send = function (message) { sent++; send.call(this, message); };
+}"""
+
 
 def test_pointing_lights_cells_and_the_reverse(visit):
     page = visit("similarity")
@@ -68,10 +74,7 @@ def test_play_pause_and_scrub_show_that_very_step(visit, lecture):
     page = visit("factorization")
     run = factorize(lecture, 2, 0.03, 0.1, 80)
     before = drawn(page, "plane")
-    page.evaluate(
-        "() => "
-        "{ const send = WebSocket.prototype.send; window.sent = 0; WebSocket.prototype.send = function (m) { sent++; send.call(this, m); }; }"
-    )
+    page.evaluate(COUNT_MESSAGES)
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("document.querySelector('[data-live=step]').textContent > 5")
     sent = page.evaluate(

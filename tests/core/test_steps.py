@@ -49,7 +49,7 @@ def test_each_substitution_gives_its_printed_result(rows, options, more):
 def test_each_number_points_at_the_cell_that_holds_it(rows, options, by):
     r = Ratings.from_matrix(rows, scale=(0, 5))
     result = predict(r, "U1", "M2", by, centred=True, **options)
-    for step in (inner for step in result.steps for inner in (step, *step.sources.values())):
+    for step in (inner for outer in result.steps for inner in (outer, *outer.sources.values())):
         for number in step.numbers:
             hidden = number.cells == (("ratings", 0, 1),)
             if len(number.cells) == 1 and options["measure"] != "jaccard" and not hidden:

@@ -27,9 +27,11 @@ class Tab:
         return self.visitor.lesson
 
     def draw(self):
+        began, self.first_reply = time.perf_counter(), None
         while True:
             self.view = View(self.visitor, self.visitor.page, "http://lab.test/")
             self.html = render(self.view, LESSONS[self.visitor.page])
+            self.first_reply = self.first_reply or time.perf_counter() - began
             if not self.view.waiting:
                 break
             time.sleep(0.02)

@@ -1,4 +1,4 @@
-"""What users stored must open in every later release. saved-v1.json is a record: never remake it."""
+"""What users stored must open in every later release. Never remake saved-v1.json."""
 
 import json
 import zlib

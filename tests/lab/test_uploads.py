@@ -1,4 +1,5 @@
 import gc
+import select
 import weakref
 from concurrent.futures import Future
 from types import SimpleNamespace
@@ -59,7 +60,16 @@ def test_an_upload_is_freed_once_its_visitor_has_left(owner, monkeypatch):
 
 
 def test_a_visitor_has_one_job_in_the_queue_at_most():
-    visitor, results = Visitor(job=Future()), {}
+    visitor, results = Visitor(job=("earlier", Future())), {}
     with jobs.turn(visitor):
         assert jobs.result(visitor, results, "key", abs, -1) is None
     assert results == {}
+
+
+def test_a_result_reaches_its_visitor_even_if_the_cache_has_dropped_it():
+    visitor, results = Visitor(), {}
+    with jobs.turn(visitor):
+        assert jobs.result(visitor, results, "key", select.select, [], [], [], 0.4) is None
+        results.pop("key").result()
+        assert jobs.result(visitor, results, "key", select.select, [], [], [], 0.4) == ([], [], [])
+    assert visitor.job is None

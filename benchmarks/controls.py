@@ -1,0 +1,122 @@
+"""Every control on every page, and every public function: python -m benchmarks.controls
+
+These are times on the server, to the first reply and to the finished result. Only the slowest
+control of each page is listed.
+"""
+
+import json
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import recsys_core as core
+from recsys_core.practice import generate, mark
+from recsys_lab.course import PAGES
+from recsys_lab.examples import LECTURE
+from recsys_lab.files import read_ratings
+from recsys_lab.lesson import DEFAULT
+from recsys_lab.movielens import movielens
+from recsys_lab.table import ratings_of
+from tests.lab.browsing import Tab
+
+from .classroom import as_csv
+from .data import invented
+
+SKIPPED = ("download", "show_panel", "undo")
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def uses(tab):
+    """Each kind of control on the page once, and every choice of a short menu."""
+    found = {}
+    for control in tab.select("[data-do]"):
+        do, args = control["data-do"], json.loads(control["data-args"])
+        name = f"{do} {' '.join(args[0]) if do == 'apply' else args[0] if args else ''}"
+        if do in SKIPPED or (do == "apply" and "data" in args[0]):
+            continue
+        if control.name == "select":
+            found |= {
+                f"{name} {o.get_text()}": (do, args, o["value"])
+                for o in control.select("option")[:7]
+            }
+        elif control.get("type") in ("checkbox", "range"):
+            found[name] = do, args, control.get("max") or not control.has_attr("checked")
+        else:
+            found[name] = do, args, "3" if control.name in ("input", "textarea") else None
+    return found
+
+
+def slowest_control(page, data, upload):
+    tab = Tab(page)
+    tab.visitor.upload = upload
+    start = DEFAULT.changed(
+        data=data, demand="data", newcomer=data != "table", my_ratings=[(0, 5), (9, 4)]
+    )
+    tab.visitor.move_to(start)
+    times = []
+    for name, (do, args, value) in uses(tab.draw()).items():
+        tab.visitor.move_to(start)
+        whole = seconds(lambda do=do, args=args, value=value: tab.do(do, *args, value=value))
+        times.append((tab.first_reply, whole, name))
+    replies, wholes, _ = zip(*times, strict=True)
+    reply, _, name = max(times)
+    return (
+        f"{len(times)} | {1000 * np.median(replies):.0f} | {1000 * reply:.0f} ({name}) | "
+        f"{max(wholes):.1f}"
+    )
+
+
+def functions(r):
+    user, item = r.users[0], r.items[2]
+    rows = r.by_user
+    users = [r.users[u] for u in np.resize(rows.row_of[::-1], 1000)]
+    items = [r.items[i] for i in np.resize(rows.column_of, 1000)]
+    return {
+        "similarity": lambda: core.similarity(r, *r.users[:2]).steps,
+        "predict": lambda: core.predict(r, user, item).steps,
+        "predict_many, 1,000 cells": lambda: core.predict_many(r, users, items),
+        "recommend": lambda: core.recommend(r, user),
+        "factorize, with biases": lambda: core.factorize(r, biases=True),
+        "diagnose": lambda: core.diagnose(core.predict(r, user, item), "3.123"),
+    }
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "million.csv")
+        path.write_bytes(as_csv(invented(6_000, 3_700)))
+        began, million = time.perf_counter(), read_ratings(path)
+        print(f"read_ratings, 1 million: {time.perf_counter() - began:.2f} s")
+    counts = np.random.default_rng(0).poisson(0.02, (1000, 5000))
+    print(f"tfidf, 1,000 × 5,000: {1000 * seconds(lambda: core.tfidf(counts).value):.0f} ms")
+    print(
+        "generate and mark: "
+        f"{1000 * seconds(lambda: mark(generate('user_based', 1), {'Total weight': '1'})):.0f} ms"
+    )
+
+    print("\n| function | lecture, ms | MovieLens, ms | 1 million, ms |\n" + "|---" * 4 + "|")
+    tables = [functions(r) for r in (ratings_of(LECTURE), movielens(), million)]
+    for name in tables[0]:
+        best = (min(seconds(table[name]) for _ in range(2)) for table in tables)
+        print(f"| {name} | {' | '.join(f'{1000 * took:.1f}' for took in best)} |", flush=True)
+
+    print("\n| page | data | controls | median reply, ms | slowest reply, ms | longest job, s |")
+    print("|---" * 6 + "|")
+    for data, title in {
+        "table": "lecture",
+        "movielens": "MovieLens",
+        "upload": "1 million",
+    }.items():
+        for page in PAGES if data == "table" else list(PAGES)[1:-2]:
+            print(f"| /{page} | {title} | {slowest_control(page, data, million)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
