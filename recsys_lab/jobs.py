@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import psutil
 from loky import get_reusable_executor
 
-from .visitor import Visitor
+from .visitor import Job, Visitor
 
 T = TypeVar("T")
 Results = MutableMapping[Hashable, Future[Any]]
@@ -68,16 +68,18 @@ def result(
 
     Light work is done on the spot. A ValueError from the work is raised here.
     """
-    ticket = id(results), key
+    own = visitor.job
     with _lock:
         # A busy class may push a result out of the cache before its visitor has come back for it.
-        future = visitor.job[1] if visitor.job and visitor.job[0] == ticket else results.get(key)
+        future = (
+            own.future if own and own.results is results and own.key == key else results.get(key)
+        )
         is_new = future is None
         if future is None and not light:
-            if visitor.job and not visitor.job[1].done():
+            if own and not own.future.done():
                 return None
             future = results[key] = _pool().submit(work, *args)
-            visitor.job = ticket, future
+            visitor.job = Job(results, key, future)
     if future is None:
         future = Future()
         future.set_result(work(*args))
@@ -85,7 +87,7 @@ def result(
         _wait_aside(future)
     if not future.done():
         return None
-    if visitor.job and visitor.job[1] is future:
+    if visitor.job and visitor.job.future is future:
         visitor.job = None
     with _lock:
         results[key] = future

@@ -22,6 +22,14 @@ class Fault(NamedTuple):
     reason: str
 
 
+class Job(NamedTuple):
+    """Work in the queue, and where its result belongs."""
+
+    results: Any
+    key: Any
+    future: Future[Any]
+
+
 @dataclass(eq=False)
 class Draft:
     """Data on its way in, before the user has accepted the preview."""
@@ -53,7 +61,7 @@ class Visitor:
     upload: Ratings | None = None
     upload_name: str = ""
     pasted_table: Table | None = None  # what Reset goes back to
-    job: tuple[Any, Future[Any]] | None = None  # what was asked for, and its result to come
+    job: Job | None = None
     started: bool = False
     page: str | None = None
     answered: tuple[str, str] = ("", "")  # the last message dealt with, and the link it led to

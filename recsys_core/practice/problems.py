@@ -37,7 +37,7 @@ class Problem(Question):
         return "\n\n".join([words, *map(_markdown_table, self.tables)])
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=64)
 def generate(topic: str, seed: int) -> Problem:
     """A topic and a seed always give the same problem."""
     check_choice("topic", topic, tuple(TOPICS))

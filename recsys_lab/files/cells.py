@@ -30,7 +30,11 @@ def rating_in(cell: str) -> float:
         raise ValueError(f"{quoted} is not a rating. Use a number, or leave it blank.")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
         raise ValueError(f"{quoted} could be a decimal or thousands. Use a point, or no comma.")
-    return float(plain.replace(",", "."))
+    return as_float(cell)
+
+
+def as_float(number: str) -> float:
+    return float(_plain(number).replace(",", "."))
 
 
 def clean_name(cell: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from .cells import is_blank, is_number, is_word
+from .cells import as_float, is_blank, is_number, is_word
 from .rows import Row
 
 # Column names, reduced to their letters. Where a file has several, the earlier one here wins.
@@ -156,7 +156,7 @@ def _by_contents(table: list[list[str]], choices: Choices) -> Layout:
         dates = bool(cells) and all(map(_DATE.fullmatch, cells))
         dates = dates and (place > 1 or not is_number(cells[0]))  # a long id is not a timestamp
         named = letters(name) in _EXTRAS.split() and (place < 2 or not _is_rating_like(cells))
-        return dates or named or is_summary(name) or not (name or cells)
+        return dates or named or is_summary(name) or not (name or cells or (place and not header))
 
     live = [place for place in range(width) if not is_extra(place)]
     if not live:
@@ -167,9 +167,9 @@ def _by_contents(table: list[list[str]], choices: Choices) -> Layout:
             raise ValueError("A long table needs three columns: user, item and rating.")
         return Layout("long", 0, header, live[:2], [live[2]], _usual_width(table))
 
-    texts = [
-        p for p in live if any(map(is_word, columns[p])) and not any(map(is_number, columns[p]))
-    ]
+    # One stray word in a nearly empty column is a bad rating, and must not pass as a comment.
+    texts = [p for p in live if 2 * sum(map(is_word, columns[p])) >= len(body)]
+    texts = [p for p in texts if not any(map(is_number, columns[p]))]
     titled = _find(header, _NAMES) if header else None
     first_holds_names = _holds_names(columns[live[0]], header[live[0]] if header else None)
     choices_of_names = [titled] if titled in (live[0], *texts) else []
@@ -189,12 +189,16 @@ def _usual_width(table: list[list[str]]) -> int:
     return max(max(set(widths), key=widths.count), widths[0])
 
 
+def _repeats(cells: list[str]) -> bool:
+    return len(set(cells)) < len(cells)
+
+
 def _is_text(cells: list[str]) -> bool:
     return sum(map(is_word, cells)) > sum(map(is_number, cells))
 
 
 def _numbers(cells: Sequence[str]) -> list[float]:
-    return [float(re.sub("[,]", ".", c).replace("−", "-")) for c in cells if is_number(c)]
+    return [as_float(cell) for cell in cells if is_number(cell)]
 
 
 def _is_rating_like(cells: Sequence[str]) -> bool:
@@ -215,7 +219,7 @@ def _has_header(table: list[list[str]]) -> bool:
         return True
     # What is left is a row of ratings, or a header of numeric item ids.
     labels, corner = [cell for cell in first[1:] if cell], first[0]
-    if len(set(labels)) < len(labels) or any(map(is_blank, labels)):
+    if _repeats(labels) or any(map(is_blank, labels)):
         return False
     if _find([corner], f"{_NAMES} id") is not None or worded[:1] == [0]:
         return True
@@ -235,6 +239,9 @@ def _has_header(table: list[list[str]]) -> bool:
 def _kind(columns: list[list[str]], has_header: bool) -> Literal["long", "wide"]:
     while len(columns) > 3 and _is_text(columns[-1]):
         columns = columns[:-1]
+    if len(columns) > 3 and _repeats(columns[0]) and not _is_rating_like(columns[1]):
+        spare_columns = _is_rating_like(columns[2]) and (_repeats(columns[1]) or not has_header)
+        columns = columns[:3] if spare_columns else columns
     if len(columns) != 3 or not all(columns[0]) or not all(columns[1]):
         return "wide"
     users, items, ratings = columns
@@ -242,7 +249,7 @@ def _kind(columns: list[list[str]], has_header: bool) -> Literal["long", "wide"]
         return "long"
     if any(map(is_blank, [*items, *ratings])) or any(n % 1 for n in _numbers(items)):
         return "wide"
-    repeats = len(set(users)) < len(users)
+    repeats = _repeats(users)
     if has_header or (_is_text(users) and not repeats):
         return "wide"
     grouped = repeats and len(set(zip(users, items, strict=True))) == len(users) > 3
@@ -258,6 +265,6 @@ def _holds_names(cells: list[str], corner: str | None) -> bool:
     if corner == "" or (corner and letters(corner) in ("id", "no", "number")) or _is_text(cells):
         return True
     numbers = _numbers(cells)
-    if len(set(cells)) < len(cells) or len(numbers) < len(cells):
+    if _repeats(cells) or len(numbers) < len(cells):
         return False
     return not _is_rating_like(cells) or (len(cells) > 5 and numbers == sorted(numbers))

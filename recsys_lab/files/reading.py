@@ -4,7 +4,7 @@ import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,8 @@ from .rows import Row, check_size, rows_of, unpacked
 
 MOST_RATINGS = 2_000_000
 MOST_GENRES = 100
-_SAMPLE_ROWS = 200
+MOST_COLUMNS = 100_000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 200, 100_000
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,7 @@ def understand(
 ) -> Reading:
     data, packed_titles = unpacked(data)
     rows = (row for row in rows_of(data) if any(row[1]))
-    sample = list(islice((row for row in rows if used_width(row[1])), _SAMPLE_ROWS))
-    if not sample:
-        raise ValueError("The file is empty.")
+    sample = _opening(rows)
     layout = find_layout(sample, choices)
     if layout.kind == "long" and not data.startswith(b"PK"):
         _check_lines(data)
@@ -106,6 +105,21 @@ def understand(
     return Reading(ratings, notes)
 
 
+def _opening(rows: Iterator[Row]) -> list[Row]:
+    """Enough rows to judge the layout by."""
+    sample: list[Row] = []
+    for line, cells in rows:
+        if len(cells) > MOST_COLUMNS:
+            raise ValueError(f"Line {line} has more than the limit of {MOST_COLUMNS:,} columns.")
+        if used_width(cells):
+            sample.append((line, cells))
+        if len(sample) >= min(_SAMPLE_ROWS, max(_SAMPLE_CELLS // len(cells), 5)):
+            break
+    if not sample:
+        raise ValueError("The file is empty.")
+    return sample
+
+
 def _bytes_of(path: str | PathLike[str]) -> bytes:
     try:
         check_size(Path(path).stat().st_size)
@@ -120,7 +134,8 @@ def _too_many() -> ValueError:
 
 def _check_lines(data: bytes) -> None:
     """Refuse a file that is plainly too long without reading it all."""
-    lines = data.count(b"\n") - max(data.count(b"\n\n"), data.count(b"\n\r\n"))
+    end = b"\n" if b"\n" in data else b"\r"
+    lines = data.count(end) - sum(map(data.count, (end * 2, b"\n\r\n", b",," + end, b",,\r\n")))
     if lines > MOST_RATINGS + _SAMPLE_ROWS:
         raise _too_many()
 

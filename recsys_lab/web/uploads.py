@@ -63,8 +63,8 @@ async def forget_the_departed() -> None:
 def sweep(missing_before: set[str]) -> set[str]:
     holders = (visitor for ref in sessions.keyrefs() if (visitor := ref()) and _held(visitor))
     gone = [v for v in holders if not Runtime.instance().is_active_session(sessions[v])]
-    if departed := [visitor for visitor in gone if visitor.key in missing_before]:
-        for visitor in departed:
+    for visitor in gone:
+        if visitor.key in missing_before:
             visitor.forget_uploads()
-        gc.collect()
+    gc.collect()  # closed sessions and old workings hold cycles, which Python is slow to look for
     return {visitor.key for visitor in gone}

@@ -8,7 +8,7 @@ import pytest
 
 from recsys_lab import jobs
 from recsys_lab.course import PAGES
-from recsys_lab.visitor import Visitor
+from recsys_lab.visitor import Job, Visitor
 from recsys_lab.web import uploads
 from tests.lab.browsing import Tab
 
@@ -60,7 +60,7 @@ def test_an_upload_is_freed_once_its_visitor_has_left(owner, monkeypatch):
 
 
 def test_a_visitor_has_one_job_in_the_queue_at_most():
-    visitor, results = Visitor(job=("earlier", Future())), {}
+    visitor, results = Visitor(job=Job({}, "key", Future())), {}
     with jobs.turn(visitor):
         assert jobs.result(visitor, results, "key", abs, -1) is None
     assert results == {}
