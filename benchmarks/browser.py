@@ -60,7 +60,7 @@ def plain_edit(page, turn):
 
 
 def choose_k(page, turn):
-    page.locator("details.rare").first.evaluate("fold => fold.open = true")
+    page.locator(".inputs details").first.evaluate("fold => fold.open = true")
     typing("Neighbours, k", [str(5 + 3 * turn)])(page, 0)
 
 

@@ -19,7 +19,7 @@ from .steps import Worked
 REAL_DATA = 1_000  # from this many ratings on, the defaults suit real data and not a lecture table
 BLOWN_UP = 1e9  # times the starting cost
 NEWCOMER_REG = 1.0  # the training λ would flatten a user with only a few ratings
-KEPT_NUMBERS = 1_500_000  # steps between the kept ones are worked out again when asked for
+KEPT_NUMBERS = 1_000_000  # steps between the kept ones are worked out again when asked for
 
 
 class Factorization:

@@ -1,7 +1,7 @@
 // One message at a time goes to Python. The address is the record of the lesson: each message
 // names it, so a restarted server carries on where the last one stopped.
 const RESEND_MS = 4000;
-const POLL_MS = 200;
+const POLL_MS = 350;
 
 let component, flying, timer;
 let queue = [];
