@@ -65,7 +65,7 @@ class Timeline:
         by_frame = Groups(np.repeat(np.arange(frames), len(sample.values)), frames)
         return rmse(guesses.ravel(), np.tile(sample.values, frames), by_frame).value
 
-    def landscape(self, across: Parameter, up: Parameter, n: int = 201) -> Landscape:
+    def landscape(self, across: Parameter, up: Parameter, n: int = 141) -> Landscape:
         """The cost on an n × n grid around the path of two parameters; the rest stay at their end.
 
         The cost is quadratic in any one parameter. So nine true costs fix the whole surface.
