@@ -23,7 +23,8 @@ _MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return (value.round(4) if value.dtype.kind == "f" else value).tolist()
+        # With fewer decimals, rounding again for display would sometimes change the last digit.
+        return (value.round(7) if value.dtype.kind == "f" else value).tolist()
     return value.item() if isinstance(value, np.generic) else "".join([value, ""])
 
 

@@ -212,7 +212,7 @@ def _wide(rows: Iterable[Row], layout: Layout) -> _Collected:
             [clean_name(header[p]) or f"Column {p + 1}" for p in layout.ratings]
         )
     names: list[str] = []
-    width = used_width(header) if header else layout.width
+    width = max([used_width(header), *(p + 1 for p in layout.names)]) if header else layout.width
     for row, (line, cells) in enumerate(_content(rows, layout, found.notes)):
         where = ""
         try:

@@ -67,6 +67,7 @@ SHAPES = {
     "UTF-16": TABS.encode("utf-16"),
     "form export": "Timestamp," + WIDE.strip().replace("\n", "\n2026/11/01 10:15:00,"),
     "names last": 'Léon,"Fly, The",007,Name\n5,3.5,1,Noé\n4,,0,NA\n,2,4.5,Bjørn\n',
+    "names last, unheaded": 'Léon,"Fly, The",007,\n5,3.5,1,Noé\n4,,0,NA\n,2,4.5,Bjørn\n',
     "items in rows": 'Movie,Noé,NA,Bjørn\nLéon,5,4,\n"Fly, The",3.5,,2\n007,1,0,4.5\n',
     "markdown": "| Name | Léon | Fly, The | 007 |\n|---|---|---|---|\n| Noé | 5 | 3.5 | 1 |\n"
     "| NA | 4 | | 0 |\n| Bjørn | | 2 | 4.5 |\n",
