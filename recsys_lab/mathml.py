@@ -98,7 +98,11 @@ def cell_keys(cells: frozenset[Cell] | tuple[Cell, ...]) -> str:
 @lru_cache(maxsize=512)
 def formula(latex: str) -> Html:
     """For the app's own LaTeX only. Users' names never go into a formula."""
-    marked = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    # A formula of several sums is too wide for a phone, so each is a piece that can wrap.
+    pieces = latex.replace(r" + \sum", BREAK + r"{} + \sum").split(BREAK)
+    marked = "".join(map(convert, pieces)).replace(
+        ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
+    )
     # One word, where the converter gives single letters that a screen reader would spell out.
     letters = r'(?:<mi mathvariant="normal">\w</mi>){2,}'
     marked = re.sub(letters, lambda run: f"<mi>{re.sub('<[^>]*>', '', run[0])}</mi>", marked)
