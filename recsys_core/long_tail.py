@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, best_first
+from .arrays import Floats, Ints
 from .expression import Cell, Given, Quantity, Sum
 from .ratings import Ratings
 from .steps import Step, Worked
@@ -23,13 +23,8 @@ def power_law(items: int, exponent: float, top: float = 1000) -> Quantity:
 
 def by_popularity(r: Ratings) -> tuple[Ints, Floats]:
     """The items, the most rated first, and how many ratings each has."""
-
-    def ranked() -> tuple[Ints, Floats]:
-        counts = r.by_item.counts.astype(float)
-        order = best_first(counts)
-        return order, counts[order]
-
-    return r.remember("popularity", ranked)
+    order = r.by_item.most_rated_first
+    return order, r.by_item.counts[order].astype(float)
 
 
 class MissedShare(Worked):

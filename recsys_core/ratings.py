@@ -41,6 +41,10 @@ class Rows:
         return np.diff(self.starts)
 
     @cached_property
+    def most_rated_first(self) -> Ints:
+        return np.argsort(-self.counts, kind="stable")
+
+    @cached_property
     def _numbers(self) -> dict[str, int]:
         return {label: row for row, label in enumerate(self.labels)}
 

@@ -65,16 +65,17 @@ def _safely(view: View, part: PageFunction) -> Content:
 
 def _bar(view: View) -> Html:
     projector, links = view.lesson.projector, []
-    token_link = view.link("")[2:]
+    home = view.link("")
+    query = home.removeprefix("./")
     for page, about in list(PAGES.items())[1:]:
         current = "page" if page == view.page else None
-        links.append(tag("a", about.title, href=f"./{page}{token_link}", aria_current=current))
+        links.append(tag("a", about.title, href=f"./{page}{query}", aria_current=current))
     themes = {"auto": "Auto", "light": "Light", "dark": "Dark"}
     following = {"auto": "dark", "dark": "light", "light": "auto"}[view.lesson.theme]
     return tag(
         "header.bar",
         tag("button.skip", "Skip to the lesson", type="button", data_skip=True),
-        tag("a.brand", "RecSys Lab", href=view.link("")),
+        tag("a.brand", "RecSys Lab", href=home),
         tag("nav.wide", links, aria_label="Lessons"),
         tag("details.menu", tag("summary", "Lessons"), tag("nav", links, aria_label="Lesson menu")),
         tag(

@@ -48,7 +48,7 @@ def best_known(rows: Rows, n: int) -> list[int]:
     """The first n of a small table, or the n most rated of a large one."""
     if len(rows) <= MOST_LINES:
         return list(range(min(n, len(rows))))
-    return [int(row) for row in best_first(rows.counts.astype(float), n)]
+    return [int(row) for row in rows.most_rated_first[:n]]
 
 
 def well_known(r: Ratings) -> int:

@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from recsys_core import Ratings
 from recsys_core.numbers import counted
 from recsys_core.ratings import Rows
@@ -68,7 +66,7 @@ def matches(r: Ratings, rows: Rows, typed: str, most: int = 6) -> list[int]:
     """An exact name first, then the most rated of those that have every word typed."""
 
     def index() -> tuple[list[int], list[str]]:
-        order = np.argsort(-rows.counts, kind="stable").tolist()
+        order = rows.most_rated_first.tolist()
         return order, [_folded(rows.labels[row]) for row in order]
 
     order, names = r.remember(("search", rows.noun), index)
