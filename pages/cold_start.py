@@ -14,8 +14,9 @@ from recsys_lab.table import ratings_of
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, grid, heading, note, progress_bar, small
-from recsys_lab.widgets.matrix import Roles, data_button, edit_buttons, editor, ratings_slice
+from recsys_lab.widgets.matrix import Roles, editor, ratings_slice
 from recsys_lab.widgets.picker import search_box
+from recsys_lab.widgets.ratings_card import data_button, edit_buttons
 from recsys_lab.widgets.stars import star_row
 from recsys_lab.widgets.working import answer, paced_steps
 

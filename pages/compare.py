@@ -15,7 +15,8 @@ from recsys_lab.markup import Content, tag
 from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, fold, grid, heading, note, progress_bar, small
-from recsys_lab.widgets.matrix import data_button, edit_buttons, editor
+from recsys_lab.widgets.matrix import editor
+from recsys_lab.widgets.ratings_card import data_button, edit_buttons
 from recsys_lab.widgets.working import paced_steps
 
 IDEA = (

@@ -19,8 +19,8 @@ from recsys_lab.selection import chosen_cell, well_known
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, fold, grid, heading, note, small
-from recsys_lab.widgets.matrix import data_button
 from recsys_lab.widgets.picker import picker
+from recsys_lab.widgets.ratings_card import data_button
 from recsys_lab.widgets.stories import story_editor, word_table
 from recsys_lab.widgets.working import answer, paced_steps
 

@@ -8,6 +8,7 @@ from recsys_core.descent import OF_ITEMS
 from recsys_core.expression import Cell
 from recsys_core.factorization import REAL_DATA
 from recsys_core.numbers import digits_of, shown
+from recsys_core.refusal import RefusalError
 from recsys_core.steps import Worked
 from recsys_core.timeline import Parameter
 from recsys_lab.charts.training import contour_chart, cost_chart, error_chart, plane_chart
@@ -30,9 +31,10 @@ from recsys_lab.widgets.layout import (
     progress_bar,
     small,
 )
-from recsys_lab.widgets.matrix import Roles, editor, ratings_card, scale_fields
+from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.player import factor_tables, player_bar, product_tables
+from recsys_lab.widgets.ratings_card import ratings_card, scale_fields
 from recsys_lab.widgets.working import answer, paced_steps
 
 IDEA = (
@@ -57,7 +59,7 @@ def lesson(view: View) -> Content:
     top = [heading(view, IDEA, TRIES), tag("div.claim", _claim(state))]
     try:
         training = training_for(view, r, settings)
-    except ValueError as error:
+    except RefusalError as error:
         return [top, columns(inputs, note(str(error), style="warn"), None)]
     if training is None:
         return [top, columns(inputs, progress_bar("Training…"), None)]

@@ -15,7 +15,7 @@ from recsys_lab.movielens import CREDIT, movielens
 from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, columns, grid, heading, small
-from recsys_lab.widgets.matrix import data_button
+from recsys_lab.widgets.ratings_card import data_button
 from recsys_lab.widgets.working import answer, paced_steps, step_list
 
 IDEA = (

@@ -12,8 +12,9 @@ from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.all_pairs import all_measures, heatmap
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
-from recsys_lab.widgets.matrix import Roles, edit_buttons, editor, ratings_card, scale_fields
+from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.picker import picker
+from recsys_lab.widgets.ratings_card import edit_buttons, ratings_card, scale_fields
 from recsys_lab.widgets.why_different import why_different
 from recsys_lab.widgets.working import answer, paced_steps
 

@@ -9,7 +9,8 @@ from recsys_lab.selection import chosen_cell, is_lecture
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
-from recsys_lab.widgets.matrix import Roles, edit_buttons, editor, scale_fields
+from recsys_lab.widgets.matrix import Roles, editor
+from recsys_lab.widgets.ratings_card import edit_buttons, scale_fields
 from recsys_lab.widgets.why_different import why_different
 from recsys_lab.widgets.working import answer, paced_steps
 

@@ -9,6 +9,7 @@ from .arrays import Floats, Ints
 from .conventions import Conventions
 from .neighbours import Neighbourhoods, clipped
 from .ratings import Ratings, Rows, Side
+from .refusal import RefusalError
 
 BATCH_TERMS = 150_000  # small enough for the processor's cache, large enough to hide Python
 
@@ -19,7 +20,7 @@ def predict_many(
     """`predict(r, user, item, ...).value` for each user and item in turn, as an array."""
     user_of, item_of = row_numbers(r.by_user, users), row_numbers(r.by_item, items)
     if len(user_of) != len(item_of):
-        raise ValueError(f"There are {len(user_of)} users but {len(item_of)} items.")
+        raise RefusalError(f"There are {len(user_of)} users but {len(item_of)} items.")
     return predict_cells(r, user_of, item_of, by, Conventions(**options))
 
 

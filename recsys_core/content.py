@@ -10,6 +10,7 @@ from .arrays import Floats, best_first
 from .expression import Cell, Expr, Given, Quantity, Sum
 from .measures import FLAT, cosine, dot_product, length, liking
 from .ratings import Ratings, Scale
+from .refusal import RefusalError
 from .steps import Worked
 from .sums import Everything, Groups
 from .term_weights import TfIdf
@@ -105,7 +106,7 @@ def _marked(tags_of_items: Sequence[Sequence[str]]) -> tuple[list[str], Floats]:
 def genre_weights(r: Ratings) -> tuple[TfIdf, ItemVectors]:
     """Each item's genres as its words, so that a rare genre says more than a common one."""
     if r.genres is None:
-        raise ValueError("These ratings have no genres. Read them together with a titles file.")
+        raise RefusalError("These ratings have no genres. Read them together with a titles file.")
     genres = r.genres
 
     def weigh() -> tuple[TfIdf, ItemVectors]:

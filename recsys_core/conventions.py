@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from .refusal import RefusalError
+
 MEASURES = {
     "cosine": "Cosine",
     "pearson": "Pearson",
@@ -33,7 +35,7 @@ class Conventions:
         check_choice("missing", self.missing, ("skip", "zero"))
         check_choice("mean", self.mean, ("shared", "all"))
         if not (isinstance(self.p, Real) and 0 < self.p <= 100):
-            raise ValueError(f"p must be a number above 0 and at most 100, not {self.p!r}.")
+            raise RefusalError(f"p must be a number above 0 and at most 100, not {self.p!r}.")
         if self.k is not None:
             check_count("k", self.k, 1)
         check_count("min_shared", self.min_shared, 0)
@@ -76,9 +78,9 @@ class Conventions:
 
 def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}; not {value!r}.")
+        raise RefusalError(f"{name} must be one of {', '.join(choices)}; not {value!r}.")
 
 
 def check_count(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+        raise RefusalError(f"{name} must be a whole number of {least} or more, not {value!r}.")

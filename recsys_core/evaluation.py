@@ -15,6 +15,7 @@ from .metrics import ListScores, mae, rmse
 from .rankers import Scores
 from .ratings import Ratings, Rows, Side
 from .recommendation import list_model, score_items, top_items
+from .refusal import RefusalError
 from .sums import Groups
 
 METHODS = {
@@ -42,7 +43,7 @@ class Split(NamedTuple):
 def hold_out(r: Ratings, share: float = 0.2, seed: int = 0) -> Split:
     """Set a random share of the ratings aside. Which ones never depends on their values."""
     if len(r) < 2 or not 0 < share < 1:
-        raise ValueError("A hold-out needs two or more ratings, and a share between 0 and 1.")
+        raise RefusalError("A hold-out needs two or more ratings, and a share between 0 and 1.")
     count = min(max(round(share * len(r)), 1), len(r) - 1)
     held = np.zeros(len(r), bool)
     held[np.random.RandomState(seed).permutation(len(r))[:count]] = True

@@ -14,6 +14,7 @@ from .descent import OF_ITEMS, Descent, Parameters, Problem, predicted
 from .neighbours import clipped, within_scale
 from .numbers import shown
 from .ratings import Ratings
+from .refusal import RefusalError
 from .steps import Worked
 
 REAL_DATA = 1_000  # from this many ratings on, the defaults suit real data and not a lecture table
@@ -76,7 +77,7 @@ class Factorization:
         """The parameters after this many steps; by default, the last that were kept."""
         step = self.last_step if step is None else step
         if not 0 <= step <= self.last_step:
-            raise ValueError(f"This run has steps 0 to {self.last_step}, not {step}.")
+            raise RefusalError(f"This run has steps 0 to {self.last_step}, not {step}.")
         nearest = max(kept for kept in self.kept if kept <= step)
         if nearest == step:
             return self.kept[step]
@@ -175,9 +176,9 @@ def factorize(
     check_count("factors", factors, 0 if biases else 1)
     check_count("steps", steps, 0)
     if not len(r):
-        raise ValueError("There are no ratings to learn from.")
+        raise RefusalError("There are no ratings to learn from.")
     if not (isfinite(reg) and reg >= 0) or not (rate is None or (isfinite(rate) and rate > 0)):
-        raise ValueError(f"rate must be above 0 and reg 0 or more, not {rate} and {reg}.")
+        raise RefusalError(f"rate must be above 0 and reg 0 or more, not {rate} and {reg}.")
 
     problem = Problem(r, float(reg), rate, biases, float(r.by_user.values.mean()))
     parameters = _random_start(problem, factors, seed) if start is None else _given(r, start)
@@ -209,7 +210,7 @@ def _given(r: Ratings, start: tuple[Any, Any]) -> dict[str, Floats]:
     for kind, matrix in given.items():
         rows = len(r.items if kind in OF_ITEMS else r.users)
         if matrix.shape != (rows, *factors) or not np.all(np.abs(matrix) < 1e50):
-            raise ValueError(
+            raise RefusalError(
                 f"start must be (X, Theta): {len(r.items)} and {len(r.users)} rows of finite "
                 "numbers, with one column for each factor."
             )

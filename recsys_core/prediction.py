@@ -22,6 +22,7 @@ from .neighbours import (
 )
 from .numbers import counted
 from .ratings import Ratings, Scale, Side
+from .refusal import RefusalError
 from .steps import Worked
 from .sums import Groups
 
@@ -162,7 +163,7 @@ class TypedAverage(Average):
         names: Sequence[str] = (),
     ) -> None:
         if len(similarities) != len(ratings):
-            raise ValueError("Give one rating for each similarity.")
+            raise RefusalError("Give one rating for each similarity.")
         self.weights, self.votes = np.array(similarities, float), np.array(ratings, float)
         self.keep_negative = keep_negative
         self.names = names or [f"Neighbour {place + 1}" for place in range(len(ratings))]

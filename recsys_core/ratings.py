@@ -10,6 +10,7 @@ import numpy as np
 from .arrays import Floats, Ints, ranges
 from .expression import Cell
 from .numbers import counted
+from .refusal import RefusalError
 
 Side = Literal["users", "items"]
 Scale = tuple[float, float]
@@ -86,7 +87,7 @@ class Rows:
         )
 
 
-class UnknownLabelError(KeyError, ValueError):
+class UnknownLabelError(KeyError, RefusalError):
     """A user or an item that the table does not have."""
 
     def __str__(self) -> str:
@@ -116,7 +117,9 @@ class Ratings:
         """One row for each user. None or NaN means not rated."""
         grid = [list(row) for row in (np.asarray(rows) if hasattr(rows, "shape") else rows)]
         if len({len(row) for row in grid}) != 1:
-            raise ValueError("The matrix needs at least one row, and all rows of the same length.")
+            raise RefusalError(
+                "The matrix needs at least one row, and all rows of the same length."
+            )
         matrix = _numbers(grid)
         user_labels = _matrix_labels(users, "user", "U", matrix.shape[0])
         item_labels = _matrix_labels(items, "item", "M", matrix.shape[1])
@@ -136,7 +139,7 @@ class Ratings:
         (user_labels, user_of), (item_labels, item_of) = _numbered(users), _numbered(items)
         numbers = _numbers(values if hasattr(values, "shape") else list(values))
         if not len(user_of) == len(item_of) == len(numbers):
-            raise ValueError(
+            raise RefusalError(
                 f"There are {len(user_of)} users, {len(item_of)} items and {len(numbers)} "
                 "values. Each rating needs one of each."
             )
@@ -211,7 +214,7 @@ class Ratings:
     def sides(self, side: Side) -> tuple[Rows, Rows]:
         """(rows, columns). Item-based methods are user-based ones with these two swapped."""
         if side not in ("users", "items"):
-            raise ValueError(f'Choose "users" or "items", not "{side}".')
+            raise RefusalError(f'Choose "users" or "items", not "{side}".')
         return (self.by_user, self.by_item) if side == "users" else (self.by_item, self.by_user)
 
     def get(self, user: object, item: object) -> float:
@@ -249,7 +252,7 @@ class Ratings:
     def with_user(self, user: str, rated: dict[str, float]) -> "Ratings":
         """The table with one more user, who has rated these items."""
         if user in self.users:
-            raise ValueError(f'There is already a user called "{user}".')
+            raise RefusalError(f'There is already a user called "{user}".')
         rows = self.by_user
         new = sorted((self.by_item.number(item), value) for item, value in rated.items())
         longer = Rows(
@@ -274,10 +277,12 @@ class Ratings:
     def _check_scale(self) -> None:
         low, high = self.stated_scale or (-LARGEST_RATING, LARGEST_RATING)
         if not -LARGEST_RATING <= low <= high <= LARGEST_RATING:
-            raise ValueError(f"The scale must run from low to high, not from {low:g} to {high:g}.")
+            raise RefusalError(
+                f"The scale must run from low to high, not from {low:g} to {high:g}."
+            )
         rows = self.by_user
         for at in np.flatnonzero((rows.values < low) | (rows.values > high))[:1]:
-            raise ValueError(
+            raise RefusalError(
                 f"{rows.name(rows.row_of[at])} rates {self.items[rows.column_of[at]]} "
                 f"{rows.values[at]:g}, outside the scale {low:g} to {high:g}."
             )
@@ -292,7 +297,7 @@ def _numbers(values: Any) -> Floats:
     try:
         return np.array(values, dtype=float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"Ratings must be numbers, or None for not rated: {error}") from None
+        raise RefusalError(f"Ratings must be numbers, or None for not rated: {error}") from None
 
 
 def _numbered(labels: Any) -> tuple[list[str], Ints]:
@@ -307,8 +312,8 @@ def _matrix_labels(given: Iterable[object] | None, noun: str, letter: str, n: in
         return [f"{letter}{number + 1}" for number in range(n)]
     labels = [as_label(label) for label in given]
     if len(labels) != n:
-        raise ValueError(f"The matrix has {n} {noun}s but {len(labels)} {noun} names.")
+        raise RefusalError(f"The matrix has {n} {noun}s but {len(labels)} {noun} names.")
     if len(set(labels)) != n:
         twice = next(label for label in labels if labels.count(label) > 1)
-        raise ValueError(f'Two {noun}s are called "{twice}". Give each its own name.')
+        raise RefusalError(f'Two {noun}s are called "{twice}". Give each its own name.')
     return labels

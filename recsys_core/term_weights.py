@@ -10,6 +10,7 @@ from .arrays import Floats, Ints
 from .conventions import check_choice
 from .expression import Cell, Expr, Given, Quantity, Settled, Sum, constant
 from .measures import length
+from .refusal import RefusalError
 from .steps import Worked
 from .sums import Groups
 
@@ -40,7 +41,7 @@ class TfIdf:
         check_choice("idf", idf, tuple(IDF_KINDS))
         self.counts = np.asarray(counts, float)
         if self.counts.ndim != 2 or not np.all(np.isfinite(self.counts) & (self.counts >= 0)):
-            raise ValueError("counts must be a documents × terms table of numbers, 0 or more.")
+            raise RefusalError("counts must be a documents × terms table of numbers, 0 or more.")
         self.tf_kind, self.idf_kind, self.normalise = tf, idf, normalise
         self.terms = terms or [f"term {place + 1}" for place in range(self.counts.shape[1])]
         self._documents, self._words = np.nonzero(self.counts)

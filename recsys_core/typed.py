@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+from .refusal import RefusalError
+
 LONGEST = 200
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _SPELLINGS = str.maketrans(
@@ -35,9 +37,9 @@ def read_number(text: object) -> Typed:
     """The number, or a ValueError that says what is wrong. Nothing typed is ever run as code."""
     original = str(text).strip()
     if not original:
-        raise ValueError("Type a number first.")
+        raise RefusalError("Type a number first.")
     if len(original) > LONGEST:
-        raise ValueError(f"That is longer than {LONGEST} characters.")
+        raise RefusalError(f"That is longer than {LONGEST} characters.")
     plain = _plain(original)
     source = re.sub(_NUMBER, lambda number: repr(float(number[0])), plain)
     source = re.sub(rf"(?:√|sqrt)\s*({_NUMBER})", r"sqrt(\1)", source).replace("√", "sqrt")
@@ -47,13 +49,13 @@ def read_number(text: object) -> Typed:
             raise SyntaxError
         value = _value(ast.parse(source, mode="eval").body)
     except (SyntaxError, KeyError, UnicodeError):
-        raise ValueError(
+        raise RefusalError(
             f"“{original}” is not a number. Try a form like 0.92, 7/3 or sqrt(30)."
         ) from None
     except (ArithmeticError, ValueError):
         value = math.nan
     if not math.isfinite(value):
-        raise ValueError(f"“{original}” does not work out to a number.")
+        raise RefusalError(f"“{original}” does not work out to a number.")
     written = re.fullmatch(r"[+-]?\s*\d*\.?(\d*)\s*(/100)?", plain)
     return Typed(value, len(written[1]) + 2 * bool(written[2]) if written else None)
 

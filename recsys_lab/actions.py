@@ -1,12 +1,14 @@
-"""What the browser can ask for. An action raises ValueError to refuse, and then nothing changes."""
+"""What the browser can ask for. An action that raises RefusalError changes nothing."""
 
 import json
+import logging
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from recsys_core.numbers import shown
+from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
 from .files.cells import clean_name
@@ -15,6 +17,7 @@ from .visitor import Fault, Visitor
 
 Action = Callable[..., None]
 ACTIONS: dict[str, Action] = {}
+_log = logging.getLogger(__name__)
 
 # Choosing one of these asks a new question, so a projector hides the answer again.
 _QUESTIONS = {"cell", "pair", "between", "data", "example", "stage", "topic", "problem", "question"}
@@ -45,13 +48,14 @@ def perform(visitor: Visitor, event: Event) -> None:
     try:
         ACTIONS[event.do](visitor, *event.args, *([] if event.value is None else [event.value]))
         visitor.faults.pop(key, None)
-    except (LookupError, TypeError, AttributeError, TimeoutError, msgspec.ValidationError):
-        visitor.notice = "That no longer fits what is on screen, so nothing was changed."
-    except ValueError as error:
+    except RefusalError as error:
         if isinstance(event.value, str):
             visitor.faults[key] = Fault(event.value[:1000], str(error))
         else:
             visitor.notice = str(error)
+    except Exception:
+        _log.exception("The action %s failed for the link %r", key, visitor.token)
+        visitor.notice = "That no longer fits what is on screen, so nothing was changed."
 
 
 def update(visitor: Visitor, **changes: Any) -> None:
@@ -98,7 +102,7 @@ def type_number(visitor: Visitor, name: str, typed: str) -> None:
     value, whole = read_number(typed).value, isinstance(kinds[0], msgspec.inspect.IntType)
     if not kinds[0].ge <= value <= kinds[0].le or (whole and value % 1):
         limits = f"from {shown(kinds[0].ge)} to {kinds[0].le:,.0f}"
-        raise ValueError(f"Use a {'whole ' * whole}number {limits}.")
+        raise RefusalError(f"Use a {'whole ' * whole}number {limits}.")
     return update(visitor, **{name: int(value) if whole else value})
 
 
@@ -106,9 +110,9 @@ def type_number(visitor: Visitor, name: str, typed: str) -> None:
 def type_sales(visitor: Visitor, typed: str) -> None:
     sales = [read_number(word.rstrip(",;")).value for word in typed.split()]
     if not 0 < len(sales) <= 100 or not all(0 <= count <= 1e9 for count in sales):
-        raise ValueError("Type 1 to 100 numbers, each 0 or more, with spaces between them.")
+        raise RefusalError("Type 1 to 100 numbers, each 0 or more, with spaces between them.")
     if any("," in word.rstrip(",") for word in typed.split()):
-        raise ValueError("Put a space between the numbers, and no commas inside them.")
+        raise RefusalError("Put a space between the numbers, and no commas inside them.")
     update(visitor, sales=sorted(sales, reverse=True))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from recsys_core import Ratings
 from recsys_core.numbers import shown
 from recsys_core.ratings import Scale
+from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
 from .actions import action, apply
@@ -53,7 +54,7 @@ def use_kept(visitor: Visitor, place: int) -> None:
 @action
 def paste(visitor: Visitor, text: str) -> None:
     if len(text) > LONGEST_PASTE:
-        raise ValueError("That is too much to paste. Save it as a file, and upload that.")
+        raise RefusalError("That is too much to paste. Save it as a file, and upload that.")
     visitor.draft = Draft(text.encode(errors="replace"), name="Pasted table", pasted=text)
 
 
@@ -104,7 +105,7 @@ def scaled(r: Ratings, draft: Draft) -> Ratings:
     low = usual[0] if draft.low is None else draft.low
     high = usual[1] if draft.high is None else draft.high
     if low > r.scale[0] or high < r.scale[1] or low >= high:
-        raise ValueError(
+        raise RefusalError(
             f"The ratings run from {shown(r.scale[0])} to {shown(r.scale[1])}, so the scale must "
             "cover that."
         )

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from recsys_core.numbers import shown
+from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
 from .actions import action, update
@@ -30,15 +31,15 @@ def rate(visitor: Visitor, name: str, row: int, column: int, typed: str) -> None
         low, high = (visitor.lesson.table.low, visitor.lesson.table.high) if column else (-1, 1)
         if not low <= value <= high:
             what = "rating" if column else "similarity"
-            raise ValueError(f"A {what} runs from {shown(low)} to {shown(high)}.")
+            raise RefusalError(f"A {what} runs from {shown(low)} to {shown(high)}.")
     update(visitor, **{name: _table(visitor.lesson, name).rated(row, column, value)})
 
 
 def _rating(typed: str) -> float:
     try:
         return read_number(typed).value
-    except ValueError:
-        raise ValueError(
+    except RefusalError:
+        raise RefusalError(
             f"“{typed[:30]}” is not a number. Clear the cell for “not rated”."
         ) from None
 
@@ -91,7 +92,9 @@ def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
     try:
         msgspec.convert(stories[place], Story)
     except msgspec.ValidationError:
-        raise ValueError("That is too long: 300 characters for a story, 30 for a label.") from None
+        raise RefusalError(
+            "That is too long: 300 characters for a story, 30 for a label."
+        ) from None
     update(visitor, stories=stories)
 
 
@@ -111,7 +114,7 @@ def remove_story(visitor: Visitor, place: int) -> None:
 def rate_item(visitor: Visitor, item: int, rating: float | None) -> None:
     rated = dict(visitor.lesson.my_ratings) | {item: rating}
     if len(rated) > 100:
-        raise ValueError("A hundred ratings is the most that this page takes.")
+        raise RefusalError("A hundred ratings is the most that this page takes.")
     kept = [pair for pair in rated.items() if pair[1] is not None]
     update(visitor, my_ratings=kept, suggestion=None)
     visitor.searches.clear()

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable
 
+from recsys_core.refusal import RefusalError
+
 from . import editing, jobs  # noqa: F401 - importing `editing` registers its actions
 from .course import PAGES
 from .markup import Content, Html, tag
@@ -47,7 +49,7 @@ def _safely(view: View, part: PageFunction) -> Content:
     try:
         return tag("div", part(view))
     except Exception as error:
-        expected = type(error) is ValueError and str(error).endswith(".")
+        expected = isinstance(error, RefusalError)
         if not expected:
             _log.exception("The page %r failed for the link %r", view.page, view.visitor.token)
         return tag(

@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 import psutil
 from loky import get_reusable_executor
 
+from recsys_core.refusal import RefusalError
+
 from .visitor import Job, Visitor
 
 T = TypeVar("T")
@@ -66,7 +68,7 @@ def result(
 ) -> T | None:
     """The result of `work(*args)`, kept in `results`, or None while it is still being worked out.
 
-    Light work is done on the spot. A ValueError from the work is raised here.
+    Light work is done on the spot. A refusal from the work is raised here.
     """
     own = visitor.job
     with _lock:
@@ -96,5 +98,5 @@ def result(
     except (BrokenExecutor, MemoryError):
         with _lock, suppress(KeyError):
             del results[key]
-        raise ValueError("The server ran out of room for that. Try smaller data.") from None
+        raise RefusalError("The server ran out of room for that. Try smaller data.") from None
     return value

@@ -5,6 +5,8 @@ from base64 import b64decode, urlsafe_b64encode
 
 import msgspec
 
+from recsys_core.refusal import RefusalError
+
 from .lesson import DEFAULT, Lesson
 
 VERSION = "1"
@@ -26,10 +28,10 @@ def decode(token: str) -> Lesson:
     if not token:
         return DEFAULT
     if len(token) > LONGEST_LINK:
-        raise ValueError("This link is too long to be one of ours.")
+        raise RefusalError("This link is too long to be one of ours.")
     version, _, body = token.partition(".")
     if version.isdecimal() and body and int(version[:9]) > int(VERSION):
-        raise ValueError("This link was made by a newer RecSys Lab.")
+        raise RefusalError("This link was made by a newer RecSys Lab.")
     try:
         unpacker = zlib.decompressobj()
         packed = b64decode(body + "=" * (-len(body) % 4), altchars="-_", validate=True)
@@ -38,7 +40,7 @@ def decode(token: str) -> Lesson:
             return _decoder.decode(text)
     except (ValueError, zlib.error, msgspec.DecodeError, RecursionError):
         pass
-    raise ValueError("This link is cut off or has been changed.")
+    raise RefusalError("This link is cut off or has been changed.")
 
 
 def address(page: str, token: str) -> str:

@@ -12,9 +12,9 @@ from .markup import Content, Html, tag
 from .view import View
 from .widgets import controls, conventions
 from .widgets.layout import columns, fold, note
-from .widgets.matrix import ratings_card, scale_fields
 from .widgets.neighbours import neighbour_table, opened_similarity, opener, roles_in
 from .widgets.picker import picker
+from .widgets.ratings_card import ratings_card, scale_fields
 from .widgets.why_different import why_different
 from .widgets.working import answer, paced_steps, step_list
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from recsys_core import Ratings
 from recsys_core.numbers import shown
+from recsys_core.refusal import RefusalError
 
 from .files.cells import clean_name
 
@@ -30,21 +31,21 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
         if len(self.rows) != len(self.users) or {len(row) for row in self.rows} != {
             len(self.items)
         }:
-            raise ValueError("The matrix does not match its names.")
+            raise RefusalError("The matrix does not match its names.")
         if not fits(len(self.users), len(self.items)):
-            raise ValueError(
+            raise RefusalError(
                 f"An editable matrix holds {MOST_LINES} rows or columns and {MOST_CELLS} cells at "
                 "most. Upload larger data as a file."
             )
         for names in (self.users, self.items):
             if len(set(names)) < len(names):
-                raise ValueError("That name is already in use. Each needs its own.")
+                raise RefusalError("That name is already in use. Each needs its own.")
         if not -1000 <= self.low < self.high <= 1000:
-            raise ValueError("The scale must run from low to high, within −1000 and 1000.")
+            raise RefusalError("The scale must run from low to high, within −1000 and 1000.")
         for user, row in zip(self.users, self.rows, strict=True):
             for item, value in zip(self.items, row, strict=True):
                 if value is not None and not self.low <= value <= self.high:
-                    raise ValueError(
+                    raise RefusalError(
                         f"{shown(value)} for {user} on {item} is outside the scale, "
                         f"{shown(self.low)} to {shown(self.high)}."
                     )
@@ -60,7 +61,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     def renamed(self, axis: int, place: int, typed: str) -> "Table":
         name = clean_name(typed)
         if not 0 < len(name) <= LONGEST_NAME:
-            raise ValueError(f"A name needs 1 to {LONGEST_NAME} characters.")
+            raise RefusalError(f"A name needs 1 to {LONGEST_NAME} characters.")
         names = (*self.names(axis)[:place], name, *self.names(axis)[place + 1 :])
         return replace(self, items=names) if axis else replace(self, users=names)
 
@@ -74,7 +75,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
 
     def shortened(self, axis: int, place: int) -> "Table":
         if len(self.names(axis)) == 1:
-            raise ValueError("The matrix needs at least one row and one column.")
+            raise RefusalError("The matrix needs at least one row and one column.")
         names = self.names(axis)[:place] + self.names(axis)[place + 1 :]
         if axis:
             rows = tuple(row[:place] + row[place + 1 :] for row in self.rows)

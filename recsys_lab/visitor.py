@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from recsys_core import Ratings
+from recsys_core.refusal import RefusalError
 
 from . import links
 from .files import Choices
@@ -71,7 +72,7 @@ class Visitor:
         if token != self.token:
             try:
                 self._become(links.decode(token), token, undoable=self.started)
-            except ValueError as error:
+            except RefusalError as error:
                 self._become(DEFAULT, "", undoable=self.started)
                 self.notice = f"{error} Here is the default lesson."
         self.started = True
@@ -85,7 +86,7 @@ class Visitor:
     def move_to(self, lesson: Lesson, undoable: bool = True) -> None:
         token = links.encode(lesson)
         if len(token) > links.LONGEST_LINK:
-            raise ValueError("That is more than a link can hold. Shorten some names or stories.")
+            raise RefusalError("That is more than a link can hold. Shorten some names or stories.")
         self._become(lesson, token, undoable)
 
     def _become(self, lesson: Lesson, token: str, undoable: bool) -> None:

@@ -6,6 +6,7 @@ from math import copysign, isfinite
 from typing import TYPE_CHECKING, Literal
 
 from ..diagnosis import leeway, rounds_to
+from ..refusal import RefusalError
 from ..steps import Step
 from ..typed import Typed, read_number
 
@@ -22,14 +23,14 @@ class Mark:
 def mark(problem: "Problem", answers: Mapping[str, object]) -> dict[str, Mark]:
     """A mark for each answer given. Steps may be left out, down to the final value alone."""
     for name in answers.keys() - {step.name for step in problem.steps}:
-        raise ValueError(f'This problem has no step called "{name}".')
+        raise RefusalError(f'This problem has no step called "{name}".')
     marks: dict[str, Mark] = {}
     given: dict[Step, Typed] = {}
     sound: dict[Step, float] = {}
     for step in (step for step in problem.steps if step.name in answers):
         try:
             typed = read_number(answers[step.name])
-        except ValueError as error:
+        except RefusalError as error:
             marks[step.name] = Mark("unreadable", str(error))
             continue
         if _within(typed, *step.range({}), *step.range(sound)):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from math import nan
 
+from recsys_core.refusal import RefusalError
+
 _BLANKS = {"", "?", "-", "–", "—", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
@@ -27,9 +29,9 @@ def rating_in(cell: str) -> float:
         return nan
     plain, quoted = _plain(cell), f'"{cell.strip()[:40]}"'
     if not is_number(cell):
-        raise ValueError(f"{quoted} is not a rating. Use a number, or leave it blank.")
+        raise RefusalError(f"{quoted} is not a rating. Use a number, or leave it blank.")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
-        raise ValueError(f"{quoted} could be a decimal or thousands. Use a point, or no comma.")
+        raise RefusalError(f"{quoted} could be a decimal or thousands. Use a point, or no comma.")
     return as_float(cell)
 
 

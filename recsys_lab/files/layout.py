@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from recsys_core.refusal import RefusalError
+
 from .cells import as_float, is_blank, is_number, is_word
 from .rows import Row
 
@@ -107,7 +109,9 @@ def _without_title(sample: list[Row]) -> list[Row]:
             least == 2 and used_width(cells) == 2
         ):
             return sample[place:]
-    raise ValueError("No table was found. It needs at least a column of names and one of ratings.")
+    raise RefusalError(
+        "No table was found. It needs at least a column of names and one of ratings."
+    )
 
 
 def _find(header: list[str], names: str) -> int | None:
@@ -131,7 +135,7 @@ def _named_long(table: list[list[str]]) -> Layout | None:
         spare = [c for c in spare if letters(header[c]) not in _EXTRAS.split()]
         if user is None or item is None:
             if not spare:
-                raise ValueError(f"There is no column of {'users' if user is None else 'items'}.")
+                raise RefusalError(f"There is no column of {'users' if user is None else 'items'}.")
             if len(spare) > 1:  # more likely a wide table with a film called "Stars"
                 return None
         names = [spare[0] if column is None else column for column in (user, item)]
@@ -144,7 +148,7 @@ def _by_contents(table: list[list[str]], choices: Choices) -> Layout:
     has_header = _has_header(table) if choices.header is None else choices.header
     body = table[1:] if has_header else table
     if not body:
-        raise ValueError("There is a header but no ratings under it.")
+        raise RefusalError("There is a header but no ratings under it.")
     header = first if has_header else None
     columns = [[row[place] for row in body] for place in range(width)]
     shifted = header and header[0] and not header[-1] and _is_text(columns[0])
@@ -160,11 +164,11 @@ def _by_contents(table: list[list[str]], choices: Choices) -> Layout:
 
     live = [place for place in range(width) if not is_extra(place)]
     if not live:
-        raise ValueError("No column holds ratings.")
+        raise RefusalError("No column holds ratings.")
     kind = choices.layout or _kind([columns[place] for place in live], header is not None)
     if kind == "long":
         if len(live) < 3:
-            raise ValueError("A long table needs three columns: user, item and rating.")
+            raise RefusalError("A long table needs three columns: user, item and rating.")
         return Layout("long", 0, header, live[:2], [live[2]], _usual_width(table))
 
     # One stray word in a nearly empty column is a bad rating, and must not pass as a comment.
@@ -255,7 +259,7 @@ def _kind(columns: list[list[str]], has_header: bool) -> Literal["long", "wide"]
     grouped = repeats and len(set(zip(users, items, strict=True))) == len(users) > 3
     if grouped or (not _is_text(users) and not _is_rating_like(users)):
         return "long"
-    raise ValueError(
+    raise RefusalError(
         "These three columns could be user, item and rating, or ratings of different items. "
         "Add a header row, or choose the layout."
     )

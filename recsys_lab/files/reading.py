@@ -14,6 +14,7 @@ import numpy as np
 from recsys_core import Ratings
 from recsys_core.numbers import counted
 from recsys_core.ratings import LARGEST_RATING, Scale
+from recsys_core.refusal import RefusalError
 
 from .cells import clean_name, distinct, is_blank, rating_in
 from .layout import Choices, Layout, find_layout, is_filler, is_summary, letters, used_width
@@ -80,7 +81,7 @@ def understand(
     if choices.zero_is_unrated:
         values = np.where(values == 0, np.nan, values)
     if np.isnan(values).all():
-        raise ValueError("The table has no ratings in it.")
+        raise RefusalError("The table has no ratings in it.")
     sides = [
         (found.firsts, np.array(found.first_of, np.intp)),
         (found.seconds, np.array(found.second_of, np.intp)),
@@ -110,13 +111,13 @@ def _opening(rows: Iterator[Row]) -> list[Row]:
     sample: list[Row] = []
     for line, cells in rows:
         if len(cells) > MOST_COLUMNS:
-            raise ValueError(f"Line {line} has more than the limit of {MOST_COLUMNS:,} columns.")
+            raise RefusalError(f"Line {line} has more than the limit of {MOST_COLUMNS:,} columns.")
         if used_width(cells):
             sample.append((line, cells))
         if len(sample) >= min(_SAMPLE_ROWS, max(_SAMPLE_CELLS // len(cells), 5)):
             break
     if not sample:
-        raise ValueError("The file is empty.")
+        raise RefusalError("The file is empty.")
     return sample
 
 
@@ -125,11 +126,11 @@ def _bytes_of(path: str | PathLike[str]) -> bytes:
         check_size(Path(path).stat().st_size)
         return Path(path).read_bytes()
     except OSError as error:
-        raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+        raise RefusalError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _too_many() -> ValueError:
-    return ValueError("The file has more than the limit of 2 million (2,000,000) ratings.")
+def _too_many() -> RefusalError:
+    return RefusalError("The file has more than the limit of 2 million (2,000,000) ratings.")
 
 
 def _check_lines(data: bytes) -> None:
@@ -143,7 +144,9 @@ def _check_lines(data: bytes) -> None:
 def _rating(cell: str) -> float:
     value = rating_in(cell)
     if abs(value) > LARGEST_RATING:
-        raise ValueError(f'"{cell.strip()}" is too large for a rating. Is the column a timestamp?')
+        raise RefusalError(
+            f'"{cell.strip()}" is too large for a rating. Is the column a timestamp?'
+        )
     return value
 
 
@@ -153,7 +156,7 @@ def _numbering(labels: list[str], noun: str) -> _Once:
     def number(cell: str) -> int:
         name = clean_name(cell)
         if not name:
-            raise ValueError(f"the {noun} is missing.")
+            raise RefusalError(f"the {noun} is missing.")
         if name not in numbers:
             numbers[name] = len(labels)
             labels.append(name)
@@ -162,8 +165,8 @@ def _numbering(labels: list[str], noun: str) -> _Once:
     return _Once(number)
 
 
-def _too_wide(cells: list[str], width: int) -> ValueError:
-    return ValueError(
+def _too_wide(cells: list[str], width: int) -> RefusalError:
+    return RefusalError(
         f'there are {used_width(cells)} cells where {width} were expected, from "{cells[width]}" '
         "on. Put quotation marks round any name or number that has a comma."
     )
@@ -185,13 +188,13 @@ def _long(rows: Iterable[Row], layout: Layout) -> _Collected:
                 if used_width(cells) > width:
                     raise _too_wide(cells, width)
                 if len(cells) <= max(user, item, rating) and used_width(cells) > 1:
-                    raise ValueError(f'the row stops short, after "{cells[-1]}".')
+                    raise RefusalError(f'the row stops short, after "{cells[-1]}".')
                 cells = [*cells, *[""] * width]
             value, second, first = values[cells[rating]], items[cells[item]], users[cells[user]]
-        except ValueError as error:
+        except RefusalError as error:
             if _is_filler(cells, layout):
                 continue
-            raise ValueError(f"Line {line}: {error}") from None
+            raise RefusalError(f"Line {line}: {error}") from None
         add_user(first)
         add_item(second)
         add_value(value)
@@ -225,8 +228,8 @@ def _wide(rows: Iterable[Row], layout: Layout) -> _Collected:
                     found.first_of.append(row)
                     found.second_of.append(column)
                     found.values.append(value)
-        except ValueError as error:
-            raise ValueError(f"Line {line}{where}: {error}") from None
+        except RefusalError as error:
+            raise RefusalError(f"Line {line}{where}: {error}") from None
         names += [clean_name(cells[place]) or f"Line {line}" for place in layout.names]
         if len(found.values) > MOST_RATINGS:
             raise _too_many()
@@ -278,7 +281,7 @@ def _titled(ratings: Ratings, data: bytes) -> tuple[Ratings, int]:
     known = {clean_name(cells[0]): [*cells, *[""] * len(header), ""] for cells in rows}
     matched = [known.get(item) for item in ratings.items]
     if not any(matched):
-        raise ValueError(
+        raise RefusalError(
             f'The titles file has none of the items, such as "{ratings.items[0]}". Its first '
             "column must hold the same ids as the ratings, and its second the titles."
         )

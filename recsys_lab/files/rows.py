@@ -12,6 +12,8 @@ from zipfile import BadZipFile, ZipFile
 
 from bs4 import UnicodeDammit
 
+from recsys_core.refusal import RefusalError
+
 MOST_BYTES = 64 * 1024 * 1024
 Row = tuple[int, list[str]]  # the line number and the cells
 
@@ -20,7 +22,7 @@ _SEPARATORS = ("\t", "::", ";", ",", "|", " ")
 
 def check_size(size: int, when: str = "") -> None:
     if size > MOST_BYTES:
-        raise ValueError(f"The file is larger than the limit of 64 MB{when}.")
+        raise RefusalError(f"The file is larger than the limit of 64 MB{when}.")
 
 
 def unpacked(data: bytes) -> tuple[bytes, bytes | None]:
@@ -39,21 +41,23 @@ def unpacked(data: bytes) -> tuple[bytes, bytes | None]:
         files = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
         named = {PurePosixPath(name).stem.lower(): name for name in files}
         if len(files) != 1 and "ratings" not in named:
-            raise ValueError("This archive has no file called ratings. Upload a CSV or xlsx file.")
+            raise RefusalError(
+                "This archive has no file called ratings. Upload a CSV or xlsx file."
+            )
         ratings = archive.read(named.get("ratings", files[0]))
         return unpacked(ratings)[0], archive.read(named["movies"]) if "movies" in named else None
     except (BadZipFile, EOFError, OSError, RuntimeError, zlib.error):
-        raise ValueError("The file is damaged or locked, and cannot be unpacked.") from None
+        raise RefusalError("The file is damaged or locked, and cannot be unpacked.") from None
 
 
 def rows_of(data: bytes) -> Iterator[Row]:
     if data.startswith(b"PK\x03\x04"):
         return _sheet_rows(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("This is an old or locked Excel file. Save it as xlsx or CSV.")
+        raise RefusalError("This is an old or locked Excel file. Save it as xlsx or CSV.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if re.search(r"[\x00-\x08]", text[:10_000]):
-        raise ValueError("This is not a text file or an xlsx workbook. Save it as CSV or xlsx.")
+        raise RefusalError("This is not a text file or an xlsx workbook. Save it as CSV or xlsx.")
     return _text_rows(text, _separator(text))
 
 
@@ -92,7 +96,7 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise ValueError(f"Line {line} has a quotation mark that is never closed.") from None
+        raise RefusalError(f"Line {line} has a quotation mark that is never closed.") from None
 
 
 def _sheet_rows(data: bytes) -> Iterator[Row]:
@@ -110,4 +114,4 @@ def _sheet_rows(data: bytes) -> Iterator[Row]:
             if used:
                 return
     except Exception as error:  # openpyxl has no one exception for a damaged workbook
-        raise ValueError("The workbook is damaged. Save it again as xlsx or CSV.") from error
+        raise RefusalError("The workbook is damaged. Save it again as xlsx or CSV.") from error

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from recsys_core.practice import TOPICS, Problem, generate, mark, score
+from recsys_core.refusal import RefusalError
 
 from ..actions import action, update
 from ..lesson import Lesson, defaults
@@ -109,7 +110,7 @@ def check_answers(visitor: Visitor) -> None:
     problem = current_problem(lesson)
     marks = mark(problem, answers_to(problem, lesson, lesson.answers))
     if not marks:
-        raise ValueError("Type an answer first.")
+        raise RefusalError("Type an answer first.")
     finished = problem.steps[-1].name in marks and all(
         m.verdict != "unreadable" for m in marks.values()
     )
@@ -154,7 +155,7 @@ def finish_exam(visitor: Visitor) -> None:
     questions, answers = exam_questions(lesson.exam), dict(lesson.exam_answers)
     scores = [exam_score(q, answers.get(str(number), "")) for number, q in enumerate(questions, 1)]
     if None in scores:
-        raise ValueError(
+        raise RefusalError(
             f"The answer to question {scores.index(None) + 1} is not a number. Fix it or clear it."
         )
     for question, share in zip(questions, scores, strict=True):

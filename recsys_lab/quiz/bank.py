@@ -10,6 +10,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from recsys_core.refusal import RefusalError
+
 from ..course import PAGES
 from ..paths import ASSETS
 
@@ -32,13 +34,13 @@ class Concept(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.lesson not in PAGES:
-            raise ValueError(
+            raise RefusalError(
                 f'lesson "{self.lesson}" is not one of {", ".join(filter(None, PAGES))}'
             )
         if (right := sum(choice.right for choice in self.choices)) != 1:
-            raise ValueError(f"exactly one choice must have right = true, not {right}")
+            raise RefusalError(f"exactly one choice must have right = true, not {right}")
         if len({choice.text for choice in self.choices}) < len(self.choices):
-            raise ValueError("two choices have the same text")
+            raise RefusalError("two choices have the same text")
 
     @property
     def topic(self) -> str:
@@ -55,23 +57,23 @@ def bank() -> dict[str, Concept]:
         return _load(path, path.stat().st_mtime_ns)
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise ValueError(f"The question file {path.name} cannot be read: {reason}.") from None
+        raise RefusalError(f"The question file {path.name} cannot be read: {reason}.") from None
 
 
 @lru_cache(maxsize=1)
 def _load(path: Path, changed: int) -> dict[str, Concept]:
     entries: Any = tomllib.loads(path.read_text("utf-8-sig")).get("question")
     if not entries or not isinstance(entries, list):
-        raise ValueError(f"{path.name} has no [[question]] entries.")
+        raise RefusalError(f"{path.name} has no [[question]] entries.")
     questions: dict[str, Concept] = {}
     for number, entry in enumerate(entries, 1):
         name = f' ("{entry["id"]}")' if isinstance(entry, dict) and "id" in entry else ""
         try:
             question = msgspec.convert(entry, Concept)
             if question.id in questions:
-                raise ValueError("an earlier question has the same id")
+                raise RefusalError("an earlier question has the same id")
         except (msgspec.ValidationError, ValueError) as error:
-            raise ValueError(f"{path.name}, question {number}{name}: {error}.") from None
+            raise RefusalError(f"{path.name}, question {number}{name}: {error}.") from None
         questions[question.id] = question
     return questions
 

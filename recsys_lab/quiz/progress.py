@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from recsys_core.refusal import RefusalError
+
 FORMAT, VERSION = "recsys-lab-progress", 1
 MOST_ATTEMPTS = 10_000
 RECENT = 5
@@ -46,12 +48,12 @@ def imported(text: str) -> list[Attempt]:
         if header.format == FORMAT and header.version == VERSION:
             return msgspec.json.decode(text, type=_File).attempts
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise ValueError(
+        raise RefusalError(
             f"That file is damaged, or is not a progress file ({error}). {kept}"
         ) from None
     if header.format == FORMAT and header.version > VERSION:
-        raise ValueError(f"That file was made by a newer RecSys Lab. {kept}")
-    raise ValueError(f"That is not a progress file. {kept}")
+        raise RefusalError(f"That file was made by a newer RecSys Lab. {kept}")
+    raise RefusalError(f"That is not a progress file. {kept}")
 
 
 def from_storage(entries: Iterable[str]) -> list[Attempt]:

@@ -1,6 +1,7 @@
 """The one data chooser: an example, MovieLens, a pasted table or a file."""
 
 from recsys_core.numbers import digits_of, shown
+from recsys_core.refusal import RefusalError
 
 from ..data_choice import scaled
 from ..examples import EXAMPLES
@@ -89,7 +90,7 @@ def _preview(view: View) -> Content:
         if reading is None:
             return progress_bar("Reading the file…")
         r = scaled(reading.ratings, draft)
-    except ValueError as error:
+    except RefusalError as error:
         outcome = [note(f"{error} Your current data is unchanged.", style="warn")]
     else:
         counts = f"{r.summary}, on a scale from {shown(r.scale[0])} to {shown(r.scale[1])}."

@@ -3,6 +3,7 @@
 from recsys_core import diagnose
 from recsys_core.diagnosis import Diagnosis, rounds_to
 from recsys_core.numbers import shown
+from recsys_core.refusal import RefusalError
 from recsys_core.steps import Worked
 from recsys_core.typed import read_number
 
@@ -27,7 +28,7 @@ def why_different(view: View, result: Worked) -> Content:
 def _verdict(result: Worked, typed: str) -> Content:
     try:
         same = rounds_to(result.value, read_number(typed))
-    except ValueError as error:
+    except RefusalError as error:
         return note(str(error), style="warn")
     found = explanations(diagnose(result, typed))
     if same:

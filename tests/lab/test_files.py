@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from recsys_core import Ratings
+from recsys_core.refusal import RefusalError
 from recsys_lab.exports import ratings_csv
 from recsys_lab.files import Choices, read_ratings, understand
 from tests import reference
@@ -200,5 +201,5 @@ def test_any_text_gives_ratings_or_a_message(content):
     try:
         outcome = np.isfinite(read(content).ratings.by_user.values).all()
     except ValueError as error:
-        outcome = type(error) is ValueError and str(error).endswith(".")
+        outcome = type(error) is RefusalError and str(error).endswith(".")
     assert outcome
