@@ -9,7 +9,7 @@ from .arrays import Floats, Ints
 from .conventions import Conventions
 from .neighbours import Neighbourhoods, clipped
 from .ratings import Ratings, Rows, Side
-from .refusal import RefusalError
+from .refusal import RefusalError, refuses_unknown_options
 
 BATCH_TERMS = 150_000  # small enough for the processor's cache, large enough to hide Python
 
@@ -21,7 +21,7 @@ def predict_many(
     user_of, item_of = row_numbers(r.by_user, users), row_numbers(r.by_item, items)
     if len(user_of) != len(item_of):
         raise RefusalError(f"There are {len(user_of)} users but {len(item_of)} items.")
-    return predict_cells(r, user_of, item_of, by, Conventions(**options))
+    return predict_cells(r, user_of, item_of, by, refuses_unknown_options(Conventions)(**options))
 
 
 def row_numbers(rows: Rows, labels: Any) -> Ints:

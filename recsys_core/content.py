@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Floats, best_first
 from .expression import Cell, Expr, Given, Quantity, Sum
-from .measures import FLAT, cosine, dot_product, length, liking
+from .measures import cosine, denoised, dot_product, length, liking
 from .ratings import Ratings, Scale
 from .refusal import RefusalError
 from .steps import Worked
@@ -129,7 +129,8 @@ class Profile:
         r = Given("r_s", ratings, lambda item: [Cell("rated", item, 0)])[vectors.item_of[entries]]
         by_feature = Groups(vectors.feature_of[entries], len(features), r"s \in \mathrm{rated}")
         total = Sum(liking(r, scale) * vectors.x[entries], by_feature)
-        self.weights = (total / Given("n", max(len(rated), 1))).named(
+        average = total / Given("n", max(len(rated), 1))
+        self.weights = denoised(average, max(map(abs, scale))).named(
             "p_f",
             lambda feature: f"Profile entry for “{features[feature]}”",
             "m is the middle of the scale. Ratings above it add, and ratings below it take away.",
@@ -140,8 +141,8 @@ class Profile:
     def match(self) -> Quantity:
         vectors, weights = self.vectors, self.weights.value
         p = Given("p_f", weights, lambda feature: [Cell("profile", feature, 0)])
-        liked = np.flatnonzero(np.abs(weights) > FLAT)
-        entries = np.flatnonzero(np.abs(weights[vectors.feature_of]) > FLAT)
+        liked = np.flatnonzero(weights)
+        entries = np.flatnonzero(weights[vectors.feature_of])
         dot = dot_product(
             p[vectors.feature_of[entries]],
             vectors.x[entries],
@@ -162,7 +163,7 @@ class Profile:
         """Why there is no profile, if there is none."""
         if not self.rated:
             return "There are no ratings yet, so there is no profile to match."
-        if not np.any(np.abs(self.weights.value) > FLAT):
+        if not np.any(self.weights.value):
             return "The ratings show no like or dislike of any feature, so the profile is all 0."
         return ""
 
@@ -177,4 +178,4 @@ class Profile:
     def earners(self, item: int, most: int = 4) -> list[str]:
         """The features that add most to an item's match."""
         earned = self.weights.value * self.vectors.table[item]
-        return [self.vectors.features[f] for f in best_first(earned, most) if earned[f] > FLAT]
+        return [self.vectors.features[f] for f in best_first(earned, most) if earned[f] > 0]

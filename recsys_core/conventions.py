@@ -39,6 +39,8 @@ class Conventions:
         if self.k is not None:
             check_count("k", self.k, 1)
         check_count("min_shared", self.min_shared, 0)
+        for flag in ("centred", "keep_negative", "hide_known"):
+            check_choice(flag, getattr(self, flag), (True, False))
 
     @property
     def is_distance(self) -> bool:
@@ -76,9 +78,9 @@ class Conventions:
         )
 
 
-def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
     if value not in choices:
-        raise RefusalError(f"{name} must be one of {', '.join(choices)}; not {value!r}.")
+        raise RefusalError(f"{name} must be one of {', '.join(map(str, choices))}; not {value!r}.")
 
 
 def check_count(name: str, value: object, least: int) -> None:

@@ -15,7 +15,7 @@ from .metrics import ListScores, mae, rmse
 from .rankers import Scores
 from .ratings import Ratings, Rows, Side
 from .recommendation import list_model, score_items, top_items
-from .refusal import RefusalError
+from .refusal import RefusalError, refuses_unknown_options
 from .sums import Groups
 
 METHODS = {
@@ -73,6 +73,7 @@ class Report:
     by_activity: dict[int, float]  # RMSE for users with at least this many training ratings
 
 
+@refuses_unknown_options
 def evaluate(
     r: Ratings, method: str, share: float = 0.2, seed: int = 0, helped: bool = True
 ) -> Report:

@@ -131,7 +131,7 @@ class Given(Expr):
 class Quantity(Expr):
     """A named result: one step of the working. `role` lets code find it whatever its name."""
 
-    noise = 1e-10  # anything smaller is left over from rounding in a subtraction, and shows as 0
+    noise = 1e-10  # what is left of terms that cancel to this share of their size shows as 0
 
     def __init__(self, body: Expr, symbol: str, name: Wording, meaning: Wording, role: str) -> None:
         self.op, self.args = "quantity", (body,)
@@ -149,7 +149,10 @@ class Quantity(Expr):
             return Term("symbol", text=self.symbol)
         index = _own_part(index, self.value)
         value = float(self.value[index])
-        return Term("number", value=0 if abs(value) < self.noise else value, source=(self, index))
+        if 0 < abs(value) < self.noise:
+            term = self.args[0].written(index)
+            value = 0 if abs(evaluate(term)) <= self.noise * _size(term) else value
+        return Term("number", value=value, source=(self, index))
 
 
 class Take(Expr):
@@ -241,7 +244,8 @@ class Sum(Expr):
         with np.errstate(all="ignore"):
             total = np.asarray(self.value)
         rest = float(total[_own_part(index, total)]) - sum(map(evaluate, leading))
-        subtotal = Term("number", value=0 if abs(rest) < Quantity.noise else rest)
+        cancelled = abs(rest) < Quantity.noise * min(sum(map(_size, leading)) or 1, 1)
+        subtotal = Term("number", value=0 if cancelled else rest)
         return Term("sum", (*leading, Term("rest", (subtotal,), count - LEADING_TERMS)))
 
 
@@ -279,6 +283,12 @@ def rewritten(formula: Expr, rule: Callable[[Expr], Expr | None], enter_steps: b
         return done[id(node)]
 
     return visit(formula)
+
+
+def _size(term: Term) -> float:
+    """What the term would come to if nothing in it cancelled."""
+    parts = tuple(Term("number", value=_size(part)) for part in term.parts)
+    return abs(evaluate(term._replace(op=term.op.replace("subtract", "add"), parts=parts)))
 
 
 def _expr(operand: Expr | float) -> Expr:

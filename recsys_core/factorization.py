@@ -14,7 +14,7 @@ from .descent import OF_ITEMS, Descent, Parameters, Problem, predicted
 from .neighbours import clipped, within_scale
 from .numbers import shown
 from .ratings import Ratings
-from .refusal import RefusalError
+from .refusal import RefusalError, refuses_unknown_options
 from .steps import Worked
 
 REAL_DATA = 1_000  # from this many ratings on, the defaults suit real data and not a lecture table
@@ -153,6 +153,7 @@ class Factorization:
         return f"After {self.last_step} steps. {self.advice}\n\n{working}"
 
 
+@refuses_unknown_options
 def factorize(
     r: Ratings,
     factors: int = 2,

@@ -6,9 +6,10 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .conventions import ANGLES, Conventions
-from .measures import FLAT, Comparison
+from .measures import Comparison
 from .pairs import Pairs
 from .ratings import Ratings, Side
+from .refusal import refuses_unknown_options
 from .steps import Worked
 
 
@@ -69,7 +70,7 @@ class Similarity(Worked):
             dict.fromkeys(
                 name
                 for name, length in zip(self.names, self.comparison.lengths, strict=True)
-                if length.value[self.pair] < FLAT
+                if length.value[self.pair] == 0
             )
         )
         ratings = f"The {'shared ' if skipping else ''}ratings of {flat}"
@@ -88,6 +89,7 @@ class Weight(Worked):
         self.of = of
 
 
+@refuses_unknown_options
 def similarity(
     r: Ratings,
     a: object,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from math import floor, log10
 
 import numpy as np
 
@@ -12,12 +13,16 @@ from .expression import Expr, Given, Over, Quantity, Settled, Sum, Wording, sqrt
 from .pairs import Entries, Pairs
 from .ratings import Ratings, Rows, Scale, Side
 
-FLAT = 1e-10  # a length below this is rounding error: 0.7 minus the mean of three 0.7s is not 0
+
+def denoised(formula: Expr, size: float = 1) -> Expr:
+    """Drop rounding error from numbers of this size, so that a row's cosine with itself is 1."""
+    decimals = 13 - floor(log10(max(size or 1, 1e-200)))
+    return Settled(formula, lambda values: np.round(values, decimals) + 0.0)
 
 
-def denoised(formula: Expr) -> Expr:
-    """Drop rounding error in the last bits, so that a row's cosine with itself is exactly 1."""
-    return Settled(formula, lambda values: np.round(values, 13) + 0.0)
+def gap(x: Expr, mean: Expr) -> Expr:
+    """x − mean, without rounding error: 0.7 minus the mean of three 0.7s is not quite 0."""
+    return Settled(x - mean, lambda gaps: gaps * (np.abs(gaps) > 1e-11 * np.abs(x.value)))
 
 
 def middle_of(scale: Scale) -> float:
@@ -27,7 +32,7 @@ def middle_of(scale: Scale) -> float:
 
 
 def liking(ratings: Expr, scale: Scale) -> Expr:
-    return ratings - Given("m", middle_of(scale))
+    return gap(ratings, Given("m", middle_of(scale)))
 
 
 def mean(entries: Entries, term: str, symbol: str, meaning: str) -> Quantity:
@@ -55,10 +60,8 @@ def dot_product(x: Expr, y: Expr, over: Over, meaning: str, symbol: str = r"x \c
 
 
 def cosine(dot: Expr, length_x: Expr, length_y: Expr) -> Expr:
-    def undefined_if_flat(values: Floats) -> Floats:
-        return np.where(np.minimum(length_x.value, length_y.value) < FLAT, np.nan, values)
-
-    return denoised(Settled(dot / (length_x * length_y), undefined_if_flat))
+    ratio = dot / (length_x * length_y)
+    return denoised(Settled(ratio, lambda values: np.where(np.isinf(values), np.nan, values)))
 
 
 def own_length(
@@ -131,11 +134,11 @@ class Comparison:
         x, pairs = entries.given(term), self.pairs
         if self.conventions.shared_means:
             meaning = "The average of its ratings, counting shared positions only."
-            return x - mean(entries, term, bar, meaning)[entries.groups.of]
+            return gap(x, mean(entries, term, bar, meaning)[entries.groups.of])
         if self.conventions.measure == "pearson":
-            return x - own_mean(pairs.ratings, pairs.rows, bar)[entries.rows]
+            return gap(x, own_mean(pairs.ratings, pairs.rows, bar)[entries.rows])
         if self.conventions.measure == "adjusted_cosine":
-            return x - own_mean(pairs.ratings, pairs.columns, r"\bar{r}_i")[entries.columns]
+            return gap(x, own_mean(pairs.ratings, pairs.columns, r"\bar{r}_i")[entries.columns])
         return x
 
     def _angle(self) -> Quantity:

@@ -85,7 +85,8 @@ def weighted_average(
         else "Dividing by the total weight turns the sum back into a rating."
     )
     average = means[0] + top / bottom if means else top / bottom
-    return denoised(average).named(r"\hat{r}_{ui}", name, meaning, "prediction")
+    size = float(np.abs(ratings.value).max(initial=0))
+    return denoised(average, size).named(r"\hat{r}_{ui}", name, meaning, "prediction")
 
 
 def clipped(raw: Expr, scale: Scale) -> Quantity:

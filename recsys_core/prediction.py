@@ -22,7 +22,7 @@ from .neighbours import (
 )
 from .numbers import counted
 from .ratings import Ratings, Scale, Side
-from .refusal import RefusalError
+from .refusal import RefusalError, refuses_unknown_options
 from .steps import Worked
 from .sums import Groups
 
@@ -195,6 +195,7 @@ def _pulls(
     return [Pull(*fields) for fields in zip(names, *columns, strict=True)]
 
 
+@refuses_unknown_options
 def predict(
     r: Ratings,
     user: object,

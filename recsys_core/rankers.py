@@ -12,7 +12,7 @@ from .conventions import Conventions
 from .descent import predicted
 from .expression import Expr, Given, Quantity, Renamed, Sum
 from .factorization import Factorization
-from .measures import FLAT, LikingComparison, liking
+from .measures import LikingComparison, liking
 from .neighbours import SYMBOLS
 from .numbers import counted, shown
 from .pairs import Entries, Pairs
@@ -51,7 +51,7 @@ def by_similar_users(r: Ratings, user: int, k: int = 30) -> Scores:
     rows = r.by_user
     others = np.delete(np.arange(len(rows)), user)
     sim = LikingComparison(Pairs.of_row(r, "users", user, others)).measure
-    near = best_first(np.where(sim.value > FLAT, sim.value, np.nan), k)
+    near = best_first(np.where(sim.value > 0, sim.value, np.nan), k)
     positions = rows.positions(others[near])
     votes = Entries.all_of(rows).given("r_{vi}")[positions]
     by_item = Groups(rows.column_of[positions], len(r.items), SYMBOLS["users"][0])
@@ -99,7 +99,7 @@ def _all_item_votes(r: Ratings, user: int) -> Floats:
 
     def unit_vectors() -> tuple[Floats, Floats]:
         lengths = LikingComparison.row_lengths(r, "items")
-        lengths = np.where(lengths < FLAT, np.nan, lengths)
+        lengths = np.where(lengths > 0, lengths, np.nan)
         return liking(Given("r", items.values), r.scale).value / lengths[items.row_of], lengths
 
     units, lengths = r.remember("unit item vectors", unit_vectors)
@@ -134,7 +134,7 @@ def by_content(r: Ratings, user: int) -> Scores:
 def by_hybrid(r: Ratings, user: int) -> Scores:
     """Popularity, tilted by content. With nothing liked it is popularity alone."""
     profile, popular = genre_profile(r, user), by_popularity(r, user)
-    if not np.any(profile.weights.value > FLAT):
+    if not np.any(profile.weights.value > 0):
         return popular
     score = (profile.match * _rating_counts(r)).named(
         "s", "Score", "A film must both match your genres and be widely seen.", "score"

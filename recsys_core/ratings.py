@@ -10,7 +10,7 @@ import numpy as np
 from .arrays import Floats, Ints, ranges
 from .expression import Cell
 from .numbers import counted
-from .refusal import RefusalError
+from .refusal import RefusalError, refuses_unknown_options
 
 Side = Literal["users", "items"]
 Scale = tuple[float, float]
@@ -107,6 +107,7 @@ class Ratings:
     _item_memory: dict[Hashable, Any] = field(default_factory=dict)  # derived tables share it
 
     @classmethod
+    @refuses_unknown_options
     def from_matrix(
         cls,
         rows: Iterable[Iterable[float | None]],
@@ -128,6 +129,7 @@ class Ratings:
         return cls.from_indices(user_labels, item_labels, user_of, item_of, values, scale)
 
     @classmethod
+    @refuses_unknown_options
     def from_triples(
         cls,
         users: Iterable[object],

@@ -13,6 +13,7 @@ from .notation import escape_markdown
 from .numbers import shown
 from .rankers import Scores
 from .ratings import Ratings
+from .refusal import refuses_unknown_options
 from .steps import Step, Worked
 
 METHODS = {
@@ -66,6 +67,7 @@ class Suggestions(list[Suggestion]):
         return "\n".join(lines) or escape_markdown(self.reason)
 
 
+@refuses_unknown_options
 def recommend(
     r: Ratings,
     user: object,
@@ -118,6 +120,7 @@ def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 
     """Filter first and cut last, or a user's own favourites would use up the list."""
     values = np.where(r.by_item.counts >= min_ratings, scores.values, np.nan)
     values[r.by_user.column_of[r.by_user.span(user)]] = np.nan
+    values /= min(max(map(abs, r.scale)), 1) or 1  # or on a tiny scale every score would tie
     if scores.tie_break is None:
         return best_first(values, n)
     order = best_first(scores.tie_break)

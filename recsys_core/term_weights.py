@@ -10,7 +10,7 @@ from .arrays import Floats, Ints
 from .conventions import check_choice
 from .expression import Cell, Expr, Given, Quantity, Settled, Sum, constant
 from .measures import length
-from .refusal import RefusalError
+from .refusal import RefusalError, refuses_unknown_options
 from .steps import Worked
 from .sums import Groups
 
@@ -142,6 +142,7 @@ class TfIdf:
         return self._highest()._repr_markdown_() if self.counts.size else "There are no words."
 
 
+@refuses_unknown_options
 def tfidf(counts: Any, tf: str = "raw", idf: str = "plain", normalise: bool = False) -> TfIdf:
     """Weigh a documents × terms table of counts: weight = TF × IDF.
 
