@@ -243,7 +243,7 @@ def _films(view: View) -> Content:
         None,
         data_button(view, name),
         picker(view, "User", r, r.by_user, user, lambda row: {"cell": (row, item), "story": None}),
-        grid("Genres", ["Genre", "IDF", "Profile p", "Film x"], genres, "dense"),
+        grid("Genres", ["Genre", "IDF", "Profile q", "Film x"], genres, "dense"),
         controls.row(controls.changer("Back to the stories", {"use_genres": False, "story": None})),
     )
     working = [

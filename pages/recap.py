@@ -1,10 +1,13 @@
 """The course on one page, and every formula on one sheet."""
 
+import re
+import tomllib
 from functools import cache
 
-from recsys_core.formula_sheet import formula_sheet
+from recsys_core.formula_sheet import Entry, formula_sheet
 from recsys_lab.markup import Content, Html, tag
 from recsys_lab.mathml import formula
+from recsys_lab.paths import ASSETS
 from recsys_lab.view import View
 from recsys_lab.widgets.layout import card, heading
 
@@ -57,13 +60,15 @@ PITFALLS = {
     "factorization": "Starting every factor at the same value, or taking α too large.",
     "cold-start": "Trusting a similarity that rests on one shared rating.",
 }
-SYMBOLS = (
-    "x and y are two lists of ratings, and n is how many terms a sum has. u and v are users; i "
-    "and j "
-    "are items, but in factorization j is a user. N is the neighbours, or in IDF the number of "
-    "documents. c is a word’s count, f a feature, and m the middle of the rating scale. A bar "
-    "marks "
-    "a mean, and a hat a prediction."
+SYMBOLS = tomllib.loads((ASSETS / "symbols.toml").read_text(encoding="utf-8"))
+# The longest symbol wins, and other commands are stepped over, so that \frac holds no f.
+_SYMBOL = re.compile(
+    "|".join(
+        [
+            *map(re.escape, sorted(SYMBOLS, key=len, reverse=True)),
+            r"\\(?:mathrm|text){[^}]+}|\\[a-zA-Z]+",
+        ]
+    )
 )
 
 
@@ -101,10 +106,20 @@ def _sheet() -> Html:
     parts = (
         [
             tag("h3", part),
+            _legend(entries),
             (entry(title, [step.formula for step in steps]) for title, steps in entries),
         ]
         for part, entries in formula_sheet().items()
     )
     printing = tag("button.screen-only", "Print the sheet", type="button", data_print=True)
     top = tag("div.row.spread", tag("h2", "The formula sheet"), printing)
-    return card(None, top, tag("p.small", SYMBOLS), tag("div.sheet", parts))
+    return card(None, top, tag("div.sheet", parts))
+
+
+def _legend(entries: list[Entry]) -> Html:
+    """What each symbol in these formulas means."""
+    used = _SYMBOL.findall(" ".join(step.formula for entry in entries for step in entry.steps))
+    return tag(
+        "p.small.symbols",
+        (tag("span", formula(s), f" {text}. ") for s, text in SYMBOLS.items() if s in used),
+    )

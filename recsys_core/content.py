@@ -29,7 +29,7 @@ class ItemVectors:
             lambda t: [Cell("vectors", int(feature_of[t]), int(item_of[t]))],
         )
         by_item = Groups(item_of, len(items), "f")
-        self.lengths = length(self.x, by_item, "x", lambda item: f"Length of {items[item]}")
+        self.lengths = length(self.x, by_item, lambda item: f"Length of {items[item]}")
 
 
 class Story(NamedTuple):
@@ -63,9 +63,8 @@ class Stories:
         times = np.ones(int(self.weights.counts[story, word]))
         each = Given("1", times, lambda _: [Cell("words", word, story)])
         meaning = "Count 1 each time the word appears. Capitals and punctuation are ignored."
-        return Worked(
-            Sum(each, Everything(times.shape, r"\mathrm{uses}")).named("c", "Count", meaning)
-        )
+        count = Sum(each, Everything(times.shape, r"\mathrm{uses}"))
+        return Worked(count.named(r"\mathrm{count}", "Count", meaning))
 
     def explain_entry(self, story: int, feature: int) -> Worked:
         if feature >= len(self.words):
@@ -126,12 +125,14 @@ class Profile:
         ratings = np.full(len(vectors.items), np.nan)
         ratings[list(rated)] = list(rated.values())
         entries = np.flatnonzero(~np.isnan(ratings[vectors.item_of]))
-        r = Given("r_s", ratings, lambda item: [Cell("rated", item, 0)])[vectors.item_of[entries]]
-        by_feature = Groups(vectors.feature_of[entries], len(features), r"s \in \mathrm{rated}")
+        r = Given("r_{ui}", ratings, lambda item: [Cell("rated", item, 0)])[
+            vectors.item_of[entries]
+        ]
+        by_feature = Groups(vectors.feature_of[entries], len(features), r"i \in \mathrm{rated}")
         total = Sum(liking(r, scale) * vectors.x[entries], by_feature)
         average = total / Given("n", max(len(rated), 1))
         self.weights = denoised(average, max(map(abs, scale))).named(
-            "p_f",
+            "q_f",
             lambda feature: f"Profile entry for “{features[feature]}”",
             "m is the middle of the scale. Ratings above it add, and ratings below it take away.",
             "profile",
@@ -140,19 +141,18 @@ class Profile:
     @cached_property
     def match(self) -> Quantity:
         vectors, weights = self.vectors, self.weights.value
-        p = Given("p_f", weights, lambda feature: [Cell("profile", feature, 0)])
+        q = Given("q_f", weights, lambda feature: [Cell("profile", feature, 0)])
         liked = np.flatnonzero(weights)
         entries = np.flatnonzero(weights[vectors.feature_of])
         dot = dot_product(
-            p[vectors.feature_of[entries]],
+            q[vectors.feature_of[entries]],
             vectors.x[entries],
             Groups(vectors.item_of[entries], len(vectors.items), "f"),
             "Only features that are in both the profile and the item add anything.",
-            r"p \cdot x",
         )
-        size = length(p[liked], Everything(liked.shape, "f"), "p", "Length of the profile")
+        size = length(q[liked], Everything(liked.shape, "f"), "Length of the profile")
         return cosine(dot, size, vectors.lengths).named(
-            r"\mathrm{sim}(p,x)",
+            r"\mathrm{sim}(q,x)",
             lambda item: f"Match with {vectors.items[item]}",
             "The cosine of the profile and the item. Above 0 is a match; below 0, a clash.",
             "match",

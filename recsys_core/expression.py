@@ -132,6 +132,7 @@ class Quantity(Expr):
     """A named result: one step of the working. `role` lets code find it whatever its name."""
 
     noise = 1e-10  # what is left of terms that cancel to this share of their size shows as 0
+    spelt_out = False  # whether later formulas repeat this one, in place of its symbol
 
     def __init__(self, body: Expr, symbol: str, name: Wording, meaning: Wording, role: str) -> None:
         self.op, self.args = "quantity", (body,)
@@ -146,7 +147,9 @@ class Quantity(Expr):
 
     def written(self, index: Index | None) -> Term:
         if index is None:
-            return Term("symbol", text=self.symbol)
+            return (
+                self.args[0].written(None) if self.spelt_out else Term("symbol", text=self.symbol)
+            )
         index = _own_part(index, self.value)
         value = float(self.value[index])
         if 0 < abs(value) < self.noise:

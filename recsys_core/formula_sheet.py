@@ -36,7 +36,7 @@ def formula_sheet() -> dict[str, list[Entry]]:
     profile = Profile(
         Stories([Story("a"), Story("b")], "raw", "plain", None).vectors, {0: 5}, (1, 5)
     )
-    alike = ("similarity",)
+    alike, trial = ("similarity",), SmallTest(pair, pair, 10, 1).results
     return {
         "Long tail": [
             _entry("Power law", Worked(power_law(2, 1), (0,))),
@@ -57,11 +57,9 @@ def formula_sheet() -> dict[str, list[Entry]]:
             ),
         ],
         "Content-based": [
-            _entry(
-                "TF-IDF, with its variants",
-                *(tfidf([pair], tf=kind).explain(0, 0) for kind in TF_KINDS),
-                *(tfidf([pair], idf=kind).explain(0, 0) for kind in IDF_KINDS),
-            ),
+            *(_entry(f"TF: {kind}", tfidf([pair], tf=kind).explain_tf(0, 0)) for kind in TF_KINDS),
+            *(_entry(f"IDF: {kind}", tfidf([pair], idf=kind).explain_idf(0)) for kind in IDF_KINDS),
+            _entry("TF-IDF", tfidf([pair]).explain(0, 0), leave_out=("tf", "df", "idf")),
             _entry("Profile and match", Worked(profile.weights, (0,)), profile.explain(1)),
         ],
         "Factorization": [
@@ -74,7 +72,6 @@ def formula_sheet() -> dict[str, list[Entry]]:
             _entry("With biases", Worked(biased.update("b"), (0,)), leave_out=("error",)),
         ],
         "Judging a method": [
-            _entry("Errors", *SmallTest(pair, pair, 10, 1).results[:2]),
-            _entry("Lists", *SmallTest(pair, pair, 10, 1).results[2:]),
+            _entry(result.last_step.name.replace("10", "n"), result) for result in trial
         ],
     }

@@ -12,10 +12,10 @@ from .sums import Everything
 
 
 def power_law(items: int, exponent: float, top: float = 1000) -> Quantity:
-    """The demand at each rank, when the item at rank k sells top / k^exponent."""
-    rank = Given("k", np.arange(1.0, items + 1))
-    return (Given("d_1", top) / rank ** Given("s", float(exponent))).named(
-        "d_k",
+    """The demand at each rank, when the item at rank i sells top / i^exponent."""
+    rank = Given("i", np.arange(1.0, items + 1))
+    return (Given("D_1", top) / rank ** Given("s", float(exponent))).named(
+        "D_i",
         lambda place: f"Demand at rank {place + 1:,}",
         "In a power law, demand falls quickly at first and then very slowly.",
     )
@@ -34,13 +34,13 @@ class MissedShare(Worked):
         self.demand, self.shelf = demand, min(shelf, len(demand))
 
         def total(part: Floats, first: int, over: str) -> Sum:
-            terms = Given("d_k", part, lambda place: [Cell("demand", first + place, 0)])
+            terms = Given("D_i", part, lambda place: [Cell("demand", first + place, 0)])
             return Sum(terms, Everything(part.shape, over))
 
-        head = total(demand[:shelf], 0, r"k \le n").named(
+        head = total(demand[:shelf], 0, r"i \le n").named(
             "H", "Demand for the head", "Add up the n items that fit on the shelf.", "head"
         )
-        tail = total(demand[shelf:], shelf, "k > n").named(
+        tail = total(demand[shelf:], shelf, "i > n").named(
             "T",
             "Demand for the tail",
             "Add up all the rest: each is small, but they are many.",

@@ -1,5 +1,6 @@
 """The formulas of the seven measures, for any number of pairs at once."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from .arrays import Floats
 from .conventions import MEASURES, Conventions
 from .expression import Expr, Given, Over, Quantity, Settled, Sum, Wording, sqrt
+from .notation import Latex
 from .pairs import Entries, Pairs
 from .ratings import Ratings, Rows, Scale, Side
 
@@ -50,12 +52,18 @@ def own_mean(ratings: Ratings, rows: Rows, symbol: str) -> Quantity:
     )
 
 
-def length(x: Expr, over: Over, symbol: str, name: Wording) -> Quantity:
+def _whole(entry: Expr) -> str:
+    """The symbol of a whole list, from the formula of one entry: xᵢ − m gives x − m."""
+    return re.sub("_[if]", "", Latex(symbolic=True).write(entry.written(None)))
+
+
+def length(x: Expr, over: Over, name: Wording) -> Quantity:
     meaning = "Square each number, add them up, and take the square root."
-    return sqrt(Sum(x**2, over)).named(rf"\lVert {symbol} \rVert", name, meaning, "length")
+    return sqrt(Sum(x**2, over)).named(rf"\lVert {_whole(x)} \rVert", name, meaning, "length")
 
 
-def dot_product(x: Expr, y: Expr, over: Over, meaning: str, symbol: str = r"x \cdot y") -> Quantity:
+def dot_product(x: Expr, y: Expr, over: Over, meaning: str) -> Quantity:
+    symbol = r" \cdot ".join(f"({name})" if " " in name else name for name in map(_whole, (x, y)))
     return Sum(x * y, over).named(symbol, "Dot product", meaning, "dot")
 
 
@@ -73,7 +81,7 @@ def own_length(
     def lengths() -> Quantity:
         entries = Entries.all_of(rows)
         vector = centre(entries, symbol)
-        return length(vector, entries.groups, symbol, lambda row: f"Length of {rows.name(row)}")
+        return length(vector, entries.groups, lambda row: f"Length of {rows.name(row)}")
 
     return ratings.remember(("length", side, symbol, kind), lengths)
 
@@ -125,8 +133,8 @@ class Comparison:
             )
         (x, y), groups, a, b = self._shared_vectors, pairs.shared[0].groups, pairs.a, pairs.b
         return (
-            length(x, groups, "x", lambda pair: f"Length of {rows.name(a[pair])}"),
-            length(y, groups, "y", lambda pair: f"Length of {rows.name(b[pair])}"),
+            length(x, groups, lambda pair: f"Length of {rows.name(a[pair])}"),
+            length(y, groups, lambda pair: f"Length of {rows.name(b[pair])}"),
         )
 
     def _centred(self, entries: Entries, symbol: str) -> Expr:
@@ -146,7 +154,7 @@ class Comparison:
         about_dot = (
             "Multiply the matching ratings and add them up."
             if name == "cosine"
-            else "From here on, x and y mean the ratings with the means taken off."
+            else "Take the means off, multiply the matching gaps, and add them up."
         )
         dot = dot_product(*self._shared_vectors, self.pairs.shared[0].groups, about_dot)
         return self._similarity(cosine(dot, *self.lengths), _ANGLE_MEANINGS[name])
@@ -188,12 +196,13 @@ class Comparison:
             p = Given("p", float(self.conventions.p))
             powers = (x - y) ** 2 if name == "euclidean" else abs(x - y) ** p
             total = Sum(powers, groups).named(
-                "S",
+                "G",
                 "Sum of squared gaps" if name == "euclidean" else "Sum of powered gaps",
                 "A gap is the difference between two ratings. Large gaps count most.",
                 "gaps",
             )
             total.noise = 0  # a small gap to a high power is tiny, yet real
+            total.spelt_out = True  # a prediction shows the distance without this step
             distance = sqrt(total) if name == "euclidean" else total ** (1 / p)
 
         def undefined_if_empty(values: Floats) -> Floats:

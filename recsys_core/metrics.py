@@ -57,10 +57,14 @@ class ListScores:
             "h", "Hits", "Count 1 for each suggestion that the user turned out to like."
         )
         self.precision = (found / Given("n", n)).named(
-            "P", f"Precision at {n}", "The share of the list that was worth showing."
+            r"\mathrm{precision}",
+            f"Precision at {n}",
+            "The share of the list that was worth showing.",
         )
         self.recall = (found / Given("L", np.array(relevant, float))).named(
-            "R", f"Recall at {n}", "The share of the L liked items that the list found."
+            r"\mathrm{recall}",
+            f"Recall at {n}",
+            "The share of the L liked items that the list found.",
         )
         self.counted = np.array(relevant) > 0
         self.skipped = int((~self.counted).sum())

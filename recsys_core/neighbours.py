@@ -15,8 +15,8 @@ from .sums import Groups
 
 # The lecture's symbols: the sum's range, the weight, the neighbour's rating, and the two means.
 SYMBOLS = {
-    "users": (r"v \in N", r"\mathrm{sim}(u,v)", "r_{vi}", r"\bar{r}_u", r"\bar{r}_v"),
-    "items": (r"j \in N", r"\mathrm{sim}(i,j)", "r_{uj}", r"\bar{r}_i", r"\bar{r}_j"),
+    "users": (r"v \in N_u", r"\mathrm{sim}(u,v)", "r_{vi}", r"\bar{r}_u", r"\bar{r}_v"),
+    "items": (r"j \in N_i", r"\mathrm{sim}(i,j)", "r_{uj}", r"\bar{r}_i", r"\bar{r}_j"),
 }
 
 

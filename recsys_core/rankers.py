@@ -115,7 +115,9 @@ def _all_item_votes(r: Ratings, user: int) -> Floats:
 def _vote(r: Ratings, side: Side, sims: Expr, ratings: Expr, over: Groups) -> Quantity:
     meaning = "m is the middle of the scale. Likes add to the score, and dislikes take from it."
     weights = Renamed(sims, SYMBOLS[side][1])
-    return Sum(weights * liking(ratings, r.scale), over).named("s", "Score", meaning, "score")
+    return Sum(weights * liking(ratings, r.scale), over).named(
+        r"\mathrm{score}", "Score", meaning, "score"
+    )
 
 
 def by_content(r: Ratings, user: int) -> Scores:
@@ -137,7 +139,10 @@ def by_hybrid(r: Ratings, user: int) -> Scores:
     if not np.any(profile.weights.value > 0):
         return popular
     score = (profile.match * _rating_counts(r)).named(
-        "s", "Score", "A film must both match your genres and be widely seen.", "score"
+        r"\mathrm{score}",
+        "Score",
+        "A film must both match your genres and be widely seen.",
+        "score",
     )
 
     def why(item: int) -> str:

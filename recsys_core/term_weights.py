@@ -77,7 +77,7 @@ class TfIdf:
     def explain_tf(self, document: int, term: int) -> Worked:
         for entry in np.flatnonzero((self._documents == document) & (self._words == term)):
             return Worked(self._tf, (int(entry),))
-        count = Given("c", np.zeros(1), lambda _: [Cell("words", term, document)])
+        count = Given(r"\mathrm{count}", np.zeros(1), lambda _: [Cell("words", term, document)])
         meaning = "The word is not in this document."
         return Worked(count.named(r"\mathrm{TF}", "Term frequency (TF)", meaning, "tf"), (0,))
 
@@ -89,7 +89,7 @@ class TfIdf:
         return Given(symbol, numbers, lambda t: [Cell("words", int(words[t]), int(documents[t]))])
 
     def _term_frequency(self, documents: Ints, words: Ints) -> Quantity:
-        tf: Expr = self._counted("c", self.counts[documents, words])
+        tf: Expr = self._counted(r"\mathrm{count}", self.counts[documents, words])
         if self.tf_kind == "relative":
             tf = tf / Given(r"n_{\mathrm{words}}", self.counts.sum(axis=1))[documents]
         elif self.tf_kind == "log":
@@ -98,7 +98,7 @@ class TfIdf:
 
     def _inverse_frequency(self) -> Quantity:
         n, terms = Given("N", float(len(self.counts))), self.terms
-        holding = Groups(self._words, len(terms), r"d:c>0")
+        holding = Groups(self._words, len(terms), r"\mathrm{count}>0")
         df = Sum(self._counted("1", np.ones(len(self._words))), holding).named(
             r"\mathrm{df}",
             lambda term: f"Documents with “{terms[term]}”",
@@ -124,7 +124,7 @@ class TfIdf:
 
     def _normalised(self, weight: Quantity) -> Quantity:
         plain = self._counted("w", weight.value)  # as given, or every word would be a step
-        size = length(plain, Groups(self._documents, len(self.counts)), "w", "Length of the vector")
+        size = length(plain, Groups(self._documents, len(self.counts)), "Length of the vector")
         meaning = "Every document gets length 1, so a long one has no advantage."
         scaled = Settled(weight / size[self._documents], np.nan_to_num)
         return scaled.named(r"\tilde{w}", "Normalised weight", meaning)

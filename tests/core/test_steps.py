@@ -119,5 +119,5 @@ def test_names_stay_text_in_latex_and_markdown():
 
 def test_the_formula_sheet_has_the_lectures_formulas():
     formulas = {s.formula for part in formula_sheet().values() for e in part for s in e.steps}
-    assert r"S = \sum_{v \in N} \mathrm{sim}(u,v) \, r_{vi}" in formulas
+    assert r"S = \sum_{v \in N_u} \mathrm{sim}(u,v) \, r_{vi}" in formulas
     assert r"g = \sum_{i:r(i,j)=1} e_{ij} \, x_k^{(i)} + \lambda \, \theta_k^{(j)}" in formulas
