@@ -20,3 +20,10 @@ def invented(users, items, count=1_000_000, seed=0):
 def split(triples, seed=0):
     held = np.random.default_rng(seed).random(len(triples[0])) < 0.2
     return [part[~held] for part in triples], [part[held] for part in triples]
+
+
+def filled(users, items, seed=0):
+    """A table with four cells in five rated, such as a survey's, as (users, items, values)."""
+    random = np.random.default_rng(seed)
+    user_of, item_of = np.nonzero(random.random((users, items)) < 0.8)
+    return user_of, item_of, random.integers(1, 6, len(user_of)).astype(float)

@@ -7,7 +7,7 @@ from recsys_lab.charts.similarity import picture
 from recsys_lab.data_choice import example_changes
 from recsys_lab.markup import Content, tag
 from recsys_lab.selection import chosen_pair, is_lecture
-from recsys_lab.table import ratings_of
+from recsys_lab.table import MOST_LINES, ratings_of
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.all_pairs import all_measures, heatmap
@@ -58,9 +58,8 @@ def lesson(view: View) -> Content:
 def _inputs(view: View, found: Similarity) -> Content:
     pairs = found.comparison.pairs
     rows, r, a, b = pairs.rows, pairs.ratings, found.a, found.b
-    shared = [
-        rows.cell(row, column) for column in pairs.shared[0].columns.tolist() for row in (a, b)
-    ]
+    in_sight = pairs.shared[0].columns[:MOST_LINES].tolist()
+    shared = [rows.cell(row, column) for column in in_sight for row in (a, b)]
     roles = Roles(
         {cell[1:]: "shared" for cell in shared}, legend={"shared": "shared: rated in both lists"}
     )

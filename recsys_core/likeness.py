@@ -1,5 +1,6 @@
 """How alike two users, or two items, are."""
 
+from collections.abc import Sequence
 from math import acos, degrees, isnan
 
 import numpy as np
@@ -110,8 +111,11 @@ def compare(r: Ratings, side: Side, a: int, b: int, conventions: Conventions) ->
     return Similarity(Comparison(Pairs.of_row(r, side, a, np.array([b])), conventions), 0)
 
 
-def all_pairs(r: Ratings, side: Side, rows: Ints, conventions: Conventions) -> Floats:
+def all_pairs(r: Ratings, side: Side, rows: Sequence[int], conventions: Conventions) -> Floats:
     """The measure for every pair of a few distinct rows, as a square array."""
-    n = len(rows)
-    pairs = Pairs(r, side, rows, np.repeat(np.arange(n), n), np.tile(rows, n))
-    return Comparison(pairs, conventions).measure.value[pairs.of_request].reshape(n, n)
+    values = np.empty((len(rows), len(rows)))
+    for at, row in enumerate(rows):  # one at a time, so that long rows fit in memory
+        pairs = Pairs.of_row(r, side, row, np.array(rows[at:]))
+        measure = Comparison(pairs, conventions).measure
+        values[at, at:] = values[at:, at] = measure.value[pairs.of_request]
+    return values

@@ -85,6 +85,8 @@ class Pairs:
         own = rows.positions(self.targets)
         own_columns = rows.column_of[own]
         reach = columns.counts[own_columns]
+        if self.count * len(columns) < 2 * reach.sum():
+            return self._from_grids(np.logical_and)
         theirs = columns.positions(own_columns)
         first_slots = np.repeat(np.arange(len(self.targets)) * len(rows), rows.counts[self.targets])
         slots = columns.column_of.take(theirs)
@@ -102,6 +104,8 @@ class Pairs:
     def either(self) -> tuple[Entries, Entries]:
         """Both rows' ratings at the positions that either has rated, with 0 for a blank."""
         rows, width = self.rows, max(len(self.columns), 1)
+        if self.count * width < 4 * (rows.counts[self.a] + rows.counts[self.b]).sum():
+            return self._from_grids(np.logical_or)
         own = [rows.positions(row) for row in (self.a, self.b)]
         keys = [
             np.repeat(np.arange(self.count) * width, rows.counts[row]) + rows.column_of[positions]
@@ -118,6 +122,16 @@ class Pairs:
     def shared_counts(self) -> Ints:
         return self.shared[0].groups.sizes
 
+    def _from_grids(self, wanted: np.ufunc) -> tuple[Entries, Entries]:
+        """Lay the rows out in full. That is less work when they are few, or have few blanks."""
+        width = len(self.columns)
+        x = _grid(self.rows, self.targets, width).take(self._slots // len(self.rows), axis=0)
+        y = _grid(self.rows, self.b, width)
+        cells = np.flatnonzero(wanted(~np.isnan(x), ~np.isnan(y)))
+        x, y = x.take(cells), y.take(cells)
+        x[np.isnan(x)] = y[np.isnan(y)] = 0
+        return self._both(x, y, cells // width, lambda terms: cells[terms] % width)
+
     def _both(
         self, x: Floats, y: Floats, pair_of: Ints, column_of: Callable[[slice | int], Ints]
     ) -> tuple[Entries, Entries]:
@@ -126,3 +140,11 @@ class Pairs:
             Entries(self.rows, x, groups, self.a, column_of),
             Entries(self.rows, y, groups, self.b, column_of),
         )
+
+
+def _grid(rows: Rows, chosen: Ints, width: int) -> Floats:
+    grid, positions = np.full(len(chosen) * width, np.nan), rows.positions(chosen)
+    cells = np.repeat(np.arange(len(chosen)) * width, rows.counts[chosen])
+    cells += rows.column_of.take(positions)
+    grid[cells] = rows.values.take(positions)
+    return grid.reshape(-1, width)

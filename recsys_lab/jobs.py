@@ -3,6 +3,7 @@
 Each visitor has at most one job in the queue, which bounds the queue and makes turns fair.
 """
 
+import gc
 import threading
 from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -32,8 +33,11 @@ def turn(visitor: Visitor) -> Iterator[None]:
 
     Pages on uploads, which may be large, wait in a line of their own.
     """
-    _holding.turn = _turns[visitor.lesson.data == "upload"]
+    on_upload = visitor.lesson.data == "upload"
+    _holding.turn = _turns[on_upload]
     with _holding.turn:
+        if on_upload:  # the collector counts objects, so it is slow to miss a few huge arrays
+            gc.collect(1)
         yield
 
 

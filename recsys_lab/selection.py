@@ -27,9 +27,8 @@ def chosen_cell(view: View, r: Ratings) -> tuple[int, int]:
 def _blank_cell(r: Ratings) -> tuple[int, int]:
     """The first typical user who has a gap, and the best-known item in it."""
     rows = r.by_user
-    typical = (
-        max(np.median(rows.counts), min(30, rows.counts.max())) if len(rows) > MOST_LINES else 0
-    )
+    enough = min(30, rows.counts.max(), len(r.items) - 1)
+    typical = max(np.median(rows.counts), enough) if len(rows) > MOST_LINES else 0
     for user in np.flatnonzero((rows.counts >= typical) & (rows.counts < len(r.items)))[:1]:
         counts = r.by_item.counts.astype(float)
         counts[rows.column_of[rows.span(user)]] = np.nan

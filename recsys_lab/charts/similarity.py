@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from recsys_core import geometry
+from recsys_core.arrays import Ints
 from recsys_core.likeness import Similarity
 from recsys_core.numbers import shown
 
@@ -101,11 +102,12 @@ def _scatter(view: View, found: Similarity) -> Html:
 
 def _sets(view: View, found: Similarity) -> Html:
     rows, columns = found.comparison.pairs.rows, found.comparison.pairs.columns
-    first, second = (set(rows.column_of[rows.span(row)].tolist()) for row in (found.a, found.b))
-    parts = (first - second, first & second, second - first)
+    first, second = (rows.column_of[rows.span(row)] for row in (found.a, found.b))
+    in_both = np.isin(first, second)
+    parts = (first[~in_both], first[in_both], second[~np.isin(second, first)])
 
-    def listed(part: set[int]) -> str:
-        names = [label(columns.labels[column], 9) for column in sorted(part)[:5]]
+    def listed(part: Ints) -> str:
+        names = [label(columns.labels[column], 9) for column in part[:5]]
         return f"<b>{len(part):,}</b><br>" + ("<br>".join(names) if len(part) < 5 else "")
 
     x, y = geometry.ball(2, 1)

@@ -15,9 +15,10 @@ from ..markup import Html, tag
 from ..selection import best_known
 from ..view import View
 from . import controls
-from .layout import card, grid, scrolling, small
+from .layout import card, grid, progress_bar, scrolling, small
 
 MOST_ROWS = 12
+HEAVY_TERMS = 1_000_000  # more would hold up other visitors, so it goes to the queue
 
 
 def all_measures(view: View, found: Similarity) -> Html:
@@ -40,7 +41,12 @@ def heatmap(view: View, found: Similarity) -> Html:
     everyone = len(pairs.rows) <= MOST_ROWS
     known = best_known(pairs.rows, MOST_ROWS if everyone else 5)
     rows = known if everyone else list(dict.fromkeys([found.a, found.b, *known]))[:5]
-    values = all_pairs(pairs.ratings, pairs.side, np.array(rows), found.conventions)
+    title = "All pairs" if everyone else "This pair among others"
+    light = len(rows) * int(pairs.rows.counts[rows].sum()) < HEAVY_TERMS
+    asked = pairs.side, tuple(rows), found.conventions
+    values = view.worked_out(pairs.ratings, all_pairs, *asked, light=light)
+    if values is None:
+        return card(title, progress_bar("Comparing the pairs…"))
     longest = max(np.nan_to_num(values).max(), 1e-9)
     tints = np.nan_to_num(1 - values / longest if distance else values).round(2).tolist()
     names = [pairs.rows.labels[row] for row in rows]
@@ -73,7 +79,7 @@ def heatmap(view: View, found: Similarity) -> Html:
     )
     table = tag("table.heat", tag("thead", tag("tr", tag("td"), head)), tag("tbody", body))
     return card(
-        "All pairs" if everyone else "This pair among others",
+        title,
         scrolling("Heatmap of pairs", table),
         small(
             "Stronger blue is more alike, purple is below 0, and stripes are undefined. Pick "
