@@ -4,6 +4,7 @@ Each visitor has at most one job in the queue, which bounds the queue and makes 
 """
 
 import gc
+import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -49,13 +50,23 @@ def _wait_aside(future: Future[Any]) -> None:
         _holding.turn.acquire()
 
 
-def _step_back() -> None:
+def _start_worker(server: int) -> None:
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    threading.Thread(target=_end_with, args=(server,), daemon=True).start()
+
+
+def _end_with(server: int) -> None:
+    """A server that is killed has no chance to stop its worker."""
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(server).wait()
+    os._exit(1)
 
 
 def _pool() -> Any:
-    settings = {"initializer": _step_back, "env": {"OPENBLAS_NUM_THREADS": "1"}}
-    return get_reusable_executor(1, timeout=IDLE_SECONDS, **settings)
+    start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+    return get_reusable_executor(
+        1, timeout=IDLE_SECONDS, env={"OPENBLAS_NUM_THREADS": "1"}, **start
+    )
 
 
 def stop() -> None:
