@@ -1,9 +1,14 @@
 """What this is, and a map of the kinds of recommender."""
 
+import json
+
+from recsys_lab.actions import action
 from recsys_lab.course import PAGES
 from recsys_lab.markup import Content, Html, tag
-from recsys_lab.network import join_address, qr_code
+from recsys_lab.network import join_address, join_addresses, qr_code
 from recsys_lab.view import View
+from recsys_lab.visitor import Visitor
+from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card
 
 
@@ -50,7 +55,6 @@ def lesson(view: View) -> Content:
             tag("a.button", "Practise for a quiz", href=view.link("quiz")),
         ),
     )
-    join = join_address()
     lessons = (
         tag(
             "li",
@@ -60,11 +64,19 @@ def lesson(view: View) -> Content:
         if address
     )
     return [
-        tag(
-            "div.welcome",
-            hero,
-            join and card("Join this class", qr_code(join), tag("p", tag("b", join))),
-        ),
+        tag("div.welcome", hero, _join_card(view)),
         card("The kinds of recommender", tag("ul.tree", kinds)),
         card("The lessons, in order", tag("ol.lessons", lessons)),
     ]
+
+
+@action
+def choose_join(visitor: Visitor, address: str) -> None:
+    visitor.join = join_address(json.loads(address))
+
+
+def _join_card(view: View) -> Content:
+    join, offered = join_address(view.visitor.join, view.origin), join_addresses()
+    menu = controls.menu(zip(offered, offered, strict=True), join, "choose_join")
+    chooser = len(offered) > 1 and controls.labelled("Phones can’t join? Try another", menu, "full")
+    return join and card("Join this class", qr_code(join), tag("p", tag("b", join)), chooser)

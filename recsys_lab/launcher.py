@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import segno
 
-from .network import JOIN_VARIABLE, local_addresses
+from .network import JOIN_VARIABLE, join_address, local_addresses
 from .paths import SITE
 
 FIRST_PORT = 8501
@@ -42,10 +42,10 @@ def choose_port(host: str, wanted: int | None) -> int:
 
 def announce_classroom(port: int) -> None:
     addresses = [f"http://{address}:{port}" for address in local_addresses()]
-    if not addresses and JOIN_VARIABLE not in os.environ:
+    os.environ.setdefault(JOIN_VARIABLE, " ".join(addresses))
+    if not (join := join_address()):
         print("This machine is on no network, so nobody else can join yet. Connect, then restart.")
         return
-    join = os.environ.setdefault(JOIN_VARIABLE, "".join(addresses[:1]))
     print(f"Students join at {join}")
     with suppress(UnicodeEncodeError):  # the start page shows the code too
         segno.make_qr(join).terminal(compact=True)

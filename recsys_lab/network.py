@@ -1,6 +1,7 @@
 """Where a class can reach this machine, from its own interfaces and with no outside look-up."""
 
 import os
+import re
 import socket
 from functools import lru_cache
 from ipaddress import IPv4Address
@@ -10,19 +11,12 @@ import segno
 
 from .markup import Html
 
-JOIN_VARIABLE = "RECSYS_LAB_JOIN"  # the launcher tells the pages the classroom's address in this
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "vmnet",
-    "utun",
-    "tun",
-    "tap",
-    "tailscale",
-    "wg",
+JOIN_VARIABLE = "RECSYS_LAB_JOIN"  # the launcher tells the pages the classroom's addresses in this
+_WIRELESS = re.compile(r"^wl|wi-?fi|wireless|^en0$", re.IGNORECASE)
+_VIRTUAL = re.compile(
+    r"^(br-|veth|virbr|vnic|u?tun|tap|wg|zt|ppp)"
+    r"|bridge|docker|vbox|virtual|vmnet|vmware|vpn|tailscale|zerotier",
+    re.IGNORECASE,
 )
 
 
@@ -30,17 +24,32 @@ def local_addresses() -> list[str]:
     """This machine's addresses, the one most likely to be the room's network first."""
     states = psutil.net_if_stats()
     found = [
-        (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private, str(ip))
+        (_doubts(name, ip), str(ip))
         for name, addresses in psutil.net_if_addrs().items()
         if name in states and states[name].isup
         for ip in (IPv4Address(a.address) for a in addresses if a.family == socket.AF_INET)
         if not ip.is_loopback
     ]
-    return [address for *_, address in sorted(found)]
+    return [address for _, address in sorted(found)]
 
 
-def join_address() -> str:
-    return os.environ.get(JOIN_VARIABLE, "")
+def _doubts(name: str, ip: IPv4Address) -> tuple[bool, ...]:
+    """Reasons to think that the class is not on this network, the strongest first."""
+    # Whatever an adapter is called, a machine takes .1 on a network that it made itself.
+    virtual, its_own = bool(_VIRTUAL.search(name)), ip.packed[-1] == 1
+    return ip.is_link_local, virtual, not _WIRELESS.search(name), its_own, not ip.is_private
+
+
+def join_addresses() -> list[str]:
+    """Where students might join, the best first. Empty unless this is a classroom."""
+    return os.environ.get(JOIN_VARIABLE, "").split()
+
+
+def join_address(*wishes: str) -> str:
+    """The address of the first wish that is a link to one of ours, or else the best."""
+    ours = join_addresses()
+    wished = (one for wish in wishes for one in ours if f"{wish}/".startswith(f"{one}/"))
+    return next(wished, ours[0] if ours else "")
 
 
 @lru_cache(maxsize=32)

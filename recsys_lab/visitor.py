@@ -56,6 +56,7 @@ class Visitor:
     notice: str = ""
     panel: str = ""
     download: str = ""
+    join: str = ""  # the classroom address that this visitor chose to hand out
     effects: list[dict[str, Any]] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)
     draft: Draft = field(default_factory=Draft)

@@ -34,7 +34,8 @@ def _copyable(name: str, label: str, text: str, rows: int) -> Html:
 
 
 def share_panel(view: View) -> Html:
-    base = f"{join_address().rstrip('/')}/" if join_address() else view.origin
+    join = join_address(view.visitor.join, view.origin)
+    base = f"{join.rstrip('/')}/" if join else view.origin
     # Matrices set aside are not on screen, so they are not for sharing.
     address = urljoin(base, view.link(view.page, kept=(), shown=view.lesson.shown))
     r, steps = view.ratings, list(view.steps)
