@@ -1,11 +1,16 @@
 """Why is my answer different? Find the methods that give the student's number."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from math import isclose, isnan
+from typing import Literal, NamedTuple
 
+from .methods import Method, combined, with_one_change
 from .notation import escape_markdown
-from .slips import SLIPS
-from .steps import EARLY_ROUNDINGS, Step, Worked
+from .numbers import shown
+from .prediction import Average
+from .rounding import interval_of, near_miss
+from .steps import Step, Worked
 from .typed import Typed, read_number
 
 
@@ -18,6 +23,7 @@ class Diagnosis:
     steps: list[Step]
     theirs: Step | None = None
     ours: Step | None = None
+    alike: dict[str, str] = field(default_factory=dict)  # other kinds with this working, and texts
 
     @property
     def value(self) -> float:
@@ -27,15 +33,10 @@ class Diagnosis:
         return "\n\n".join([escape_markdown(self.text), *(s._repr_markdown_() for s in self.steps)])
 
 
-def leeway(typed: Typed) -> float:
-    """Half a unit of the last decimal typed. Under two decimals, "0.9" would match too much."""
-    return 0.5 * 10.0 ** -min(max(typed.decimals if typed.decimals is not None else 4, 2), 4) + 1e-9
-
-
-def rounds_to(value: float, typed: Typed) -> bool:
-    """Whether the value, rounded as far as the typed number was, is that number."""
-    coarse = 0.5 * 10.0**-typed.decimals if typed.decimals is not None else 0
-    return abs(typed.value - value) <= max(coarse, leeway(typed))
+class Judgement(NamedTuple):
+    verdict: Literal["right", "near_miss", "no_number", "explained", "unknown"]
+    text: str
+    causes: list[Diagnosis]
 
 
 def diagnose(result: Worked, number: object, step: Step | None = None) -> list[Diagnosis]:
@@ -43,61 +44,107 @@ def diagnose(result: Worked, number: object, step: Step | None = None) -> list[D
 
     The number is taken as the final answer, or as the answer to `step` if that is given.
     """
+    return judge(result, number, step).causes
+
+
+def judge(result: Worked, number: object, step: Step | None = None) -> Judgement:
+    """The one verdict on a number. It is right here only if the quiz would mark it right."""
     typed, goal = read_number(number), step or result.last_step
+    if isnan(goal.value):
+        text = f"No number exists here. {result.reason}".strip()
+        return Judgement("no_number", text, _causes(result, goal, typed))
+    if typed.matches(goal.value):
+        return Judgement("right", "That is our answer too.", [])
+    if interval_of(goal).accepts(typed.value):
+        # Another method can end this close to ours. An exact match then says more than rounding.
+        if typed.is_precise and not _fits(typed, goal, result, rounding=True):
+            text = "Rounding could explain that, but it is exactly what another method gives."
+            if causes := _search(with_one_change(result), result, goal, typed):
+                return Judgement("explained", text, causes)
+        text = f"That counts as right. Ours is {shown(goal.value)}, and rounding explains the gap."
+        return Judgement("right", text, [])
+    if text := near_miss(typed, goal.value):
+        return Judgement("near_miss", text, [])
+    if causes := _causes(result, goal, typed):
+        return Judgement("explained", "", causes)
+    return Judgement("unknown", "None of the usual conventions or slips gives that number.", [])
 
-    def near(value: float) -> bool:
-        return abs(typed.value - value) <= leeway(typed)
 
-    def near_if_rounded(reached: Step) -> bool:
-        return any(near(reached.replay({}, decimals)) for decimals in EARLY_ROUNDINGS)
+def _causes(result: Worked, goal: Step, typed: Typed) -> list[Diagnosis]:
+    """The simplest explanations that fit. Each further guess would also fit more by chance."""
+    stopped = [
+        Diagnosis(
+            "stopped_early",
+            f"It stops too soon: this is the step “{earlier.name}”.",
+            _up_to(result, earlier),
+            ours=goal,
+        )
+        for earlier in goal.sources.values()
+        if earlier in result.steps
+        and goal.quantity.role != "clip"  # that has a slip of its own
+        and any(_fits(typed, earlier, result, rounding) for rounding in (False, True))
+    ]
+    singles = with_one_change(result)
+    return (
+        _search(singles, result, goal, typed) + stopped
+        or _search(singles, result, goal, typed, rounding=True)
+        or _search(combined(result, singles, thorough=typed.is_precise), result, goal, typed)
+    )
 
-    def within_rounding(reached: Step) -> bool:
-        low, high = reached.range({})
-        return near(min(max(typed.value, low), high))
 
-    if near(goal.value):
+def _search(
+    methods: Iterable[Method], result: Worked, goal: Step, typed: Typed, rounding: bool = False
+) -> list[Diagnosis]:
+    """The methods that give the number. Those with the same working become one diagnosis."""
+    found: dict[object, Diagnosis] = {}
+    for kind, text, other in methods:
+        for reached in _counterparts(other, result, goal, typed):
+            if not _same(reached, goal) and _fits(typed, reached, other, rounding):
+                steps = _up_to(other, reached)
+                theirs, ours = _parting(steps, result)
+                working = theirs.name, round(theirs.value, 9), round(reached.value, 9)
+                if working in found:
+                    found[working].alike[kind] = text
+                else:
+                    remark = " Earlier steps were rounded too." * rounding
+                    found[working] = Diagnosis(kind, text + remark, steps, theirs, ours)
+                break
+    return list(found.values())
+
+
+def _fits(typed: Typed, step: Step, working: Worked, rounding: bool) -> bool:
+    """With `rounding`, each step shown is rounded alike. A whole interval would fit too much."""
+    if not rounding:
+        return typed.matches(step.value)
+    decimals = (2, 3) if typed.is_precise else (2,)
+    return any(typed.matches(step.with_steps_rounded(n, working.steps)) for n in decimals)
+
+
+def _counterparts(other: Worked, result: Worked, goal: Step, typed: Typed) -> list[Step]:
+    """The other method's steps that answer the same question as `goal`."""
+    if goal is not result.last_step:
+        return [step for step in other.steps if step.name == goal.name]
+    raw = other.raw if isinstance(other, Average) else other.value
+    # Our own result before clipping is no sign of any other change.
+    if isinstance(result, Average) and isclose(raw, result.raw):
+        return other.steps[-1:] if other.quantity is result.average else []
+    # Writing out a working is the slow part, so pass over those that end far away.
+    if not any(isclose(typed.value, end, rel_tol=0.05, abs_tol=0.02) for end in (other.value, raw)):
         return []
-    exact, rounded = [], []
-    if within_rounding(goal):
-        text = "The method is right, but earlier steps were rounded. Round only at the end."
-        exact.append(Diagnosis("rounded_early", text, _up_to(result.steps, goal)))
-    for kind, slip in SLIPS.items():
-        other = slip.rework(result)
-        reached = other and _counterpart(other, result, goal)
-        if not other or not reached:
-            continue
-        if reached.quantity.role == "clip" and not near(reached.value):
-            reached = other.steps[-2]  # by hand, people often stop before clipping
-        if isnan(reached.value) or _same(reached, goal):
-            continue
-        if near(reached.value):
-            exact.append(_diagnosis(kind, slip.text, _up_to(other.steps, reached), result))
-        elif near_if_rounded(reached):
-            text = f"{slip.text} Earlier steps were rounded too."
-            rounded.append(_diagnosis(kind, text, _up_to(other.steps, reached), result))
-    for earlier in goal.sources.values():
-        if earlier in result.steps and (near(earlier.value) or near_if_rounded(earlier)):
-            text = f"It stops too soon: this is the step “{earlier.name}”."
-            exact.append(Diagnosis("stopped_early", text, _up_to(result.steps, earlier), ours=goal))
-    return exact or rounded
+    # By hand, people often stop before clipping.
+    return [other.last_step] if raw == other.value else [other.last_step, other.steps[-2]]
 
 
-def _counterpart(other: Worked, result: Worked, goal: Step) -> Step | None:
-    if goal is result.last_step:
-        return other.last_step
-    return next((step for step in other.steps if step.name == goal.name), None)
-
-
-def _up_to(steps: list[Step], last: Step) -> list[Step]:
-    return steps[: steps.index(last) + 1]
+def _up_to(working: Worked, last: Step) -> list[Step]:
+    return working.steps[: working.steps.index(last) + 1]
 
 
 def _same(one: Step, other: Step) -> bool:
     return isclose(one.value, other.value, abs_tol=1e-9)
 
 
-def _diagnosis(kind: str, text: str, steps: list[Step], result: Worked) -> Diagnosis:
+def _parting(steps: list[Step], result: Worked) -> tuple[Step, Step | None]:
     ours = {step.name: step for step in result.steps}
     differing = (s for s in steps if s.name not in ours or not _same(s, ours[s.name]))
     theirs = next(differing, steps[-1])
-    return Diagnosis(kind, text, steps, theirs, ours.get(theirs.name))
+    return theirs, ours.get(theirs.name)

@@ -75,13 +75,16 @@ _NO_HALF = _either(
 )
 
 
+def _weight_of(result: Worked | None) -> Worked | None:
+    return result.weight if isinstance(result, Similarity) else None
+
+
 def _using(applies: Callable[[Any], bool] = lambda c: True, **changes: Any) -> Rework:
     """The same question under other conventions. A function flips or derives a value."""
 
     def rework(result: Worked) -> Worked | None:
         if isinstance(result, Weight):
-            other = rework(result.of)
-            return other.weight if isinstance(other, Similarity) else None
+            return _weight_of(rework(result.of))
         if not isinstance(result, Similarity | Prediction) or not applies(result.conventions):
             return None
         old = result.conventions
@@ -160,6 +163,8 @@ def _unrated_neighbours(result: Worked) -> Worked | None:
 
 
 def _other_side(result: Worked) -> Worked | None:
+    if isinstance(result, Weight):
+        return _weight_of(_other_side(result.of))
     if isinstance(result, Prediction):
         side: Side = "items" if result.side == "users" else "users"
         return Prediction(result.ratings, result.user, result.item, side, result.conventions)
@@ -200,6 +205,16 @@ def _measure(name: str) -> Slip:
 
     return Slip(f"The measure was {MEASURES[name]}.", _using(related, measure=name))
 
+
+def _top(k: int) -> Slip:
+    def rework(result: Worked) -> Worked | None:
+        some_left_out = isinstance(result, Prediction) and k < len(result.around.eligible)
+        return _using(k=k)(result) if some_left_out else None
+
+    return Slip(f"The number of neighbours was k = {k}.", rework)
+
+
+OTHER_K = {f"k={k}": _top(k) for k in range(1, 6)}
 
 # The commonest come first, and that is the order in which `diagnose` names them.
 SLIPS: dict[str, Slip] = {

@@ -1,8 +1,8 @@
 """A result together with its working, one step at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Container
 from functools import cached_property
-from math import isfinite, isnan
+from math import isnan
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from .notation import Latex, escape_markdown, escape_tex
 from .numbers import DECIMALS, about, digits_of, is_rounded
 
 MOST_DECIMALS = 12
-EARLY_ROUNDINGS = (2, 3, 4)  # the decimals that people keep when they work by hand
 
 
 class Step:
@@ -77,24 +76,17 @@ class Step:
         own = frozenset(cell for number in self.numbers for cell in number.cells)
         return own.union(*(source.cells for source in self.sources.values()))
 
-    def replay(self, answers: "Mapping[Step, float]", decimals: int | None = None) -> float:
-        """This step again from someone's own answers. Other steps are rounded to `decimals`."""
+    def with_steps_rounded(self, decimals: int, only: "Container[Step] | None" = None) -> float:
+        """This step again, with the results of all earlier steps rounded, or `only` of some."""
 
         def read(number: Term) -> float:
             source = self.sources.get(number.source)
-            if source is None or source in answers:
-                return answers[source] if source else number.value
-            value = source.replay(answers, decimals)
-            return value if decimals is None else round(value * (1 + 1e-14), decimals)
+            if source is None or (only is not None and source not in only):
+                return number.value
+            return round(source.with_steps_rounded(decimals, only) * (1 + 1e-14), decimals)
 
         with np.errstate(all="ignore"):
             return evaluate(self.term, read)
-
-    def range(self, answers: "Mapping[Step, float]") -> tuple[float, float]:
-        """The least and the most that the step comes to, with earlier steps rounded or not."""
-        values = [self.replay(answers, decimals) for decimals in (None, *EARLY_ROUNDINGS)]
-        finite = [value for value in values if isfinite(value)] or [np.nan]
-        return min(finite), max(finite)
 
     def latex(self) -> str:
         """The whole line: formula = substitution = result."""

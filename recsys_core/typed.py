@@ -12,6 +12,9 @@ from .refusal import RefusalError
 
 LONGEST = 200
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+_WORKING = r"^(?!.*\bor\b).*(?<![<>!])[=≈]"  # in "22/23.9 = 0.92" the answer comes last
+# Only words that leave the number as it is: "2 thousand" and "4 or five" must be refused.
+_UNIT = r"\s*(?:(?:star|point|rating|item|film|user|word|document|sale|unit)s?|stories)$"
 _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "x": "*", "÷": "/", "⁄": "/", "^": "**"}
     | {",": ".", "٫": ".", "[": "(", "]": ")", "%": "/100"}
@@ -25,12 +28,30 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-_FUNCTIONS: dict[str, Callable[[float], float]] = {"sqrt": math.sqrt, "ln": math.log, "abs": abs}
+_FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "sqrt": math.sqrt,
+    "ln": math.log,
+    "lg": math.log10,
+    "abs": abs,
+}
 
 
 class Typed(NamedTuple):
     value: float
     decimals: int | None  # None for a fraction or a root, which is exact
+
+    @property
+    def leeway(self) -> float:
+        """Half a unit of the last decimal. Under two decimals, "0.9" would match too much."""
+        return 0.5 * 10.0 ** -min(max(4 if self.decimals is None else self.decimals, 2), 4) + 1e-9
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether it is unlikely to match a value by chance."""
+        return self.decimals is None or self.decimals > 2
+
+    def matches(self, value: float) -> bool:
+        return abs(self.value - value) <= self.leeway
 
 
 def read_number(text: object) -> Typed:
@@ -42,8 +63,8 @@ def read_number(text: object) -> Typed:
         raise RefusalError(f"That is longer than {LONGEST} characters.")
     plain = _plain(original)
     source = re.sub(_NUMBER, lambda number: repr(float(number[0])), plain)
-    source = re.sub(rf"(?:√|sqrt)\s*({_NUMBER})", r"sqrt(\1)", source).replace("√", "sqrt")
-    source = re.sub(r"(?<=[\d)])\s*(?=\(|sqrt|ln)", "*", source)
+    source = re.sub(rf"(sqrt|ln|lg)\s*({_NUMBER})", r"\1(\2)", source.replace("√", "sqrt"))
+    source = re.sub(r"(?<=[\d)])\s*(?=\(|sqrt|ln|lg)", "*", source)
     try:
         if re.search(r"\.\d*\.", plain):
             raise SyntaxError
@@ -62,7 +83,9 @@ def read_number(text: object) -> Typed:
 
 def _plain(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text).replace("²", "^2").replace("³", "^3")
-    text = unicodedata.normalize("NFKC", text).lower().translate(_SPELLINGS).lstrip("=≈~ ")
+    text = unicodedata.normalize("NFKC", text).lower().rstrip(".= ")
+    text = re.sub(_UNIT, "", re.sub(_WORKING, "", text))
+    text = re.sub(r"log_?10(?=[ (])", "lg", text).translate(_SPELLINGS).lstrip("~ ")
     return re.sub(r"^(-?)(\d+) +(\d+/\d+)$", r"\1(\2+\3)", text)  # 3 1/2 is three and a half
 
 

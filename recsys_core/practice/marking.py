@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import copysign, isfinite
 from typing import TYPE_CHECKING, Literal
 
-from ..diagnosis import leeway, rounds_to
 from ..refusal import RefusalError
+from ..rounding import Interval, interval_of, near_miss
 from ..steps import Step
 from ..typed import Typed, read_number
 
@@ -25,50 +24,45 @@ def mark(problem: "Problem", answers: Mapping[str, object]) -> dict[str, Mark]:
     for name in answers.keys() - {step.name for step in problem.steps}:
         raise RefusalError(f'This problem has no step called "{name}".')
     marks: dict[str, Mark] = {}
-    given: dict[Step, Typed] = {}
-    sound: dict[Step, float] = {}
+    carried: dict[Step, Interval] = {}
     for step in (step for step in problem.steps if step.name in answers):
         try:
             typed = read_number(answers[step.name])
         except RefusalError as error:
             marks[step.name] = Mark("unreadable", str(error))
             continue
-        if _within(typed, *step.range({}), *step.range(sound)):
-            marks[step.name], sound[step] = Mark("right", "Right."), typed.value
-        elif len(sound) < len(given) and _follows(typed, step, given):
+        honest = interval_of(step)
+        if honest.accepts(typed.value):
+            marks[step.name], carried[step] = Mark("right", "Right."), honest.rounded()
+            continue
+        used = _answers_used(step, carried)
+        slips = {one for one in used if marks[one.name].verdict != "right"}
+        repeated = {one for one in used if carried[one].exact == typed.value}
+        if not slips or not interval_of(step, carried).accepts(typed.value):
+            marks[step.name] = Mark("wrong", near_miss(typed, step.value) or "Not right.")
+        elif repeated and used == slips | repeated:  # such as √1 = 1, with no other right number
+            marks[step.name] = Mark("wrong", "Not right. Repeating a number shows no method.")
+        else:
             text = "This follows correctly from your earlier number, so it earns its mark."
             marks[step.name] = Mark("follows", text)
-        else:
-            marks[step.name] = Mark("wrong", _near_miss(typed, step.value) or "Not right.")
-        given[step] = typed
+        carried[step] = _as_used_later(typed)
     return marks
 
 
-def _follows(typed: Typed, step: Step, given: dict[Step, Typed]) -> bool:
-    own = {earlier: answer.value for earlier, answer in given.items()}
-    reached = step.replay(own)
-    # Zeros lead only to zeros, which shows no method. Nor can a step follow a slip it doesn't use.
-    if not typed.value or not isfinite(reached) or reached == step.replay({}):
-        return False
-    # A calculator holds more digits than were typed: each answer stands for all that round to it.
-    unseen = sum(
-        abs(step.replay(own | {earlier: answer.value + leeway(answer)}) - reached)
-        for earlier, answer in given.items()
-        if answer.decimals
-    )
-    return _within(typed, reached - unseen, reached + unseen, *step.range(own))
+def _answers_used(step: Step, answered: Mapping[Step, Interval]) -> set[Step]:
+    """The answers that go into a step, directly or through steps that were left out."""
+    return {
+        used
+        for source in step.sources.values()
+        for used in ({source} if source in answered else _answers_used(source, answered))
+    }
 
 
-def _near_miss(typed: Typed, value: float) -> str:
-    if typed.decimals is None:
-        return ""
-    if typed.decimals < 2 and rounds_to(value, typed):
-        return "Close, but rounded too far. Give two decimals or more."
-    if typed.decimals >= 2 and 0 < (value - typed.value) * copysign(1, value) < 10**-typed.decimals:
-        return "Close, but the digits were cut off. Round the last one."
-    if 0 < value < 1 and abs(typed.value - 100 * value) <= 0.5:
-        return "That looks like a percentage. Add the % sign, or divide by 100."
-    return ""
+def _as_used_later(typed: Typed) -> Interval:
+    """A typed number may be rounded further, or a calculator may hold more of its digits."""
+    low, exact, high = Interval.around(typed.value).rounded()
+    unseen = typed.leeway if typed.decimals else 0
+    return Interval(min(low, exact - unseen), exact, max(high, exact + unseen))
 
 
 def score(problem: "Problem", marks: Mapping[str, Mark]) -> float:
@@ -77,9 +71,3 @@ def score(problem: "Problem", marks: Mapping[str, Mark]) -> float:
     left_out = len(problem.steps) - len(marks) if last and last.verdict == "right" else 0
     earned = sum(one.verdict in ("right", "follows") for one in marks.values())
     return (earned + left_out) / len(problem.steps)
-
-
-def _within(typed: Typed, *values: float) -> bool:
-    ends = [value for value in values if isfinite(value)]
-    slack = max(leeway(typed), 5.1e-4)  # three right decimals are always enough
-    return bool(ends) and min(ends) - slack <= typed.value <= max(ends) + slack

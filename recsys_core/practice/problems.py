@@ -15,7 +15,7 @@ from ..slips import SLIPS
 from ..steps import Step
 from .topics import TOPICS, Question, Table
 
-CLEAR_GAP = 0.015  # beyond the accepted range; three times the leeway of a two-decimal answer
+CLEAR_GAP = 0.015  # between a trap and the answer; three times the leeway of two decimals
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,10 @@ def _is_sound(question: Question) -> bool:
 
 
 def _avoids(question: Question, traps: tuple[str, ...]) -> bool:
-    low, high = question.result.last_step.range({})
+    """Which draws pass decides each problem's numbers, so this test must stay as it is."""
+    last = question.result.last_step
+    ends = [last.value, *filter(isfinite, map(last.with_steps_rounded, (2, 3, 4)))]
+    low, high = min(ends), max(ends)
     for trap in traps:
         other = SLIPS[trap].rework(question.result)
         if other and low - CLEAR_GAP <= other.value <= high + CLEAR_GAP:

@@ -70,7 +70,7 @@ def _form(view: View, problem: Problem) -> Content:
             f"li.ask.{given.verdict if given else ''}",
             tag("label", tag("b", step.name), box),
             tag(
-                "div", _feedback(problem, step, text, given) if given else None, aria_live="polite"
+                "div", _feedback(problem, step, text, marks) if given else None, aria_live="polite"
             ),
             hints,
             data_cells=cell_keys(step.cells),
@@ -116,7 +116,11 @@ def _hint(step: Step, level: int) -> Html:
     )
 
 
-def _feedback(problem: Problem, step: Step, typed: str, given: Mark) -> Content:
+def _feedback(problem: Problem, step: Step, typed: str, marks: dict[str, Mark]) -> Content:
+    given = marks[step.name]
     text = given.text + " That cost no attempt." * (given.verdict == "unreadable")
     found = diagnose(problem.result, typed, step) if given.verdict == "wrong" else []
+    # A method that goes astray at a step that the student got right cannot be theirs.
+    right = {name for name, one in marks.items() if one.verdict == "right"}
+    found = [one for one in found if not (one.theirs and one.theirs.name in right)]
     return [tag("p.verdict", f"{_SIGNS[given.verdict]} {text}"), explanations(found)]

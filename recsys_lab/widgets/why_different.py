@@ -1,11 +1,9 @@
 """Why is my answer different?"""
 
-from recsys_core import diagnose
-from recsys_core.diagnosis import Diagnosis, rounds_to
+from recsys_core.diagnosis import Diagnosis, judge
 from recsys_core.numbers import shown
 from recsys_core.refusal import RefusalError
 from recsys_core.steps import Worked
-from recsys_core.typed import read_number
 
 from ..markup import Content, Html, tag
 from ..view import View
@@ -27,19 +25,12 @@ def why_different(view: View, result: Worked) -> Content:
 
 def _verdict(result: Worked, typed: str) -> Content:
     try:
-        same = rounds_to(result.value, read_number(typed))
+        verdict, text, causes = judge(result, typed)
     except RefusalError as error:
         return note(str(error), style="warn")
-    found = explanations(diagnose(result, typed))
-    if same:
-        return [
-            note("That is our answer too, to as many decimals as you gave.", style="good"),
-            found,
-        ]
-    return found or note(
-        "None of the usual conventions or slips gives that number. Check your working against "
-        "each step above, and type three decimals if you have them."
-    )
+    if verdict == "unknown":
+        text += " Check your working against each step above. Type three decimals if you have them."
+    return [text and note(text, style="good" if verdict == "right" else ""), explanations(causes)]
 
 
 def explanations(found: list[Diagnosis]) -> Content:
@@ -64,5 +55,6 @@ def _explanation(one: Diagnosis) -> Html:
     return tag(
         "div.diagnosis",
         tag("p", tag("b", one.text), parting),
+        [tag("p", f"Or, with the same working: {text}") for text in list(one.alike.values())[:1]],
         fold("That method’s working", tag("ol.steps", steps)),
     )

@@ -1,0 +1,59 @@
+"""The other methods that a diagnosis tries: ours with one thing changed, or with two."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .likeness import Similarity, Weight
+from .prediction import Prediction, TypedAverage
+from .slips import OTHER_K, SLIPS
+from .steps import Worked
+
+CHANGES = SLIPS | OTHER_K
+BY_HAND = 200  # the most ratings on which every pair of changes is tried
+# Textbook formulas that are more than one change away from ours.
+TEXTBOOK = (
+    ("pearson", "negatives_kept"),
+    ("pearson", "centred"),
+    ("negatives_kept", "centred"),
+    ("pearson", "negatives_kept", "centred"),
+)
+
+
+class Method(NamedTuple):
+    kind: str
+    text: str
+    result: Worked
+
+
+def with_one_change(result: Worked) -> list[Method]:
+    return list(_changed(Method("", "", result), CHANGES))
+
+
+def combined(result: Worked, singles: list[Method], thorough: bool) -> Iterator[Method]:
+    """The textbook formulas and, if `thorough`, each convention with every other change."""
+    methods = {single.kind: single for single in singles}
+    for *first, last in TEXTBOOK:
+        if start := methods.get("+".join(first)):
+            for method in _changed(start, [last]):
+                methods[method.kind] = method
+                yield method
+    if not thorough or _size(result) > BY_HAND:
+        return
+    untried = list(CHANGES)
+    for single in singles:
+        if isinstance(single.result, Similarity | Weight | Prediction | TypedAverage):
+            untried.remove(single.kind)  # the order of two conventions makes no difference
+            yield from _changed(single, [k for k in untried if f"{single.kind}+{k}" not in methods])
+
+
+def _changed(start: Method, kinds: Iterable[str]) -> Iterator[Method]:
+    for kind in kinds:
+        if other := CHANGES[kind].rework(start.result):
+            text = f"{start.text} {CHANGES[kind].text}".strip()
+            yield Method(f"{start.kind}+{kind}".strip("+"), text, other)
+
+
+def _size(result: Worked) -> int:
+    if isinstance(result, Similarity):
+        return len(result.comparison.pairs.ratings)
+    return len(result.ratings) if isinstance(result, Prediction) else 0
