@@ -56,13 +56,18 @@ def uses(tab):
 def slowest_control(page, data, upload):
     tab = Tab(page)
     tab.visitor.upload = upload
+    rated = upload if data == "upload" else movielens()
     start = DEFAULT.changed(
-        data=data, demand="data", newcomer=data != "table", my_ratings=[(0, 5), (9, 4)]
+        data=data,
+        demand="data",
+        newcomer=data != "table",
+        stars=[(rated.items[i], 5) for i in (0, 9)],
     )
     tab.visitor.move_to(start)
     times = []
     for name, (do, args, value) in uses(tab.draw()).items():
         tab.visitor.move_to(start)
+        tab.link = tab.visitor.token
         whole = seconds(lambda do=do, args=args, value=value: tab.do(do, *args, value=value))
         times.append((tab.first_reply, whole, name))
     replies, wholes, _ = zip(*times, strict=True)

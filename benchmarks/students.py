@@ -10,6 +10,7 @@ from websockets.asyncio.client import connect
 
 from recsys_lab import links
 from recsys_lab.lesson import DEFAULT
+from recsys_lab.movielens import movielens
 
 
 def _rating(table):
@@ -25,7 +26,10 @@ def _setting(name, values):
 
 
 def _star(random):
-    return {"do": "rate_item", "args": [random.randrange(40), random.randint(1, 5)]}
+    return {
+        "do": "rate_item",
+        "args": [movielens().items[random.randrange(40)], random.randint(1, 5)],
+    }
 
 
 def _story(random):
@@ -77,7 +81,7 @@ class Student:
         """The seconds until the whole reply has come."""
         message = self._message()
         widget = message.rerun_script.widget_states.widgets.add()
-        sent = {"id": secrets.token_hex(4), "link": self.link, "events": [event]}
+        sent = {"id": secrets.token_hex(4), "link": self.link, "events": [event], "stored": {}}
         widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.widget}__events"
         widget.json_trigger_value = json.dumps([{"event": "message", "value": sent}])
         seconds = await self._rerun(message)

@@ -30,7 +30,7 @@ REMEDIES = card(
     "Four remedies",
     tag(
         "ol.plain",
-        tag("li", tag("b", "Popular items"), " need no ratings at all."),
+        tag("li", tag("b", "Popular items"), " need no ratings from the new user."),
         tag("li", tag("b", "Content-based"), " suggestions work from one liked item."),
         tag("li", tag("b", "A hybrid"), " mixes in other evidence, such as age or region."),
         tag("li", tag("b", "Ask"), " for a few varied ratings at sign-up."),
@@ -61,7 +61,8 @@ def _lectures_user(view: View) -> Content:
         Prediction(r, new, item, "items", lenient),
         Prediction(r, new, item, "users", Conventions()),
     )
-    view.pace([] if by_items.reason else by_items.steps)
+    view.pace(by_items, about=item)
+    view.on_screen = r
     lone = by_items.seen.by_user.counts[new] == 1
 
     roles = Roles({(new, item): "target"}, {new: "target"}, legend={"target": "to predict"})
@@ -134,11 +135,8 @@ def _lectures_user(view: View) -> Content:
 def _newcomer(view: View) -> Content:
     base, name = view.real_data
     low, high = base.scale
-    mine = {
-        i: stars
-        for i, stars in view.lesson.my_ratings
-        if i < len(base.items) and low <= stars <= high
-    }
+    known = base.remember("item places", lambda: {item: i for i, item in enumerate(base.items)})
+    mine = {known[item]: r for item, r in view.lesson.stars if item in known and low <= r <= high}
     you = "You" if "You" not in base.users else distinct([*base.users, "You"])[-1]
     r = base.with_user(you, {base.items[item]: stars for item, stars in mine.items()})
     model = view.worked_out(base, list_model, keep=1)
@@ -157,6 +155,7 @@ def _newcomer(view: View) -> Content:
                 r, you, LIST_LENGTH, method, min_ratings=least, model=model, fallback=False
             )
 
+    view.on_screen = [("item", "rating"), *((base.items[i], r) for i, r in mine.items())]
     offered = dict.fromkeys([*varied_items(base), *mine])
     rating = card(
         "Rate a few that you know",
@@ -166,10 +165,7 @@ def _newcomer(view: View) -> Content:
         search_box(
             view, "Another", base, base.by_item, lambda item: star_row(base, item, mine.get(item))
         ),
-        controls.row(
-            controls.button("Undo", "undo", disabled=not view.visitor.history),
-            controls.changer("Clear all", {"my_ratings": ()}),
-        ),
+        edit_buttons(view, "stars"),
     )
     working = _opened(view, r, lists)
     cards = tag("div.lists", (_list(view, method, lists[method]) for method in HOW))
@@ -200,7 +196,7 @@ def _list(view: View, method: str, suggestions: Suggestions | None) -> Html:
             "li",
             controls.changer(
                 tag("bdi", one.item),
-                {"suggestion": (method, one.column), "shown": 0},
+                {"suggestion": (method, one.column)},
                 style="plain",
                 pressed=view.lesson.suggestion == (method, one.column),
             ),
@@ -217,7 +213,7 @@ def _opened(view: View, r: Ratings, lists: dict[str, Suggestions | None]) -> Con
     one = next((one for one in lists.get(method) or () if one.column == item), None)
     if one is None:
         return small("Pick any suggestion to see its working.")
-    view.pace(one.steps)
+    view.pace(one.working)
     you = r.by_user.cell(len(r.users) - 1, item)
     used = [
         you,

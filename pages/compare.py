@@ -1,4 +1,4 @@
-"""Every method, tested on ratings that it has not seen."""
+"""Six methods, tested on ratings that it has not seen."""
 
 from collections.abc import Mapping
 from math import isnan
@@ -16,8 +16,9 @@ from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, fold, grid, heading, note, progress_bar, small
 from recsys_lab.widgets.matrix import editor
-from recsys_lab.widgets.ratings_card import data_button, edit_buttons
+from recsys_lab.widgets.ratings_card import data_button, edit_buttons, extender
 from recsys_lab.widgets.working import paced_steps
+from recsys_lab.work import key_of
 
 IDEA = (
     "To test fairly, hide a random fifth of the ratings: the hold-out. Train on the rest. Then "
@@ -56,7 +57,8 @@ def lesson(view: View) -> Content:
     trial = SmallTest(
         np.array(state.trial.column(0)), np.array(state.trial.column(-1)), n=3, liked_from=4
     )
-    view.pace(trial.steps, len(trial.steps) + 1)  # the results come last
+    view.pace(None, trial.steps, len(trial.steps) + 1)  # the results come last
+    view.on_screen = r
 
     reports: dict[str, Report] = {}
     for method in METHODS:
@@ -82,7 +84,7 @@ def lesson(view: View) -> Content:
             controls.number(view, "split_seed", "Seed of the split"),
         ),
         r is not view.ratings
-        and view.lesson.edited
+        and key_of("table", state)
         and note("Your matrix is too small to test on, so this is MovieLens."),
         tag("div", waiting and progress_bar(f"Testing: {waiting[0]}…", len(reports), len(METHODS))),
         view.spoiler(_results(view, r, reports, formulas)) if reports else None,
@@ -101,7 +103,7 @@ def lesson(view: View) -> Content:
             tag(
                 "div.stack.pinned",
                 editor(view, "trial", cells="test", named_columns=True),
-                edit_buttons(view, "trial", ("+ Film", 0, "Film ")),
+                edit_buttons(view, "trial", extender("trial", "Film", 0, "Film ")),
                 small(
                     "The list is the 3 films predicted highest. A true rating of 4 or more "
                     "counts as liked."

@@ -10,6 +10,7 @@ from recsys_core.numbers import shown
 from recsys_core.rankers import genre_profile
 from recsys_core.recommendation import recommend
 from recsys_core.steps import Worked
+from recsys_core.words import suitable_threshold
 from recsys_lab.charts.ranking import match_chart
 from recsys_lab.lesson import defaults
 from recsys_lab.markup import Content, tag
@@ -71,9 +72,12 @@ def lesson(view: View) -> Content:
 
 def _news(view: View) -> Content:
     state = view.lesson
+    threshold = state.threshold
+    if threshold is None:
+        threshold = suitable_threshold([story.text for story in state.stories], state.tf)
     stories = Stories(
         [Story(story.text, story.category, story.location) for story in state.stories],
-        *(state.tf, state.idf, state.threshold if state.binary else None),
+        *(state.tf, state.idf, threshold if state.binary else None),
     )
     rated = {place: story.rating for place, story in enumerate(state.stories) if story.rating}
     profile = Profile(stories.vectors, rated, (1, 5))
@@ -91,7 +95,11 @@ def _news(view: View) -> Content:
     word = features.index(state.word) if state.word in features else stories.top_word(story)
 
     title, result = _stage_result(view, stories, profile, story, word) if features else ("", None)
-    view.pace(result.steps if result and not result.reason else [])
+    view.pace(result, about=title)
+    view.on_screen = [
+        ("story", "category", "location", "rating"),
+        *((one.text, one.category, one.location, one.rating) for one in state.stories),
+    ]
     options = [
         controls.row(
             controls.select(view, "tf", "TF", TF),
@@ -102,12 +110,10 @@ def _news(view: View) -> Content:
                 "A word’s entry",
                 {True: "1 or 0, by a threshold", False: "Its TF-IDF"},
             ),
-            state.binary and controls.number(view, "threshold", "Threshold"),
+            state.binary and controls.number(view, "threshold", "Threshold", shown(threshold)),
         )
     ]
-    entries = (
-        f"1 where TF-IDF reaches {shown(state.threshold)}" if state.binary else "the TF-IDF weights"
-    )
+    entries = f"1 where TF-IDF reaches {shown(threshold)}" if state.binary else "the TF-IDF weights"
     working = [
         controls.tabs(view, "stage", {stage: text[0] for stage, text in STAGES.items()}, "Stages"),
         answer(view, title, result.value, result.reason or STAGES[state.stage][1])
@@ -228,7 +234,8 @@ def _films(view: View) -> Content:
     ]
     film = view.lesson.story if view.lesson.story in ranking else [*ranking, 0][0]
     result, idf = profile.explain(film), genre_weights(r)[0].idf
-    view.pace([] if result.reason else result.steps)
+    view.pace(result, about=film)
+    view.on_screen = r
     weights, vector = profile.weights.value, profile.vectors.table[film]
     genres = [
         [

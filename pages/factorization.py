@@ -34,7 +34,7 @@ from recsys_lab.widgets.layout import (
 from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.player import factor_tables, player_bar, product_tables
-from recsys_lab.widgets.ratings_card import ratings_card, scale_fields
+from recsys_lab.widgets.ratings_card import edit_buttons, ratings_card, scale_fields
 from recsys_lab.widgets.working import answer, paced_steps
 
 IDEA = (
@@ -55,6 +55,7 @@ def lesson(view: View) -> Content:
     settings, cell = settings_for(state, r), chosen_cell(view, r)
     if len(r) >= REAL_DATA and state.cell is None:  # one of the cells in the moving tables
         cell = best_known(r.by_user, 1)[0], best_known(r.by_item, 1)[0]
+    view.on_screen = r
     inputs = _inputs(view, r, settings, cell)
     top = [heading(view, IDEA, TRIES), tag("div.claim", _claim(state))]
     try:
@@ -126,7 +127,7 @@ def _working(
     cost = Worked(descent.cost).last_step
     cost_steps = [*cost.sources.values(), cost]
     product = guess.steps[0]
-    view.pace([product, *update.steps, *cost_steps])
+    view.pace(guess, [product, *update.steps, *cost_steps], answer_at=1, about=cell)
     titles = {
         product: f"Step {step}: one prediction",
         update.steps[
@@ -191,7 +192,14 @@ def _inputs(view: View, r: Ratings, settings: Settings, cell: tuple[int, int]) -
     )
     if state.one_rating:
         back = controls.changer("Back to the matrix", defaults(*TRAINING))
-        return card("One rating", editor(view, "single"), knobs, controls.row(back), more)
+        return card(
+            "One rating",
+            editor(view, "single"),
+            edit_buttons(view, "single"),
+            knobs,
+            controls.row(back),
+            more,
+        )
 
     def aimed(user: int, item: int) -> dict[str, Any]:
         return {"cell": (user, item), "parameter": None}

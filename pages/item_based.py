@@ -1,11 +1,12 @@
 """Predict a rating from similar items."""
 
+from recsys_core.conventions import Conventions
 from recsys_core.numbers import shown
 from recsys_core.prediction import Prediction
 from recsys_lab.data_choice import example_changes
 from recsys_lab.markup import Content, tag
 from recsys_lab.prediction_lesson import prediction_lesson
-from recsys_lab.selection import chosen_cell, is_lecture
+from recsys_lab.selection import chosen_cell, is_lecture, is_what_if
 from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, grid, handout, heading, small
@@ -14,9 +15,9 @@ IDEA = (
     "The same idea from the other side. The neighbours are now items that people rate like this "
     "one. Average your own ratings of them."
 )
-PROBLEM_3 = example_changes("lecture") | {"cell": (0, 0)}
+PROBLEM_3 = example_changes("lecture")
 TRIES = {
-    "Problem 3, as in the lecture": PROBLEM_3 | {"peek": True},
+    "Problem 3, as in the lecture": PROBLEM_3,
     "Hide the true rating first": PROBLEM_3 | {"peek": False},
     "A larger example, from Stanford’s CS246": example_changes("stanford"),
 }
@@ -32,10 +33,11 @@ def lesson(view: View) -> Content:
     state, r = view.lesson, view.ratings
     user, item = chosen_cell(view, r)
     # Only the lecture's own problem starts with the answer in view. Any other cell hides it.
-    problem_3 = view.editable and state.example == "lecture" and state.cell is None
+    problem_3 = is_what_if(view) and state.cell is None
     peek = problem_3 if state.peek is None else state.peek
     result = Prediction(r, user, item, "items", state.conventions(hide_known=not peek))
-    notes = is_lecture(view) and (user, item, state.measure) == (0, 0, "cosine") and _handout(peek)
+    as_printed = is_lecture(view) and state.conventions() == Conventions()
+    notes = as_printed and (user, item) == (0, 0) and _handout(peek)
     both = _side_by_side(view, result)
     return [
         heading(view, IDEA, TRIES),

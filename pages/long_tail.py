@@ -15,7 +15,7 @@ from recsys_lab.movielens import CREDIT, movielens
 from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, columns, grid, heading, small
-from recsys_lab.widgets.ratings_card import data_button
+from recsys_lab.widgets.ratings_card import data_button, edit_buttons
 from recsys_lab.widgets.working import answer, paced_steps, step_list
 
 IDEA = (
@@ -37,8 +37,13 @@ SOURCES = {
 
 def lesson(view: View) -> Content:
     demand, unit, name_at, settings = _demand(view)
-    missed = MissedShare(demand, view.lesson.shelf or min(500, max(len(demand) // 4, 1)))
-    view.pace(missed.steps)
+    shelf = view.lesson.shelf
+    if not shelf or shelf > len(demand):
+        shelf = min(500, max(len(demand) // 4, 1))
+    missed = MissedShare(demand, shelf)
+    view.pace(missed, missed.steps)
+    if view.visitor.panel == "share":
+        view.on_screen = [("item", unit.lower()), *((name_at(p), d) for p, d in enumerate(demand))]
     top = (
         [
             tag("bdi", name_at(place)),
@@ -49,11 +54,22 @@ def lesson(view: View) -> Content:
     inputs = [
         card(
             None,
-            controls.select(view, "demand", "Demand comes from", SOURCES),
+            controls.labelled(
+                "Demand comes from",
+                controls.menu(
+                    (({"demand": name, "shelf": None}, title) for name, title in SOURCES.items()),
+                    {"demand": view.lesson.demand, "shelf": None},
+                    "choose_changes",
+                    "demand",
+                ),
+            ),
             controls.slider(
                 view, "shelf", "Items on the shelf, n", 1, len(demand), value=missed.shelf
             ),
-            controls.checkbox(view, "log_axes", "Log axes"),
+            controls.row(
+                controls.number(view, "shelf", "Or type n", str(shelf)),
+                controls.checkbox(view, "log_axes", "Log axes"),
+            ),
             tag("div.stack", settings),
         ),
         card(
@@ -102,7 +118,12 @@ def _demand(view: View) -> tuple[Floats, str, Callable[[int], str], Content]:
         box = controls.field(
             view, "Sales of each item, with spaces between", typed, "type_sales", style="full"
         )
-        return np.sort(state.sales)[::-1].astype(float), "Sales", numbered, box
+        return (
+            np.sort(state.sales)[::-1].astype(float),
+            "Sales",
+            numbered,
+            [box, edit_buttons(view, "sales")],
+        )
     law = power_law(state.catalogue, state.exponent)
     settings = [
         controls.slider(view, "exponent", "Steepness, s", 0, 2, 0.05),

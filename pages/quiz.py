@@ -8,6 +8,7 @@ from recsys_lab.quiz.progress_tab import progress_tab
 from recsys_lab.quiz.worksheet import worksheet_tab
 from recsys_lab.view import View
 from recsys_lab.widgets import controls
+from recsys_lab.widgets.kept_work import exam_under_way
 from recsys_lab.widgets.layout import heading
 
 IDEA = (
@@ -30,5 +31,6 @@ def lesson(view: View) -> Content:
         controls.tabs(
             view, "tab", {name: title for name, (title, _) in TABS.items()}, "Kinds of practice"
         ),
-        tag("div", TABS[tab][1](view), data_key=tab, data_wants_progress=tab == "progress"),
+        exam_under_way(view),
+        tag("div", TABS[tab][1](view), data_key=tab),
     ]

@@ -14,13 +14,13 @@ from recsys_lab.widgets.all_pairs import all_measures, heatmap
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
 from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.picker import picker
-from recsys_lab.widgets.ratings_card import edit_buttons, ratings_card, scale_fields
+from recsys_lab.widgets.ratings_card import edit_buttons, extender, ratings_card, scale_fields
 from recsys_lab.widgets.why_different import why_different
 from recsys_lab.widgets.working import answer, paced_steps
 
 IDEA = (
-    "Two items are alike if the same people rate them alike, and so are two users. A similarity "
-    "turns their two lists of ratings, x and y, into one number."
+    "Two items are alike if people give them like ratings. Two users are alike if they rate the "
+    "same items alike. A similarity turns two lists of ratings, x and y, into one number."
 )
 LECTURE = example_changes("lecture")
 TRIES = {
@@ -39,7 +39,8 @@ def lesson(view: View) -> Content:
     else:
         a, b = chosen_pair(view, view.ratings.sides(state.between)[0])
         found = compare(view.ratings, state.between, a, b, rules)
-    view.pace(found.weight.steps)
+    view.pace(found, found.weight.steps, reveals=len(found.steps))
+    view.on_screen = found.comparison.pairs.ratings
 
     working = [
         answer(view, found.last_step.name, found.value, found.reason or _meaning(found)),
@@ -76,7 +77,7 @@ def _inputs(view: View, found: Similarity) -> Content:
             "Two typed lists",
             small("Type each user’s ratings of items A and B. Any numbers will do."),
             editor(view, "lists", roles, named_columns=True),
-            edit_buttons(view, "lists", ("+ User", 0, "U")),
+            edit_buttons(view, "lists", extender("lists", "User", 0, "U")),
             controls.row(
                 conventions.measure_menu(view),
                 controls.changer("Back to the matrix", {"use_lists": False}),

@@ -1,16 +1,20 @@
 """Predict a rating from similar users."""
 
+from dataclasses import replace
+
+from recsys_core.conventions import Conventions
 from recsys_core.prediction import Prediction, TypedAverage
 from recsys_lab.charts.prediction import MOST_PULLS, pull_chart
 from recsys_lab.data_choice import example_changes
+from recsys_lab.exports import grid_lines
 from recsys_lab.markup import Content
-from recsys_lab.prediction_lesson import headline, prediction_lesson, strongest_pull
+from recsys_lab.prediction_lesson import clicks_to, headline, prediction_lesson, strongest_pull
 from recsys_lab.selection import chosen_cell, is_lecture
 from recsys_lab.view import View
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
 from recsys_lab.widgets.matrix import Roles, editor
-from recsys_lab.widgets.ratings_card import edit_buttons, scale_fields
+from recsys_lab.widgets.ratings_card import edit_buttons, extender, scale_fields
 from recsys_lab.widgets.why_different import why_different
 from recsys_lab.widgets.working import answer, paced_steps
 
@@ -42,7 +46,8 @@ def lesson(view: View) -> Content:
 
 
 def _handout(view: View) -> Content:
-    if view.lesson.measure == "cosine":
+    rules = view.lesson.conventions()
+    if replace(rules, keep_negative=False) == Conventions():
         return handout(
             "The lecture defines user similarity as Pearson, but its 0.965, 0.423 and 0.658 are "
             "cosines, as here. It rounds them first, so it gets 8.726 over 2.046. ",
@@ -60,7 +65,8 @@ def _handout(view: View) -> Content:
         controls.changer(text, LECTURE | {"measure": "pearson"} | changes, style="plain")
         for text, changes in ways.items()
     )
-    return view.lesson.measure == "pearson" and handout(
+    pearson = replace(rules, keep_negative=False, centred=False) == Conventions("pearson")
+    return pearson and handout(
         "The lecture’s 4.26 comes from cosines. Pearson gives 1, −0.866 and −0.982. Then ",
         first,
         "; ",
@@ -78,7 +84,8 @@ def _calculator(view: View) -> Content:
     result = TypedAverage(
         table.column(0), table.column(-1), state.keep_negative, scale, names=table.users
     )
-    view.pace(result.steps)
+    view.pace(result, reveals=clicks_to(result))
+    view.on_screen = grid_lines("", table.users, table.items, table.rows)
     roles = Roles(
         {(int(row), 1): "neighbour" for row in result.chosen}, legend={"neighbour": "counts"}
     )
@@ -86,7 +93,7 @@ def _calculator(view: View) -> Content:
         "Typed neighbours",
         small("Type each neighbour’s similarity, and their rating of the item."),
         editor(view, "neighbours", roles, "typed", named_columns=True),
-        edit_buttons(view, "neighbours", ("+ Neighbour", 0, "Neighbour ")),
+        edit_buttons(view, "neighbours", extender("neighbours", "Neighbour", 0, "Neighbour ")),
         controls.checkbox(view, "keep_negative", "Keep negative neighbours"),
         controls.row(controls.changer("Back to the matrix", {"use_neighbours": False})),
         fold("More options", scale_fields(view), style="rare"),
@@ -101,7 +108,7 @@ def _calculator(view: View) -> Content:
             2,
         ),
         conventions.in_force(f"Plain weighted average. Negative neighbours are {negatives}."),
-        None if result.reason else paced_steps(view),
+        paced_steps(view),
         why_different(view, result),
     ]
     return columns(inputs, working, pull_chart(view, result, result.pulls()[:MOST_PULLS]))

@@ -40,3 +40,9 @@ def count_words(texts: Sequence[str]) -> tuple[list[str], Floats]:
     for row, words in zip(counts, lists, strict=True):
         np.add.at(row, [column[word] for word in words], 1)
     return vocabulary, counts
+
+
+def suitable_threshold(texts: Sequence[str], tf: str) -> float:
+    """A TF-IDF that one use of a fairly rare word reaches, in the longest of these texts too."""
+    longest = max(len(words_in(text)) for text in texts) or 1
+    return 0.6 if tf != "relative" else float(f"{0.6 / longest:.2g}")

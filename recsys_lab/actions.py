@@ -11,17 +11,14 @@ from recsys_core.numbers import shown
 from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
+from . import work
 from .files.cells import clean_name
-from .lesson import ALL_SHOWN, FIELD_TYPES, WORK
+from .lesson import ALL_SHOWN, FIELD_TYPES, WORK, revealed
 from .visitor import Fault, Visitor
 
 Action = Callable[..., None]
 ACTIONS: dict[str, Action] = {}
 _log = logging.getLogger(__name__)
-
-# Choosing one of these asks a new question, so a projector hides the answer again.
-_QUESTIONS = {"cell", "pair", "between", "data", "example", "stage", "topic", "problem", "question"}
-_QUESTIONS |= {"tab", "use_lists", "use_neighbours", "projector", "newcomer", "question_set"}
 
 
 class Event(msgspec.Struct):
@@ -40,9 +37,15 @@ def control_key(do: str, *args: Any) -> str:
 
 
 def perform(visitor: Visitor, event: Event) -> None:
+    before = visitor.lesson
+    _attempt(visitor, event)
+    if visitor.lesson != before:  # an entry that was refused may fit now, as on a wider scale
+        for fault in list(visitor.faults.values()):
+            _attempt(visitor, Event(fault.do, fault.args, fault.typed))
+
+
+def _attempt(visitor: Visitor, event: Event) -> None:
     key = control_key(event.do, *event.args)
-    if event.do not in ("wait", "progress"):
-        visitor.notice = ""
     if isinstance(event.value, str):  # a browser can send half of an emoji
         event.value = event.value.encode(errors="replace").decode()
     try:
@@ -50,7 +53,7 @@ def perform(visitor: Visitor, event: Event) -> None:
         visitor.faults.pop(key, None)
     except RefusalError as error:
         if isinstance(event.value, str):
-            visitor.faults[key] = Fault(event.value[:1000], str(error))
+            visitor.faults[key] = Fault(event.value[:1000], str(error), event.do, event.args)
         else:
             visitor.notice = str(error)
     except Exception:
@@ -59,10 +62,17 @@ def perform(visitor: Visitor, event: Event) -> None:
 
 
 def update(visitor: Visitor, **changes: Any) -> None:
-    new = visitor.lesson.changed(**changes)
-    if "shown" not in changes and new.unlike(visitor.lesson).keys() & _QUESTIONS:
-        new = new.changed(shown=0)
-    visitor.move_to(new)
+    visitor.move_to(visitor.lesson.changed(**changes))
+
+
+def edit(visitor: Visitor, **changes: Any) -> None:
+    """Correct the user's own work."""
+    visitor.move_to(visitor.lesson.changed(**changes), typed=True, correction=True)
+
+
+def rework(visitor: Visitor, **changes: Any) -> None:
+    """Change so much of the user's own work that the version before is worth keeping too."""
+    visitor.move_to(visitor.lesson.changed(**changes), typed=True)
 
 
 @action
@@ -71,10 +81,17 @@ def wait(visitor: Visitor) -> None:
 
 
 @action
+def follow(visitor: Visitor, token: str, page: str | None = None) -> None:
+    visitor.open(token)
+    visitor.going = page
+
+
+@action
 def apply(visitor: Visitor, changes: dict[str, Any]) -> None:
-    update(visitor, **changes)
-    if changes.keys() & {*WORK, "rate"}:
+    if changes.keys() & {*WORK, "rate"}:  # other data ask another question
+        changes = {"shown": 0} | changes
         visitor.faults.clear()
+    update(visitor, **changes)
     visitor.searches.clear()
 
 
@@ -113,7 +130,7 @@ def type_sales(visitor: Visitor, typed: str) -> None:
         raise RefusalError("Type 1 to 100 numbers, each 0 or more, with spaces between them.")
     if any("," in word.rstrip(",") for word in typed.split()):
         raise RefusalError("Put a space between the numbers, and no commas inside them.")
-    update(visitor, sales=sorted(sales, reverse=True))
+    edit(visitor, sales=sorted(sales, reverse=True))
 
 
 @action
@@ -133,9 +150,48 @@ def download(visitor: Visitor, name: str) -> None:
 
 @action
 def reveal(visitor: Visitor, by: int, total: int) -> None:
-    count = max(min(visitor.lesson.shown, total) + by, 0)
+    count = max(revealed(visitor.lesson, total) + by, 0)
     # Once all is shown it stays so, even if a "what if" edit adds a step.
     update(visitor, shown=ALL_SHOWN if count >= total else count)
+
+
+@action
+def restore(visitor: Visitor, key: str) -> None:
+    piece = _kept(visitor, key)
+    apply(visitor, piece.settings)
+    visitor.going = work.KINDS[piece.kind].page_for(visitor.page)
+    visitor.panel = ""
+    if piece.kind == "table":
+        visitor.pasted_table = piece.lesson.table
+
+
+@action
+def discard(visitor: Visitor, key: str) -> None:
+    visitor.discarded = _kept(visitor, key)
+    visitor.brought.discard(key)
+    visitor.storage.remove(key)
+
+
+@action
+def undiscard(visitor: Visitor) -> None:
+    if piece := visitor.discarded:
+        work.keep(visitor.storage, piece.kind, piece.lesson)
+    visitor.discarded = None
+
+
+def _kept(visitor: Visitor, key: str) -> work.Piece:
+    for piece in work.pieces(visitor.storage):
+        if piece.key == key:
+            return piece
+    raise RefusalError("That was changed or discarded in another tab.")
+
+
+@action
+def storage_failed(visitor: Visitor) -> None:
+    visitor.notice = (
+        "This browser will not store your work or your progress, so they last only as long as "
+        "this tab. Save a link, or export your progress, before you close it."
+    )
 
 
 @action
@@ -143,6 +199,9 @@ def undo(visitor: Visitor) -> None:
     if visitor.faults:
         visitor.faults.clear()
     elif visitor.history:
-        earlier = msgspec.structs.replace(visitor.lesson, **visitor.history.pop())
-        visitor.move_to(earlier, undoable=False)
+        settings, correction = visitor.history.pop()
+        earlier = msgspec.structs.replace(visitor.lesson, **settings | {"shown": 0})
+        if correction:  # a "what if" taken back is still the same question
+            earlier = earlier.changed(shown=visitor.lesson.shown)
+        visitor.move_to(earlier, correction, correction, undoable=False)
         visitor.open(visitor.token)

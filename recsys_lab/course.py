@@ -20,7 +20,7 @@ PAGES = {
     "content-based": Page("content_based", "Content-based", "Match an item’s words to your taste."),
     "factorization": Page("factorization", "Factorization", "Watch a model learn hidden tastes."),
     "cold-start": Page("cold_start", "Cold start", "What to do with a user who has just arrived."),
-    "compare": Page("compare", "Compare", "Test every method on ratings it has not seen."),
+    "compare": Page("compare", "Compare", "Test six methods on ratings they have not seen."),
     "quiz": Page("quiz", "Quiz", "Practise, and find out where your number came from."),
     "recap": Page("recap", "Recap", "The whole course, and every formula on one sheet."),
 }

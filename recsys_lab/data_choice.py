@@ -10,7 +10,7 @@ from recsys_core.ratings import Scale
 from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
-from .actions import action, apply
+from .actions import action, apply, rework
 from .examples import EXAMPLES
 from .files import check_size
 from .lesson import CONVENTIONS, SELECTIONS, TRAINING, defaults
@@ -18,7 +18,9 @@ from .table import table_of
 from .visitor import Draft, Visitor
 
 LONGEST_PASTE = 1_000_000
-_FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "my_ratings", "suggestion")
+_FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "suggestion", "shelf")
+# The small matrix leaves the link with the other data chosen, and is kept if it is the user's own.
+_LARGE = _FRESH | defaults("table", "example")
 
 
 def example_changes(name: str, page: str = "") -> dict[str, Any]:
@@ -35,20 +37,12 @@ def example_changes(name: str, page: str = "") -> dict[str, Any]:
 @action
 def use_data(visitor: Visitor, name: str) -> None:
     chosen = {
-        "movielens": _FRESH | {"data": "movielens", "demand": "movielens", "use_genres": True},
-        "upload": _FRESH | {"data": "upload", "demand": "data"},
-        "table": _FRESH | {"data": "table", "demand": "data"},
+        "movielens": _LARGE | {"data": "movielens", "demand": "movielens", "use_genres": True},
+        "upload": _LARGE | {"data": "upload", "demand": "data"},
     }.get(name) or _FRESH | {"demand": "data"} | example_changes(name, visitor.page or "")
     apply(visitor, chosen)
     visitor.open(visitor.token)
     visitor.panel = ""
-
-
-@action
-def use_kept(visitor: Visitor, place: int) -> None:
-    own = {"data": "table", "example": "own", "table": visitor.lesson.kept[place], "edited": True}
-    apply(visitor, _FRESH | own)
-    visitor.pasted_table, visitor.panel = visitor.lesson.table, ""
 
 
 @action
@@ -79,15 +73,15 @@ def use_draft(visitor: Visitor) -> None:
     draft = visitor.draft
     future = draft.readings[draft.choices]
     ratings = scaled(future.result(0).ratings, draft)
-    changes = _FRESH | {"demand": "data", "use_genres": bool(ratings.genres)}
+    changes = {"demand": "data", "use_genres": bool(ratings.genres), "shown": 0}
     if table := table_of(ratings):
-        apply(
-            visitor, changes | {"data": "table", "example": "own", "table": table, "edited": True}
-        )
+        own = {"data": "table", "example": "own", "table": table}
+        rework(visitor, **_FRESH | changes | own)
+        visitor.faults.clear()
         visitor.pasted_table = table
     else:
         visitor.upload, visitor.upload_name = ratings, draft.name
-        apply(visitor, changes | {"data": "upload"})
+        apply(visitor, _LARGE | changes | {"data": "upload"})
     visitor.draft, visitor.panel, visitor.job = Draft(), "", None
 
 

@@ -1,16 +1,19 @@
 """The actions that edit a matrix, a story or the newcomer's ratings."""
 
 import json
+from contextlib import suppress
+from math import ceil, floor
 from typing import Any
 
 import msgspec
 
 from recsys_core.numbers import shown
+from recsys_core.ratings import Scale
 from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
-from .actions import action, update
-from .examples import lecture_cell
+from .actions import action, edit, rework
+from .examples import EXAMPLES, LECTURE, lecture_cell
 from .files.cells import clean_name, is_blank
 from .lesson import DEFAULT, SELECTIONS, TABLES, Lesson, Story, defaults
 from .table import Table
@@ -32,7 +35,7 @@ def rate(visitor: Visitor, name: str, row: int, column: int, typed: str) -> None
         if not low <= value <= high:
             what = "rating" if column else "similarity"
             raise RefusalError(f"A {what} runs from {shown(low)} to {shown(high)}.")
-    update(visitor, **{name: _table(visitor.lesson, name).rated(row, column, value)})
+    edit(visitor, **{name: _table(visitor.lesson, name).rated(row, column, value)})
 
 
 def _rating(typed: str) -> float:
@@ -46,12 +49,12 @@ def _rating(typed: str) -> float:
 
 @action
 def rename(visitor: Visitor, name: str, axis: int, place: int, typed: str) -> None:
-    update(visitor, **{name: _table(visitor.lesson, name).renamed(axis, place, typed)})
+    edit(visitor, **{name: _table(visitor.lesson, name).renamed(axis, place, typed)})
 
 
 @action
 def extend(visitor: Visitor, name: str, axis: int, stem: str) -> None:
-    update(visitor, **{name: _table(visitor.lesson, name).extended(axis, stem)})
+    edit(visitor, **{name: _table(visitor.lesson, name).extended(axis, stem)})
 
 
 @action
@@ -66,7 +69,7 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
         return [p - (a == axis and p > place) for p, a in zip(places, axes, strict=True)]
 
     if name == "table":
-        cell = lesson.cell or (lecture_cell(visitor.page) if lesson.example == "lecture" else None)
+        cell = lesson.cell or (lecture_cell(visitor.page) if lesson.table == LECTURE else None)
         side = int(lesson.between == "items")
         changes |= defaults(*SELECTIONS) | {
             "cell": shifted(cell, (0, 1)),
@@ -74,7 +77,7 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
             "held": list(filter(None, (shifted(held, (0, 1)) for held in lesson.held))),
             "peek": lesson.peek,
         }
-    update(visitor, **changes)
+    rework(visitor, **changes)
     visitor.faults.clear()
 
 
@@ -82,7 +85,37 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
 def set_scale(visitor: Visitor, end: str, typed: str) -> None:
     ends = {"low": visitor.lesson.table.low, "high": visitor.lesson.table.high}
     table = msgspec.structs.replace(visitor.lesson.table, **ends | {end: read_number(typed).value})
-    update(visitor, table=table)
+    edit(visitor, table=table)
+
+
+def wider_scale(visitor: Visitor) -> Scale | None:
+    """The scale that would hold the ratings that were refused for being off this one."""
+    table, wanted = visitor.lesson.table, []
+    for fault in visitor.faults.values():
+        if (fault.do, fault.args[:1]) == ("rate", ["table"]):
+            with suppress(RefusalError):
+                wanted.append(_rating(fault.typed))
+    scale = floor(min([table.low, *wanted])), ceil(max([table.high, *wanted]))
+    return scale if wanted and max(map(abs, scale)) <= 1000 else None
+
+
+@action
+def widen(visitor: Visitor, low: float, high: float) -> None:
+    edit(visitor, table=msgspec.structs.replace(visitor.lesson.table, low=low, high=high))
+
+
+def original(visitor: Visitor, name: str) -> Any:
+    """What Reset goes back to."""
+    if name != "table":
+        return getattr(DEFAULT, name)
+    example = EXAMPLES.get(visitor.lesson.example)
+    return example.table if example else visitor.pasted_table or visitor.lesson.table
+
+
+@action
+def reset(visitor: Visitor, name: str) -> None:
+    rework(visitor, shown=0, **{name: original(visitor, name)})
+    visitor.faults.clear()
 
 
 @action
@@ -95,26 +128,26 @@ def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
         raise RefusalError(
             "That is too long: 300 characters for a story, 30 for a label."
         ) from None
-    update(visitor, stories=stories)
+    edit(visitor, stories=stories)
 
 
 @action
 def add_story(visitor: Visitor) -> None:
-    update(visitor, stories=[*visitor.lesson.stories, Story()])
+    edit(visitor, stories=[*visitor.lesson.stories, Story()])
 
 
 @action
 def remove_story(visitor: Visitor, place: int) -> None:
     stories = visitor.lesson.stories
-    update(visitor, stories=stories[:place] + stories[place + 1 :], story=DEFAULT.story)
+    rework(visitor, stories=stories[:place] + stories[place + 1 :], story=DEFAULT.story)
     visitor.faults.clear()
 
 
 @action
-def rate_item(visitor: Visitor, item: int, rating: float | None) -> None:
-    rated = dict(visitor.lesson.my_ratings) | {item: rating}
+def rate_item(visitor: Visitor, item: str, rating: float | None) -> None:
+    rated = dict(visitor.lesson.stars) | {item: rating}
     if len(rated) > 100:
         raise RefusalError("A hundred ratings is the most that this page takes.")
     kept = [pair for pair in rated.items() if pair[1] is not None]
-    update(visitor, my_ratings=kept, suggestion=None)
+    edit(visitor, stars=kept, suggestion=None)
     visitor.searches.clear()

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from recsys_core.refusal import RefusalError
 
-from . import editing, jobs  # noqa: F401 - importing `editing` registers its actions
+from . import editing, jobs, work  # noqa: F401 - importing `editing` registers its actions
 from .course import PAGES
 from .markup import Content, Html, tag
 from .view import View
 from .widgets import controls
 from .widgets.data_panel import data_panel
+from .widgets.kept_work import work_panel
 from .widgets.share_panel import share_panel
 
 PageFunction = Callable[[View], Content]
@@ -22,7 +23,7 @@ def render(view: View, lesson: PageFunction) -> Html:
     visitor, state = view.visitor, view.lesson
     with jobs.turn(visitor):
         body = _safely(view, lesson)
-        panel = {"data": data_panel, "share": share_panel}.get(visitor.panel)
+        panel = {"data": data_panel, "share": share_panel, "work": work_panel}.get(visitor.panel)
         opened = panel and _safely(view, panel)
     # A bad entry whose box is no longer on screen has nothing left to mark.
     visitor.faults = {k: fault for k, fault in visitor.faults.items() if k in view.faults_shown}
@@ -56,7 +57,7 @@ def _safely(view: View, part: PageFunction) -> Content:
             "div.card.failed",
             tag("h1", "This cannot be shown"),
             tag("p", str(error) if expected else "Something went wrong on our side."),
-            tag("p", "What you typed is safe in the address."),
+            tag("p", "What you typed is kept."),
             controls.row(
                 controls.button("Undo", "undo"),
                 controls.button("Choose data", "show_panel", "data"),
@@ -86,6 +87,12 @@ def _bar(view: View) -> Html:
                 "span", projector and bool(view.visitor.history) and controls.button("Undo", "undo")
             ),
             tag("span", _clicker(view) if projector and view.reveals else None),
+            tag(
+                "span",
+                not projector
+                and any(key.startswith(work.PREFIX) for key in view.visitor.storage.entries)
+                and controls.button("Your work", "show_panel", "work"),
+            ),
             controls.changer("Projector", {"projector": not projector}, pressed=projector),
             controls.button("Share", "show_panel", "share", pressed=view.visitor.panel == "share"),
             controls.changer(
@@ -96,7 +103,7 @@ def _bar(view: View) -> Html:
 
 
 def _clicker(view: View) -> Html:
-    count, total = min(view.lesson.shown, view.reveals), view.reveals
+    count, total = view.clicks, view.reveals
     return tag(
         "span.clicker",
         controls.button("◀", "reveal", -1, total, label="Hide the last step", data_clicker="back"),

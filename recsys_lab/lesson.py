@@ -12,12 +12,11 @@ from msgspec.structs import astuple
 
 from recsys_core.conventions import Conventions
 
-from .examples import EXAMPLES, LECTURE
+from .examples import LECTURE
 from .paths import ASSETS
 from .table import MOST_CELLS, MOST_LINES, Rating, Table
 
 ALL_SHOWN = 999
-MOST_KEPT = 3
 MOST_STORIES, LONGEST_STORY = 8, 300
 
 Place = Annotated[int, Meta(ge=0, le=10**8)]
@@ -41,7 +40,6 @@ class Story(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 STORIES = msgspec.json.decode((ASSETS / "stories.json").read_bytes(), type=tuple[Story, ...])
-_PUBLISHED = [example.table for example in EXAMPLES.values()]
 _LISTS = Table(LECTURE.users, ("A", "B"), tuple(row[:2] for row in LECTURE.rows), -1000, 1000)
 _NEIGHBOURS = Table(
     ("Neighbour 1", "Neighbour 2", "Neighbour 3"),
@@ -68,8 +66,6 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     data: Literal["table", "movielens", "upload"] = "table"
     example: Literal["lecture", "alice", "aggarwal", "stanford", "own"] = "lecture"
     table: Table = LECTURE
-    edited: bool = False  # whether the table is the user's own work
-    kept: Annotated[tuple[Table, ...], Meta(max_length=MOST_KEPT)] = ()  # such work, set aside
 
     # Conventions
     measure: Measure = "cosine"
@@ -113,7 +109,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     tf: Literal["raw", "relative", "log"] = "raw"
     idf: Literal["plain", "smooth", "none"] = "plain"
     binary: bool = True
-    threshold: Annotated[float, Meta(ge=0, le=100)] = 0.6
+    threshold: Annotated[float, Meta(ge=0, le=100)] | None = None  # None suits the TF
 
     # Factorization. None picks a value to suit the data.
     factors: Annotated[int, Meta(ge=1, le=8)] = 2
@@ -133,7 +129,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     newcomer: bool = False
     with_u5: Table = _WITH_U5
     wanted: Place = 0
-    my_ratings: Annotated[tuple[tuple[Place, Rating], ...], Meta(max_length=100)] = ()
+    stars: Annotated[tuple[tuple[str, Rating], ...], Meta(max_length=100)] = ()  # by item label
     suggestion: tuple[Tag, Place] | None = None
     naive: bool = False
 
@@ -153,7 +149,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     question_set: Tag = "lecture"
     question: Short = ""
     shuffle: Seed = 0
-    choice: Place | None = None
+    picks: Annotated[tuple[tuple[Short, Place], ...], Meta(max_length=300)] = ()  # by question id
     exam: Seed | None = None
     exam_answers: Answers = ()
     exam_done: bool = False
@@ -171,12 +167,6 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
             name: msgspec.convert(msgspec.to_builtins(value), FIELD_TYPES[name])
             for name, value in changes.items()
         }
-        if "table" in changes and "example" not in changes:
-            checked.setdefault("edited", True)
-        elif "table" in changes:  # another example takes over, and must not cost the user's own
-            own = (self.table,) * (self.edited and self.table not in _PUBLISHED)
-            kept = (table for table in dict.fromkeys(own + self.kept) if table != checked["table"])
-            checked = {"edited": False, "kept": tuple(kept)[:MOST_KEPT]} | checked
         return msgspec.structs.replace(self, **checked)
 
     def unlike(self, other: "Lesson") -> dict[str, Any]:
@@ -193,7 +183,7 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
 FIELD_TYPES = {field.name: field.type for field in msgspec.structs.fields(Lesson)}
 CONVENTIONS = ("measure", "missing", "mean", "p", "k", "centred", "keep_negative", "min_shared")
 # These point into the ratings, so they mean nothing once the ratings are other ones.
-SELECTIONS = ("pair", "cell", "peek", "opened", "own_answer", "held", "at", "parameter", "story")
+SELECTIONS = ("pair", "cell", "peek", "opened", "held", "at", "parameter", "story")
 TRAINING = (
     "factors",
     "rate",
@@ -208,9 +198,14 @@ TRAINING = (
 )
 # What a user types in and would hate to lose. Undo brings these back.
 TABLES = ("table", "lists", "neighbours", "with_u5", "trial", "single")
-WORK = (*TABLES, "stories", "my_ratings", "sales", "data")
+WORK = (*TABLES, "stories", "stars", "sales", "data")
 DEFAULT = Lesson()
 
 
 def defaults(*names: str) -> dict[str, Any]:
     return {name: getattr(DEFAULT, name) for name in names}
+
+
+def revealed(lesson: Lesson, total: int) -> int:
+    """The clicks that count. Only the last one shows the answer, even if steps have gone since."""
+    return total if lesson.shown == ALL_SHOWN else min(lesson.shown, max(total - 1, 0))

@@ -2,17 +2,24 @@
 
 import zlib
 from base64 import b64decode, urlsafe_b64encode
+from typing import Any, NamedTuple
 
 import msgspec
 
 from recsys_core.refusal import RefusalError
 
 from .lesson import DEFAULT, Lesson
+from .movielens import ENOUGH_TO_BE_REAL, movielens
+from .table import Table, ratings_of
 
-VERSION = "1"
+VERSION = "2"
 LONGEST_LINK = 7_500  # web servers commonly stop at 8 KB
 _MOST_UNPACKED = 100_000
-_decoder = msgspec.json.Decoder(Lesson)
+
+
+class Opened(NamedTuple):
+    lesson: Lesson
+    set_aside: tuple[Table, ...] = ()  # version 1 carried these, which now belong in storage
 
 
 def encode(lesson: Lesson) -> str:
@@ -23,10 +30,10 @@ def encode(lesson: Lesson) -> str:
     return f"{VERSION}.{urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 
-def decode(token: str) -> Lesson:
+def decode(token: str) -> Opened:
     """zlib's checksum is what catches a link that was cut short or edited."""
     if not token:
-        return DEFAULT
+        return Opened(DEFAULT)
     if len(token) > LONGEST_LINK:
         raise RefusalError("This link is too long to be one of ours.")
     version, _, body = token.partition(".")
@@ -36,11 +43,31 @@ def decode(token: str) -> Lesson:
         unpacker = zlib.decompressobj()
         packed = b64decode(body + "=" * (-len(body) % 4), altchars="-_", validate=True)
         text = unpacker.decompress(packed, _MOST_UNPACKED)
-        if version == VERSION and unpacker.eof and not unpacker.unused_data:
-            return _decoder.decode(text)
-    except (ValueError, zlib.error, msgspec.DecodeError, RecursionError):
+        if version in ("1", VERSION) and unpacker.eof and not unpacker.unused_data:
+            saved = msgspec.json.decode(text, type=dict[str, Any])
+            return _from_version_1(saved) if version == "1" else Opened(DEFAULT.changed(**saved))
+    except (ValueError, KeyError, zlib.error, msgspec.DecodeError, RecursionError):
         pass
     raise RefusalError("This link is cut off or has been changed.")
+
+
+def _from_version_1(saved: dict[str, Any]) -> Opened:
+    saved.pop("edited", None)
+    set_aside = msgspec.convert(saved.pop("kept", ()), tuple[Table, ...])
+    by_position = msgspec.convert(saved.pop("my_ratings", ()), list[tuple[int, float]])
+    if (choice := saved.pop("choice", None)) is not None:
+        saved["picks"] = [(saved.get("question", ""), choice)]
+    lesson = DEFAULT.changed(**saved)
+    # Positions in an upload mean nothing without the file, which no link has.
+    if by_position and lesson.data != "upload":
+        own = ratings_of(lesson.table)
+        items = (
+            own if lesson.data == "table" and len(own) >= ENOUGH_TO_BE_REAL else movielens()
+        ).items
+        lesson = lesson.changed(
+            stars=[(items[i], r) for i, r in by_position if 0 <= i < len(items)]
+        )
+    return Opened(lesson, set_aside)
 
 
 def address(page: str, token: str) -> str:

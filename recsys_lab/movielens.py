@@ -9,6 +9,7 @@ from recsys_core import Ratings
 from .paths import ASSETS
 
 CREDIT = "MovieLens ratings: GroupLens Research (Harper and Konstan 2015), for research use."
+ENOUGH_TO_BE_REAL = 200  # with fewer ratings than this, lists and tests use MovieLens
 
 
 @cache

@@ -26,7 +26,8 @@ def aimed_at(user: int, item: int) -> dict[str, Any]:
 def prediction_lesson(
     view: View, result: Prediction, meaning: str, notes: Content, more: Content = None
 ) -> Html:
-    view.pace(result.steps)
+    view.pace(result, reveals=clicks_to(result), about=(result.user, result.item))
+    view.on_screen = result.ratings
     r, opened = result.ratings, opened_similarity(view, result)
     roles, used = roles_in(result, opened)
     inputs = ratings_card(view, roles, used, _controls(view, result), pick=aimed_at)
@@ -65,7 +66,7 @@ def prediction_lesson(
         answer(view, what, headline(result), result.reason or meaning + _against_truth(result), 2),
         conventions.in_force(result.conventions.of_prediction()),
         tag("div", inside if opened and opened.b not in row_of.values() else None),
-        None if result.reason else paced_steps(view, open_button),
+        paced_steps(view, open_button),
         tag("div", view.spoiler(notes)),
         why_different(view, result),
     ]
@@ -75,6 +76,11 @@ def prediction_lesson(
         view.spoiler(more),
     ]
     return columns([inputs, view.spoiler(neighbour_table(view, result))], working, plots)
+
+
+def clicks_to(result: Average) -> int:
+    """The average and its clipping come on one click, as the headline gives both."""
+    return len(result.steps) - (result.raw != result.value)
 
 
 def headline(result: Average) -> float | str:

@@ -16,10 +16,21 @@ def is_lecture(view: View) -> bool:
     return view.editable and view.lesson.table == LECTURE
 
 
+def is_what_if(view: View) -> bool:
+    """Whether the matrix is the handout's, give or take two ratings."""
+    return (
+        view.editable
+        and len(view.lesson.table.unlike(LECTURE)) <= 2
+        and view.ratings.users == LECTURE.users
+    )
+
+
 def chosen_cell(view: View, r: Ratings) -> tuple[int, int]:
     from_lecture = view.editable and view.lesson.example == "lecture" and r is view.ratings
-    for cell in (view.lesson.cell, lecture_cell(view.page) if from_lecture else None):
-        if cell and cell[0] < len(r.users) and cell[1] < len(r.items):
+    chosen = view.lesson.cell
+    for cell in (chosen, lecture_cell(view.page) if from_lecture else None):
+        fits = cell and cell[0] < len(r.users) and cell[1] < len(r.items)
+        if cell and fits and (cell is chosen or is_what_if(view) or r.by_user.find(*cell) is None):
             return cell
     return r.remember("example cell", lambda: _blank_cell(r))
 

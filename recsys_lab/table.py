@@ -82,6 +82,16 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
             return replace(self, items=names, rows=rows)
         return replace(self, users=names, rows=self.rows[:place] + self.rows[place + 1 :])
 
+    def unlike(self, other: "Table") -> dict[tuple[str, str], float | None]:
+        """This table's ratings where they differ from the other's; all, if the names differ."""
+        same_names = (self.users, self.items) == (other.users, other.items)
+        return {
+            (user, item): self.rows[row][column]
+            for row, user in enumerate(self.users)
+            for column, item in enumerate(self.items)
+            if not same_names or self.rows[row][column] != other.rows[row][column]
+        }
+
     def column(self, place: int) -> list[float]:
         return [np.nan if (value := row[place]) is None else value for row in self.rows]
 

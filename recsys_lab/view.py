@@ -7,17 +7,21 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from recsys_core import Ratings
-from recsys_core.steps import Step
+from recsys_core.steps import Step, Worked
 
 from . import jobs, links
 from .examples import EXAMPLES
+from .exports import Line
+from .lesson import DEFAULT, WORK, defaults, revealed
 from .markup import Content
-from .movielens import movielens
+from .movielens import ENOUGH_TO_BE_REAL, movielens
 from .table import ratings_of
 from .visitor import Visitor
 
 T = TypeVar("T")
-ENOUGH_TO_BE_REAL = 200
+# Changing one of these asks "what if" of the same question, so what is revealed stays so.
+_WHAT_IF = {*WORK, "shelf", "exponent", "catalogue", "p", "at", "rate", "reg", "held"} - {"data"}
+_DISPLAY = {"shown", "theme", "opened", "own_answer", "log_axes"}
 
 
 class View:
@@ -26,7 +30,8 @@ class View:
         self.figures: dict[str, Any] = {}
         self.player: Any = None
         self.steps: Sequence[Step] = ()
-        self.reveals = 0
+        self.reveals = self._answer_at = 0
+        self.on_screen: Ratings | Sequence[Line] | None = None  # the data, for Share to download
         self.waiting = False
         self.faults_shown: set[str] = set()
 
@@ -57,21 +62,61 @@ class View:
             return self.ratings, self.data_name
         return movielens(), "MovieLens"
 
-    def pace(self, steps: Sequence[Step], reveals: int | None = None) -> None:
-        """Say which steps are the page's working. A projector reveals them one at a time."""
-        self.steps, self.reveals = steps, len(steps) if reveals is None else reveals
+    def pace(
+        self,
+        result: Worked | None,
+        steps: Sequence[Step] | None = None,
+        reveals: int | None = None,
+        answer_at: int | None = None,
+        about: Hashable = None,
+    ) -> None:
+        """Say what the page works out. A projector reveals its steps one click at a time.
+
+        The last of the `reveals` shows all that is left, and the answer too unless `answer_at` is
+        sooner. `about` is whatever else, besides the settings, says which question this is.
+        """
+        if steps is None:
+            steps = result.steps if result is not None and not result.reason else []
+        self.steps, self.reveals = steps, max(min(reveals or len(steps), len(steps) + 1), 1)
+        self._answer_at = answer_at or self.reveals
+        self._turn_to(about)
+
+    def _turn_to(self, about: Hashable) -> None:
+        """What was revealed, or typed as one's own answer, belongs to one question."""
+        visitor, changes = self.visitor, dict[str, Any]()
+        settings = [s for s in self.lesson.unlike(DEFAULT).items() if s[0] not in _DISPLAY]
+        question = hash((self.page, about, *(s for s in settings if s[0] not in _WHAT_IF)))
+        with_numbers = hash((question, *settings))
+        if visitor.question and visitor.question[0] != question:
+            changes["shown"] = 0
+        if visitor.question and visitor.question[1] != with_numbers:
+            changes["own_answer"] = visitor.own_answers.get(with_numbers, "")
+        if any(getattr(self.lesson, name) != value for name, value in changes.items()):
+            visitor.move_to(self.lesson.changed(**changes))
+        self.lesson, visitor.question = visitor.lesson, (question, with_numbers)
+        if self.lesson.own_answer or with_numbers in visitor.own_answers:
+            visitor.own_answers[with_numbers] = self.lesson.own_answer
+
+    @property
+    def clicks(self) -> int:
+        return revealed(self.lesson, self.reveals)
+
+    @property
+    def steps_shown(self) -> Sequence[Step]:
+        pacing = self.lesson.projector and self.clicks < self.reveals
+        return self.steps[: self.clicks] if pacing else self.steps
 
     @property
     def hidden(self) -> bool:
         """Whether the class is still guessing the answer."""
-        return self.lesson.projector and self.lesson.shown < self.reveals
+        return self.lesson.projector and self.clicks < self._answer_at
 
     def spoiler(self, *content: Content) -> Content:
         return None if self.hidden else content
 
     def link(self, page: str, **changes: Any) -> str:
-        if self.lesson.shown:
-            changes.setdefault("shown", 0)
+        if self.lesson.shown or self.lesson.own_answer:
+            changes = defaults("shown", "own_answer") | changes
         token = links.encode(self.lesson.changed(**changes)) if changes else self.visitor.token
         return links.address(page, token)
 

@@ -1,4 +1,4 @@
-"""What the server holds for one open tab. None of it has to last: the link holds the lesson."""
+"""What the server holds for one open tab. None of it has to last: the browser holds that."""
 
 import secrets
 from collections import deque
@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from recsys_core import Ratings
 from recsys_core.refusal import RefusalError
 
-from . import links
+from . import links, work
 from .files import Choices
-from .lesson import DEFAULT, WORK, Lesson
-from .quiz.progress import Attempt
+from .lesson import DEFAULT, SELECTIONS, WORK, Lesson, defaults
+from .storage import Storage
 from .table import Table
 
 
@@ -21,6 +21,13 @@ class Fault(NamedTuple):
 
     typed: str
     reason: str
+    do: str
+    args: list[Any]
+
+
+class Undo(NamedTuple):
+    settings: dict[str, Any]
+    correction: bool
 
 
 class Job(NamedTuple):
@@ -50,7 +57,7 @@ class Visitor:
     key: str = field(default_factory=secrets.token_urlsafe)
     lesson: Lesson = DEFAULT
     token: str = ""
-    history: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=50))
+    history: deque[Undo] = field(default_factory=lambda: deque(maxlen=50))
     faults: dict[str, Fault] = field(default_factory=dict)
     searches: dict[str, str] = field(default_factory=dict)
     notice: str = ""
@@ -58,42 +65,64 @@ class Visitor:
     download: str = ""
     join: str = ""  # the classroom address that this visitor chose to hand out
     effects: list[dict[str, Any]] = field(default_factory=list)
-    attempts: list[Attempt] = field(default_factory=list)
+    storage: Storage = field(default_factory=Storage)
+    brought: set[str | None] = field(default_factory=set)  # work that came in the first link
+    discarded: work.Piece | None = None
+    question: tuple[int, int] | None = None  # see `View.pace`
+    own_answers: dict[int, str] = field(default_factory=dict)
     draft: Draft = field(default_factory=Draft)
     upload: Ratings | None = None
     upload_name: str = ""
     pasted_table: Table | None = None  # what Reset goes back to
     job: Job | None = None
-    started: bool = False
     page: str | None = None
-    answered: tuple[str, str] = ("", "")  # the last message dealt with, and the link it led to
+    going: str | None = None  # the page that a followed link leads to
+    answered: str | None = None  # the last message dealt with
 
-    def open(self, token: str) -> None:
-        """Take up the lesson in a link."""
+    def turn_to(self, page: str) -> None:
+        if page != self.page:
+            self.page, self.panel = page, ""
+            self.faults.clear()
+
+    def open(self, token: str, arriving: bool = False) -> None:
+        """Take up the lesson in a link. `arriving` starts the visit there."""
         if token != self.token:
             try:
-                self._become(links.decode(token), token, undoable=self.started)
+                lesson, set_aside = links.decode(token)
             except RefusalError as error:
-                self._become(DEFAULT, "", undoable=self.started)
+                lesson, set_aside = links.decode("")
                 self.notice = f"{error} Here is the default lesson."
-        self.started = True
+            for table in set_aside:
+                work.keep(self.storage, "table", DEFAULT.changed(table=table, example="own"))
+            if arriving:
+                self.lesson, self.question = lesson, None
+                self.brought = {work.key_of(kind, lesson) for kind in work.KINDS}
+            self.move_to(lesson)
         if self.lesson.data == "upload" and self.upload is None:
-            self.move_to(self.lesson.changed(data="table"), undoable=False)
+            self.move_to(self.lesson.changed(data="table", **defaults(*SELECTIONS)), undoable=False)
             self.notice = (
                 "This link was made with an uploaded file. Uploads are not kept and are too large "
                 "for a link, so here is the small matrix. Upload the file again to use it."
             )
 
-    def move_to(self, lesson: Lesson, undoable: bool = True) -> None:
+    def move_to(
+        self, lesson: Lesson, typed: bool = False, correction: bool = False, undoable: bool = True
+    ) -> None:
+        """`typed` makes what is new the user's work. A `correction` replaces its last version."""
         token = links.encode(lesson)
         if len(token) > links.LONGEST_LINK:
             raise RefusalError("That is more than a link can hold. Shorten some names or stories.")
-        self._become(lesson, token, undoable)
-
-    def _become(self, lesson: Lesson, token: str, undoable: bool) -> None:
         before = self.lesson.unlike(lesson)
+        for kind in work.changed_kinds(set(before)):
+            old, new = work.key_of(kind, self.lesson), work.key_of(kind, lesson)
+            if old != new and old and correction:
+                self.storage.remove(old)
+            elif old != new and old in self.brought and old not in self.storage.entries:
+                work.keep(self.storage, kind, self.lesson)
+            if typed if old != new else new in self.storage.entries:
+                work.keep(self.storage, kind, lesson)
         if undoable and before.keys() & WORK:
-            self.history.append(before)
+            self.history.append(Undo(before, correction))
         self.lesson, self.token = lesson, token
 
     def forget_uploads(self) -> None:

@@ -1,17 +1,37 @@
-// One message at a time goes to Python. The address is the record of the lesson: each message
-// names it, so a restarted server carries on where the last one stopped.
+// One message at a time goes to Python. Each names the link that its events start from, so a
+// restarted server carries on where the last one stopped.
+import * as storage from "./storage.js";
+
 const RESEND_MS = 4000;
 const POLL_MS = 350;
+const ADDRESS_MS = 400; // Safari throws at 100 changes of the address in 30 seconds
 
-let component, flying, timer;
+const here = () => new URLSearchParams(location.search).get("s") ?? "";
+
+let component, flying, typed, timer, addressTimer, revision, warned;
 let queue = [];
 let whenIdle = [];
 let count = 0;
-let query = location.search;
+let link = here();
+let serverLacksStorage = true;
 export let visitor;
 
-const here = () => new URLSearchParams(location.search).get("s") ?? "";
+const left = storage.unsaved.read();
+if (left?.address === link) [link, queue] = [left.link, left.events];
+else if (left?.events.length) [link, queue] = [left.link, [...left.events, { do: "follow", args: [link] }]];
+
 export const busy = () => Boolean(flying || queue.length);
+
+function noteUnsaved() {
+  const events = [...(flying?.events ?? []), ...queue, typed].filter((event) => event && event.do !== "wait");
+  storage.unsaved.write(events.length || link !== here() ? { address: here(), link, events } : null);
+}
+
+// An edit that is still being typed. It is not sent yet, but it must not be lost.
+export function hold(event) {
+  typed = event;
+  noteUnsaved();
+}
 
 export function send(event) {
   const last = queue.at(-1);
@@ -20,55 +40,79 @@ export function send(event) {
   if (sameControl && event.value !== undefined) queue.pop();
   queue.push(event);
   flush();
+  noteUnsaved();
 }
+
+export const isWaitingOn = (event) =>
+  [...(flying?.events ?? []), ...queue].some((sent) => JSON.stringify(sent) === JSON.stringify(event));
 
 export function afterReplies(then) {
   if (busy()) whenIdle.push(then);
   else then();
 }
 
-export function go(address) {
-  history.pushState({}, "", address);
+function go(page) {
+  history.pushState({}, "", `./${page}`);
+  writeAddress();
   dispatchEvent(new PopStateEvent("popstate")); // Streamlit then opens the page at the address
 }
 
-addEventListener("popstate", ({ isTrusted }) => {
-  // Back and Forward change the page. The lesson comes along, so that no edit is left behind.
-  if (isTrusted) history.replaceState({}, "", location.pathname + query);
-  clearTimeout(timer);
-  [flying, queue] = [null, []];
+function writeAddress() {
+  try {
+    if (link !== here()) history.replaceState({}, "", location.pathname + (link && `?s=${link}`));
+  } catch {
+    addressSoon();
+  }
+  noteUnsaved();
+}
+
+function addressSoon() {
+  addressTimer ??= setTimeout(() => {
+    addressTimer = null;
+    if (link !== here()) addressSoon(), writeAddress();
+  }, ADDRESS_MS);
+}
+
+// Back and Forward change the page. The lesson comes along, so that no edit is left behind.
+addEventListener("popstate", writeAddress);
+addEventListener("storage", () => {
+  serverLacksStorage = true; // another tab has written
+  if (!document.hidden) send({ do: "wait" });
 });
+document.addEventListener("visibilitychange", () => serverLacksStorage && send({ do: "wait" }));
 
 function flush() {
-  if (flying || !queue.length) return;
-  flying = { id: `${performance.timeOrigin}-${++count}`, link: here(), events: queue };
+  if (flying || !queue.length || !component) return;
+  flying = { id: `${performance.timeOrigin}-${++count}`, link, events: queue };
   queue = [];
   transmit();
 }
 
 function transmit() {
   clearTimeout(timer);
+  if (serverLacksStorage) [flying.stored, serverLacksStorage] = [storage.entries(), false];
   document.documentElement.dataset.busy = "";
-  component.setTriggerValue("message", flying);
+  component.setTriggerValue("message", { ...flying, revision, phone: innerWidth < 761 });
   timer = setTimeout(transmit, RESEND_MS);
 }
 
 export function receive(latest, paint) {
   component = latest;
   const reply = JSON.parse(new TextDecoder().decode(component.data));
-  if (reply.answers) {
-    if (reply.answers !== flying?.id) return;
-  } else if (flying) {
-    return transmit();
-  } else if (reply.opened !== here()) {
-    return send({ do: "wait" }); // Streamlit remembered an older address than the one on show
-  }
+  const stranger = reply.answers === null; // this server has had no word from this tab
+  serverLacksStorage ||= stranger;
+  if (flying && reply.answers !== flying.id) return void ((stranger || !reply.asked) && transmit());
+  if (stranger && (queue.length || reply.opened !== link)) return send({ do: "wait" });
+
   clearTimeout(timer);
+  ({ link, revision, visitor } = reply);
   flying = null;
-  visitor = reply.visitor;
-  query = reply.link && `?s=${reply.link}`;
-  if (query !== location.search) history.replaceState({}, "", location.pathname + query);
+  if (!storage.write(reply.store) && !warned) warned = queue.push({ do: "storage_failed" });
+  if (stranger && (reply.projector || Object.keys(storage.entries()).length)) queue.push({ do: "wait" });
+  if (!addressTimer && link !== here()) addressSoon(), writeAddress();
   flush();
+  noteUnsaved();
+  if (reply.going !== null) return go(reply.going);
   paint(reply);
   if (busy()) return;
   if (reply.waiting) timer = setTimeout(() => send({ do: "wait" }), POLL_MS);

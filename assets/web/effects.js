@@ -1,12 +1,7 @@
-// What only a browser can do: keep progress, save and read files, copy, print.
+// What only a browser can do: save and read files, copy, print.
 import { send, visitor } from "./channel.js";
 
-// One key for each attempt, so that two tabs only ever add and never overwrite.
-const PREFIX = "recsys-lab/attempt/1/";
 const LONGEST_IMPORT = 5_000_000;
-let reported;
-
-const storedKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 
 export function run(root, reply) {
   for (const { save, text } of reply.effects.filter((effect) => effect.save)) {
@@ -14,23 +9,6 @@ export function run(root, reply) {
     Object.assign(document.createElement("a"), { href, download: save }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
-  try {
-    for (const { store = [], forget } of reply.effects) {
-      for (const attempt of store) localStorage.setItem(PREFIX + attempt.id, JSON.stringify(attempt));
-      if (forget) for (const key of storedKeys()) localStorage.removeItem(key);
-    }
-    reportProgress(root);
-  } catch {
-    if (reply.effects.some((effect) => effect.store)) send({ do: "storage_failed" });
-  }
-}
-
-function reportProgress(root) {
-  if (!root.querySelector("[data-wants-progress]")) return;
-  const keys = storedKeys().sort();
-  if (reported === `${visitor} ${keys}`) return;
-  reported = `${visitor} ${keys}`;
-  send({ do: "progress", value: keys.map((key) => localStorage.getItem(key)) });
 }
 
 async function upload(input, file) {
@@ -46,7 +24,6 @@ async function upload(input, file) {
 }
 
 export function watch(root) {
-  addEventListener("storage", () => reportProgress(root));
   root.addEventListener("change", async ({ target }) => {
     const file = target.files?.[0];
     if (!file) return;

@@ -1,5 +1,5 @@
 // A control names its action in data-do and data-args. This sends it, with the control's value.
-import { afterReplies, busy, go, send } from "./channel.js";
+import { afterReplies, busy, hold, isWaitingOn, send } from "./channel.js";
 
 const TYPING_PAUSE_MS = 700;
 const SEARCH_PAUSE_MS = 80;
@@ -10,8 +10,12 @@ let unsent, timer;
 const isText = (element) => element.matches("textarea, input:not([type]), input[type=search]");
 const request = (element) => ({ do: element.dataset.do, args: JSON.parse(element.dataset.args) });
 
+const follow = ({ searchParams, pathname }) =>
+  send({ do: "follow", args: [searchParams.get("s") ?? "", pathname.split("/").pop()] });
+
 export function commit() {
   clearTimeout(timer);
+  hold(null);
   if (unsent) send(unsent);
   unsent = null;
 }
@@ -28,10 +32,12 @@ export function watchInputs(root) {
     unsent = { ...request(target), value: target.type === "checkbox" ? target.checked : target.value };
     if (!isText(target)) return stopTyping();
     typing = target;
+    hold(unsent);
     clearTimeout(timer);
     timer = setTimeout(commit, "eager" in target.dataset ? SEARCH_PAUSE_MS : TYPING_PAUSE_MS);
   });
   root.addEventListener("focusout", stopTyping);
+  addEventListener("popstate", stopTyping);
   root.addEventListener("focusin", ({ target }) => {
     if (target.matches(".matrix :is(input, textarea), input[type=search]")) target.select();
   });
@@ -45,9 +51,12 @@ export function watchInputs(root) {
     if (!pressed || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     stopTyping();
-    if (pressed.dataset.do) send(request(pressed));
+    if (pressed.dataset.do) {
+      const again = event.detail > 1 || isWaitingOn(request(pressed));
+      if (!again || "repeats" in pressed.dataset) send(request(pressed));
+    }
     // A link is followed once the last edit has been written into it.
-    else if (pressed.href) afterReplies(() => go(pressed.href));
+    else if (pressed.href) afterReplies(() => follow(new URL(pressed.href)));
     else root.querySelector(".lesson").focus();
   });
 }

@@ -56,7 +56,7 @@ function bringIntoView(reply) {
   }
   page = reply.page;
   for (const element of root.querySelectorAll("[data-arrive]")) {
-    if (!arrived.has(element) && reply.answers) {
+    if (!arrived.has(element) && reply.asked) {
       element.focus({ preventScroll: true });
       element.scrollIntoView({ block: "nearest" });
     }

@@ -4,12 +4,10 @@ import secrets
 import time
 from typing import Any
 
-import msgspec
-
 from recsys_core.practice import TOPICS, Problem, generate, mark, score
 from recsys_core.refusal import RefusalError
 
-from ..actions import action, update
+from ..actions import action, edit, update
 from ..lesson import Lesson, defaults
 from ..visitor import Visitor
 from . import progress as stored
@@ -37,20 +35,18 @@ def to_problem(topic: str, seed: int) -> dict[str, Any]:
 
 
 def to_concept(question: str, shuffle: int) -> dict[str, Any]:
-    return {"tab": "concepts", "question": question, "choice": None, "shuffle": shuffle}
+    return {"tab": "concepts", "question": question, "shuffle": shuffle}
 
 
-def _keep(visitor: Visitor, attempts: list[Attempt]) -> None:
-    visitor.attempts = stored.merged([*visitor.attempts, *attempts])
-    visitor.effects.append({"store": msgspec.to_builtins(attempts)})
+def to_set(name: str) -> dict[str, Any]:
+    return {"tab": "concepts", "question_set": name, "question": "", "picks": ()}
 
 
 def _record(visitor: Visitor, topic: str, question: object, share: float) -> None:
-    last = visitor.attempts[-1].at if visitor.attempts else 0
+    last = max((attempt.at for attempt in stored.attempts_in(visitor.storage)), default=0)
     now = max(time.time_ns() // 1_000_000, last + 1)
-    _keep(
-        visitor, [Attempt(secrets.token_hex(8), now, topic, str(question), round(float(share), 3))]
-    )
+    attempt = Attempt(secrets.token_hex(8), now, topic, str(question), round(float(share), 3))
+    stored.keep(visitor.storage, attempt)
 
 
 def _with(answers: tuple[tuple[str, str], ...], name: str, typed: str) -> list[tuple[str, str]]:
@@ -58,21 +54,17 @@ def _with(answers: tuple[tuple[str, str], ...], name: str, typed: str) -> list[t
 
 
 @action
-def progress(visitor: Visitor, entries: list[str]) -> None:
-    visitor.attempts = stored.from_storage(entries[-5 * stored.MOST_ATTEMPTS :])
-
-
-@action
 def import_progress(visitor: Visitor, file: dict[str, str]) -> None:
     attempts = stored.imported(file["text"])
-    _keep(visitor, attempts)
+    for attempt in attempts:
+        stored.keep(visitor.storage, attempt)
     visitor.notice = f"Imported {len(attempts):,} attempts, and kept the ones already here."
 
 
 @action
 def reset_progress(visitor: Visitor) -> None:
-    visitor.attempts, visitor.panel = [], ""
-    visitor.effects.append({"forget": True})
+    stored.erase(visitor.storage)
+    visitor.panel = ""
 
 
 @action
@@ -83,13 +75,14 @@ def new_problem(visitor: Visitor, topic: str) -> None:
 @action
 def practise_weakest(visitor: Visitor) -> None:
     topic = stored.weakest(
-        visitor.attempts, [*TOPICS, *dict.fromkeys(q.topic for q in bank().values())]
+        stored.attempts_in(visitor.storage),
+        [*TOPICS, *dict.fromkeys(q.topic for q in bank().values())],
     )
     if topic in TOPICS:
         return new_problem(visitor, topic)
     lesson = topic.removeprefix("concepts:")
     question = secrets.choice(question_set(lesson))
-    return update(visitor, question_set=lesson, **to_concept(question.id, secrets.randbelow(1000)))
+    return update(visitor, **to_set(lesson) | to_concept(question.id, secrets.randbelow(1000)))
 
 
 @action
@@ -131,9 +124,10 @@ def hint(visitor: Visitor) -> None:
 @action
 def pick_choice(visitor: Visitor, place: int) -> None:
     question = current_concept(visitor.lesson)
-    if visitor.lesson.choice is None:
+    picks = visitor.lesson.picks
+    if question.id not in dict(picks):
+        update(visitor, picks=[*picks[-299:], (question.id, place)], question=question.id)
         _record(visitor, question.topic, question.id, question.choices[place].right)
-        update(visitor, choice=place, question=question.id)
 
 
 @action
@@ -144,7 +138,7 @@ def start_exam(visitor: Visitor) -> None:
 @action
 def answer_exam(visitor: Visitor, number: int, typed: str) -> None:
     if not visitor.lesson.exam_done:
-        update(visitor, exam_answers=_with(visitor.lesson.exam_answers, str(number), typed))
+        edit(visitor, exam_answers=_with(visitor.lesson.exam_answers, str(number), typed))
 
 
 @action
@@ -172,10 +166,3 @@ def finish_exam(visitor: Visitor) -> None:
 def tick_topic(visitor: Visitor, topic: str, ticked: bool) -> None:
     chosen = {*visitor.lesson.sheet_topics, topic} - (set() if ticked else {topic})
     update(visitor, sheet_topics=[name for name in TOPICS if name in chosen])
-
-
-@action
-def storage_failed(visitor: Visitor) -> None:
-    visitor.notice = (
-        "This browser will not store your progress. Export it before you close the tab."
-    )

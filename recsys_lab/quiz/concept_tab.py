@@ -5,7 +5,7 @@ from ..markup import Content, Html, tag
 from ..view import View
 from ..widgets import controls
 from ..widgets.layout import card, note
-from .attempts import current_concept, to_concept
+from .attempts import current_concept, to_set
 from .bank import Concept, bank, question_set
 
 
@@ -13,45 +13,40 @@ def concept_tab(view: View) -> Content:
     state = view.lesson
     question, questions = current_concept(state), question_set(state.question_set)
     questions = questions if question in questions else question_set("all")
-    place = questions.index(question)
+    place, picks = questions.index(question), _picks(view, questions)
     lessons = {q.lesson for q in bank().values()}
     sets = {"lecture": "The lecture’s own", "all": "Every question"}
     sets |= {address: page.title for address, page in PAGES.items() if address in lessons}
-    # Each visitor's own key keeps the order from being the same every time round.
-    shuffle = sum(view.visitor.key.encode()) + state.shuffle % 1000
-
-    def opening(name: str) -> dict[str, object]:
-        return {"question_set": name, "question": "", "choice": None}
-
-    view.pace([], 1)
-    picked = (
-        state.choice if state.choice is not None and state.choice < len(question.choices) else None
+    view.pace(None)
+    told = not view.hidden if state.projector else question.id in picks
+    menu = controls.menu(
+        ((to_set(name), title) for name, title in sets.items()),
+        to_set(state.question_set),
+        "choose_changes",
+        "set",
     )
-    told = not view.hidden if state.projector else picked is not None
-    following = questions[(place + 1) % len(questions)]
+    last = place + 1 == len(questions)
+    # Another order each time round, or the choices' places would be learnt and not the ideas.
+    again = to_set(state.question_set) | {"shuffle": (state.shuffle + 1) % 1000}
+    right = sum(q.choices[picks[q.id]].right for q in questions if q.id in picks)
+    skipped = len(questions) - len(picks)
+    score = f"You got {right} of {len(questions)} right." + f" You skipped {skipped}." * bool(
+        skipped
+    )
     return card(
         None,
-        controls.row(
-            controls.labelled(
-                "Set",
-                controls.menu(
-                    ((opening(n), title) for n, title in sets.items()),
-                    opening(state.question_set),
-                    "choose_changes",
-                    "set",
-                ),
-            )
-        ),
+        controls.row(controls.labelled("Set", menu)),
         tag("h2", f"Question {place + 1} of {len(questions)}"),
         tag("p.question", question.text),
-        explained(view, question, picked, state.shuffle)
+        explained(view, question, picks.get(question.id), state.shuffle)
         if told
         else _open_choices(question, state.shuffle, state.projector),
+        tag("div", last and told and not state.projector and note(tag("b", score), style="score")),
         controls.row(
-            place > 0 and controls.changer("← Back", to_concept(questions[place - 1].id, shuffle)),
+            place > 0 and controls.changer("← Back", {"question": questions[place - 1].id}),
             controls.changer(
-                "Start again" if following is questions[0] else "Next question →",
-                to_concept(following.id, shuffle),
+                "Start again" if last else "Next question →",
+                again if last else {"question": questions[place + 1].id},
                 style="primary" if told else "",
                 data_key="next",
                 data_onward=True,
@@ -59,6 +54,14 @@ def concept_tab(view: View) -> Content:
         ),
         style="narrow",
     )
+
+
+def _picks(view: View, questions: list[Concept]) -> dict[str, int]:
+    """The answers given so far. The question file may have changed since."""
+    given = dict(view.lesson.picks)
+    return {
+        q.id: given[q.id] for q in questions if given.get(q.id, len(q.choices)) < len(q.choices)
+    }
 
 
 def _open_choices(question: Concept, shuffle: int, projector: bool) -> Html:

@@ -4,6 +4,7 @@ from recsys_core import diagnose
 from recsys_core.practice import TOPICS, Mark, Problem, mark, score
 from recsys_core.steps import Step
 
+from ..exports import grid_lines
 from ..markup import Content, Html, tag
 from ..mathml import cell_keys, formula, substitution
 from ..view import View
@@ -20,6 +21,7 @@ _HINTS = ("Hint: the formula", "Hint: the numbers put in", "Show the full soluti
 
 def problem_tab(view: View) -> Content:
     problem = current_problem(view.lesson)
+    view.on_screen = [line for table in problem.tables for line in grid_lines(*table)]
     topics = ((name, topic.title) for name, topic in TOPICS.items())
     chooser = controls.row(
         controls.labelled("Topic", controls.menu(topics, problem.topic, "new_problem")),
@@ -40,7 +42,7 @@ def problem_tab(view: View) -> Content:
 
 
 def _for_the_class(view: View, problem: Problem) -> Content:
-    view.pace(problem.steps)
+    view.pace(problem.result)
     return [answer(view, problem.steps[-1].name, problem.value, ""), paced_steps(view)]
 
 
@@ -100,7 +102,7 @@ def _form(view: View, problem: Problem) -> Content:
     )
     if state.hints < SOLUTION:
         return form
-    view.pace(problem.steps)
+    view.pace(problem.result)
     opener = tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))
     return [
         form,

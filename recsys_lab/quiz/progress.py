@@ -8,7 +8,10 @@ from msgspec import Meta, Struct
 
 from recsys_core.refusal import RefusalError
 
+from ..storage import Storage
+
 FORMAT, VERSION = "recsys-lab-progress", 1
+PREFIX = "attempt/1/"
 MOST_ATTEMPTS = 10_000
 RECENT = 5
 
@@ -29,7 +32,7 @@ class _Header(Struct):
 
 
 class _File(_Header):
-    attempts: Annotated[list[Attempt], Meta(max_length=MOST_ATTEMPTS)]
+    attempts: list[Attempt]
 
 
 class Mastery(NamedTuple):
@@ -46,7 +49,13 @@ def imported(text: str) -> list[Attempt]:
     try:
         header = msgspec.json.decode(text, type=_Header)
         if header.format == FORMAT and header.version == VERSION:
-            return msgspec.json.decode(text, type=_File).attempts
+            attempts = msgspec.json.decode(text, type=_File).attempts
+            if len(attempts) > MOST_ATTEMPTS:
+                raise RefusalError(
+                    f"That file has {len(attempts):,} attempts, and the limit is "
+                    f"{MOST_ATTEMPTS:,}. {kept}"
+                )
+            return attempts
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise RefusalError(
             f"That file is damaged, or is not a progress file ({error}). {kept}"
@@ -56,15 +65,17 @@ def imported(text: str) -> list[Attempt]:
     raise RefusalError(f"That is not a progress file. {kept}")
 
 
-def from_storage(entries: Iterable[str]) -> list[Attempt]:
-    """Each attempt is stored by itself, so one that is damaged costs only that one."""
-    attempts = []
-    for entry in entries:
-        try:
-            attempts.append(msgspec.json.decode(entry, type=Attempt))
-        except msgspec.DecodeError:
-            continue
-    return merged(attempts)
+def attempts_in(storage: Storage) -> list[Attempt]:
+    return merged(storage.read(PREFIX, Attempt).values())
+
+
+def keep(storage: Storage, attempt: Attempt) -> None:
+    storage.put(PREFIX + attempt.id, attempt)
+
+
+def erase(storage: Storage) -> None:
+    for key in [key for key in storage.entries if key.startswith(PREFIX)]:
+        storage.remove(key)
 
 
 def merged(attempts: Iterable[Attempt]) -> list[Attempt]:
@@ -74,11 +85,11 @@ def merged(attempts: Iterable[Attempt]) -> list[Attempt]:
 def mastery(attempts: list[Attempt]) -> dict[str, Mastery]:
     """The mean of a topic's last five scores. Retrying the question just seen does not count."""
     scores: dict[str, list[float]] = {}
-    last: dict[str, str] = {}
+    last = None
     for attempt in attempts:
-        if last.get(attempt.topic) != attempt.question:
+        if last != (attempt.topic, attempt.question):
             scores.setdefault(attempt.topic, []).append(attempt.score)
-        last[attempt.topic] = attempt.question
+        last = attempt.topic, attempt.question
     return {
         t: Mastery(len(own), sum(own[-RECENT:]) / len(own[-RECENT:])) for t, own in scores.items()
     }

@@ -11,7 +11,7 @@ from ..view import View
 from ..widgets import controls
 from ..widgets.layout import card, grid, note, small
 from . import progress
-from .attempts import to_concept, to_problem
+from .attempts import to_concept, to_problem, to_set
 from .bank import bank
 from .progress import Attempt
 
@@ -19,7 +19,7 @@ MOST_QUEUED = 12
 
 
 def progress_tab(view: View) -> Content:
-    attempts = view.visitor.attempts
+    attempts = progress.attempts_in(view.visitor.storage)
     known = progress.mastery(attempts)
 
     def line(topic: str, start: Html) -> list[Content]:
@@ -32,7 +32,7 @@ def progress_tab(view: View) -> Content:
         for name, topic in TOPICS.items()
     ]
     for topic, lesson in {question.topic: question.lesson for question in bank().values()}.items():
-        opening = to_concept("", 0) | {"question_set": lesson}
+        opening = to_set(lesson)
         rows.append(
             line(topic, controls.changer(f"Ideas: {PAGES[lesson].title}", opening, style="plain"))
         )
@@ -61,14 +61,11 @@ def _queued(attempt: Attempt) -> tuple[str, dict[str, Any]] | None:
     question = bank().get(attempt.question)
     if question is None:
         return None
-    return (
-        question.text,
-        to_concept(question.id, attempt.at % 1000) | {"question_set": question.lesson},
-    )
+    return (question.text, to_set(question.lesson) | to_concept(question.id, attempt.at % 1000))
 
 
 def _file(view: View) -> Html:
-    attempts = view.visitor.attempts
+    attempts = progress.attempts_in(view.visitor.storage)
     sure = view.visitor.panel == "reset" and note(
         "Erase all your progress in this browser? This cannot be undone. ",
         controls.button("Yes, erase it", "reset_progress"),

@@ -9,6 +9,7 @@ from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Table as Figures
 from recsys_core.prediction import Prediction
 
+from ..examples import LECTURE
 from ..lesson import CONVENTIONS, SELECTIONS, TRAINING, Story, defaults
 from ..markup import Content, Html, tag
 from ..mathml import cell_key
@@ -74,7 +75,10 @@ def calculator_link(view: View, problem: Problem) -> str:
     names = tuple(first.rows), tuple(first.columns)
     if "typed" in given:
         typed = Table(*names, tuple(map(tuple, given["typed"])), -1000, 1000)
-        return view.link("user-based", **changes | {"use_neighbours": True, "neighbours": typed})
+        scale = {"data": "table", "example": "lecture", "table": LECTURE}
+        return view.link(
+            "user-based", **changes | scale | {"use_neighbours": True, "neighbours": typed}
+        )
     changes |= {
         "data": "table",
         "example": "own",

@@ -11,9 +11,9 @@ import msgspec
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ..actions import Event, perform
 from ..charts.figure import encode
-from ..frame import PageFunction, render
+from ..exchange import Message, receive, reply
+from ..frame import PageFunction
 from ..view import View
 from ..visitor import Visitor
 from . import uploads
@@ -23,14 +23,6 @@ _LOADER = f"""
 const main = import(new URL("{FOLDER}/main.js", location.href));
 export default async (component) => (await main).receive(component);
 """
-
-
-class Message(msgspec.Struct):
-    """It names the link that its events start from, so any server can answer it."""
-
-    id: str
-    link: str
-    events: list[Event]
 
 
 @cache
@@ -49,36 +41,17 @@ def _visitor() -> Visitor:
 
 def show(page: str, lesson: PageFunction) -> None:
     visitor = _visitor()
-    if page != visitor.page:
-        visitor.page, visitor.panel, visitor.notice = page, "", ""
-        visitor.faults.clear()
+    visitor.turn_to(page)
     sent = st.session_state.get("page", {}).get("message")
-    message = msgspec.convert(sent, Message) if sent else None
-    link = message.link if message else st.query_params.get("s", "")
-    if message is None:
-        visitor.open(link)
-    elif message.id == visitor.answered[0]:  # sent again, because the reply was slow or lost
-        visitor.open(visitor.answered[1])
+    link = st.query_params.get("s", "")
+    if sent:
+        receive(visitor, msgspec.convert(sent, Message))
+    elif visitor.answered is None:
+        visitor.open(link, arriving=True)
     else:
         visitor.effects = []
-        visitor.open(link)
-        for event in message.events:
-            perform(visitor, event)
-        visitor.answered = message.id, visitor.token
-
-    view = View(visitor, page, st.context.url or "")
-    reply = {
-        "html": render(view, lesson),
-        "figures": view.figures,
-        "player": view.player,
-        "waiting": view.waiting,
-        "effects": visitor.effects if message else [],
-        "page": page,
-        "opened": link,
-        "link": visitor.token,
-        "answers": message and message.id,
-        "visitor": visitor.key,
-    }
+    said = reply(View(visitor, page, st.context.url or ""), lesson)
+    said |= {"opened": link, "asked": bool(sent)}
     _component(st.runtime.get_instance())(
-        key="page", data=encode(reply), on_message_change=lambda: None
+        key="page", data=encode(said), on_message_change=lambda: None
     )

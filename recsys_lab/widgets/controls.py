@@ -12,6 +12,9 @@ from ..actions import control_key
 from ..markup import Content, Html, tag
 from ..view import View
 
+# On any other button, a double click is one press.
+_REPEATABLE = {"reveal", "undo", "extend", "add_story"}
+
 
 def as_json(value: Any) -> str:
     return msgspec.json.encode(value).decode()
@@ -41,6 +44,7 @@ def button(
         aria_pressed=None if pressed is None else str(pressed).lower(),
         aria_label=label,
         title=label,
+        data_repeats=do in _REPEATABLE,
         **asking(do, *args),
         **attributes,
     )
@@ -118,7 +122,7 @@ def text_box(
 ) -> tuple[Html, str]:
     """A box, and the reason why what is typed in it was refused, if it was."""
     key = control_key(do, *args) if view.visitor.faults else ""
-    value, reason = view.visitor.faults.get(key, (value, ""))
+    value, reason = view.visitor.faults.get(key, (value, ""))[:2]
     view.faults_shown.add(key)
     more |= {"aria_invalid": "true", "aria_description": reason} if reason else {}
     more |= {"autocomplete": "off", **asking(do, *args)}

@@ -3,6 +3,7 @@
 from recsys_core.numbers import digits_of, shown
 from recsys_core.refusal import RefusalError
 
+from .. import work
 from ..data_choice import scaled
 from ..examples import EXAMPLES
 from ..files import MOST_BYTES, Reading, understand
@@ -22,8 +23,6 @@ def data_panel(view: View) -> Html:
     visitor, lesson = view.visitor, view.lesson
     choices = {name: example.title for name, example in EXAMPLES.items()}
     choices["movielens"] = "MovieLens: 100,004 real ratings"
-    if not view.editable:
-        choices["table"] = "Back to your small matrix"
     if visitor.upload is not None:
         choices["upload"] = visitor.upload_name
     current = lesson.example if view.editable else lesson.data
@@ -33,8 +32,8 @@ def data_panel(view: View) -> Html:
     )
 
     kept = (
-        controls.button(f"Your earlier matrix, {len(t.users)} × {len(t.items)}", "use_kept", place)
-        for place, t in enumerate(lesson.kept)
+        controls.button(tag("bdi", piece.title), "restore", piece.key)
+        for piece in work.pieces(visitor.storage, "table")[:3]
     )
 
     def file_box(slot: str, label: str) -> Html:

@@ -29,9 +29,11 @@ _LEFT_OUT = {
 
 def opened_similarity(view: View, result: Prediction) -> Similarity | None:
     row = view.lesson.opened
-    if row is None or row >= len(result.around.rows) or view.hidden:
+    if row is None or row >= len(result.around.rows):
         return None
-    return compare(result.seen, result.side, result.row, row, result.conventions)
+    found = compare(result.seen, result.side, result.row, row, result.conventions)
+    revealed = found.last_step.name in (step.name for step in view.steps_shown)
+    return found if revealed or not view.hidden else None
 
 
 def opener(view: View, row: int, text: Content, label: str | None = None) -> Html:

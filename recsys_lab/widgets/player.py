@@ -126,6 +126,6 @@ def product_tables(view: View, training: Training, chosen: tuple[int, int]) -> H
         rows = [(r.users[u], "".join(cell(kind, u, i) for i in items)) for u in users]
         return _table(title, [r.items[i] for i in items], rows)
 
-    return tag(
-        "div.pair", table("Predictions θᵀx (blanks in bold)", "guess"), table("Errors", "error")
-    )
+    formula = "μ + b + c + θᵀx" if training.run.problem.biases else "θᵀx"
+    guesses = table(f"Predictions {formula} (blanks in bold)", "guess")
+    return tag("div.pair", guesses, table("Errors", "error"))

@@ -1,33 +1,37 @@
 """The chosen data, with the buttons that change it."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from recsys_core.expression import Cell
-from recsys_core.numbers import digits_of
+from recsys_core.numbers import digits_of, shown
 
-from ..examples import EXAMPLES
-from ..lesson import DEFAULT
+from ..editing import original, wider_scale
 from ..markup import Content, Html, tag
 from ..view import View
 from . import controls
-from .layout import card, note, small
+from .kept_work import way_back
+from .layout import card, small
 from .matrix import Picker, Roles, editor, ratings_slice
 
 
-def edit_buttons(
-    view: View, name: str, *adding: tuple[str, int, str], original: Any = None
-) -> Html:
-    """Each of `adding` is a label, an axis and the start of the new name."""
-    original = original or getattr(DEFAULT, name)
-    return tag(
-        "div.row.edits",
-        (controls.button(text, "extend", name, axis, stem) for text, axis, stem in adding),
-        controls.button("Undo", "undo", disabled=not (view.visitor.history or view.visitor.faults)),
-        controls.changer(
-            "Reset", {name: original}, disabled=original == getattr(view.lesson, name)
-        ),
+def edit_buttons(view: View, name: str, *adding: Content) -> Content:
+    """What goes under anything that is typed in. `adding` is the buttons that make it longer."""
+    visitor, wider = view.visitor, name == "table" and wider_scale(view.visitor)
+    widen = wider and controls.button(
+        f"Widen the scale: {shown(wider[0])} to {shown(wider[1])}", "widen", *wider, style="primary"
     )
+    untouched = original(visitor, name) == getattr(view.lesson, name)
+    buttons = tag(
+        "div.row.edits",
+        adding,
+        controls.button("Undo", "undo", disabled=not (visitor.history or visitor.faults)),
+        controls.button("Reset", "reset", name, disabled=untouched),
+    )
+    return [tag("div", widen), buttons, way_back(view, name)]
+
+
+def extender(name: str, noun: str, axis: int, stem: str) -> Html:
+    return controls.button(f"+ {noun}", "extend", name, axis, stem)
 
 
 def data_button(view: View, name: str | None = None) -> Html:
@@ -42,16 +46,13 @@ def ratings_card(
     """The chosen data. `used` is the cells that the working uses, the most important first."""
     if not view.editable:
         return card(None, data_button(view), ratings_slice(view.ratings, roles, used), more)
-    set_aside = bool(view.lesson.kept) and not view.lesson.edited
-    back = controls.button("Go back to it", "use_kept", 0, style="plain")
-    example = EXAMPLES.get(view.lesson.example)
-    original = example.table if example else view.visitor.pasted_table or view.lesson.table
     return card(
         None,
         data_button(view),
-        tag("div", set_aside and note("Your own matrix is kept. ", back, style="rare")),
         editor(view, "table", roles, pick=pick),
-        edit_buttons(view, "table", ("+ User", 0, "U"), ("+ Item", 1, "M"), original=original),
+        edit_buttons(
+            view, "table", extender("table", "User", 0, "U"), extender("table", "Item", 1, "M")
+        ),
         more,
     )
 

@@ -2,9 +2,10 @@
 
 from urllib.parse import urljoin
 
+from recsys_core import Ratings
 from recsys_core.steps import as_latex
 
-from .. import exports
+from .. import exports, links
 from ..markup import Content, Html, tag
 from ..network import join_address, qr_code
 from ..view import View
@@ -36,12 +37,18 @@ def _copyable(name: str, label: str, text: str, rows: int) -> Html:
 def share_panel(view: View) -> Html:
     join = join_address(view.visitor.join, view.origin)
     base = f"{join.rstrip('/')}/" if join else view.origin
-    # Matrices set aside are not on screen, so they are not for sharing.
-    address = urljoin(base, view.link(view.page, kept=(), shown=view.lesson.shown))
-    r, steps = view.ratings, list(view.steps)
-    small_data = view.editable
+    state, data, steps = view.lesson, view.on_screen, list(view.steps)
+    for_students = view.link(view.page, projector=False, own_answer=state.own_answer)
+    address = urljoin(base, for_students)
+    for_slides = urljoin(base, links.address(view.page, view.visitor.token))
+
+    def data_file() -> str | None:
+        if isinstance(data, Ratings):
+            return view.worked_out(data, exports.ratings_csv, keep=1, light=len(data) < 5_000)
+        return exports.csv_text(data or ())
+
     text = [
-        tag("p", "This link brings back exactly this screen, with your edits. Nothing is stored."),
+        tag("p", "This link brings back this screen, with your edits."),
         view.lesson.data == "upload"
         and note(
             "Your upload is too large for a link. The link has your settings but not your data: "
@@ -49,6 +56,7 @@ def share_panel(view: View) -> Html:
             style="warn",
         ),
         _copyable("share-link", "link", address, 2),
+        state.projector and _copyable("slide-link", "projector link", for_slides, 2),
         not join_address()
         and small("To let other devices open it, start with recsys-lab --classroom."),
         bool(steps)
@@ -57,12 +65,8 @@ def share_panel(view: View) -> Html:
             _copyable("share-latex", "LaTeX", as_latex(steps), 8),
         ),
         controls.row(
-            controls.download(
-                view,
-                "Download the ratings (CSV)",
-                "ratings.csv",
-                lambda: view.worked_out(r, exports.ratings_csv, keep=1, light=small_data),
-            ),
+            data is not None
+            and controls.download(view, "Download the data (CSV)", "data.csv", data_file),
             bool(steps)
             and controls.download(
                 view, "Download the working (CSV)", "working.csv", lambda: exports.steps_csv(steps)

@@ -25,7 +25,7 @@ def _star_row(items: Sequence[str], scale: Scale, item: int, given: float | None
     buttons = (
         controls.button(
             "★" if given is not None and value <= given else "☆",
-            *("rate_item", item, None if value == given else value),
+            *("rate_item", items[item], None if value == given else value),
             pressed=value == given,
             label=f"{shown(value)} of {shown(high)}",
         )

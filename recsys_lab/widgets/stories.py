@@ -7,12 +7,13 @@ import numpy as np
 from recsys_core.arrays import Floats, best_first
 from recsys_core.numbers import shown
 
-from ..lesson import LONGEST_STORY, MOST_STORIES, STORIES, Story
+from ..lesson import LONGEST_STORY, MOST_STORIES, Story
 from ..markup import Content, Html, tag
 from ..mathml import cell_key
 from ..view import View
 from . import controls
 from .layout import card, scrolling, small
+from .ratings_card import edit_buttons
 
 MOST_WORDS = 80
 _RATINGS = [(None, "Not rated"), *((stars, f"{stars} ★") for stars in range(1, 6))]
@@ -67,16 +68,11 @@ def story_editor(view: View) -> Html:
             [controls.fault(reason) for _, reason in boxes if reason],
         )
 
-    buttons = tag(
-        "div.row.edits",
-        controls.button("+ Story", "add_story", disabled=len(stories) == MOST_STORIES),
-        controls.button("Undo", "undo", disabled=not view.visitor.history),
-        controls.changer("Reset", {"stories": STORIES}),
-    )
+    more = controls.button("+ Story", "add_story", disabled=len(stories) == MOST_STORIES)
     return card(
         "Invented news stories: rate or rewrite them",
         [entry(*pair) for pair in enumerate(stories)],
-        buttons,
+        edit_buttons(view, "stories", more),
     )
 
 

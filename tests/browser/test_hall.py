@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import settle
 from recsys_lab.course import PAGES
+from recsys_lab.quiz.bank import question_set
 from recsys_lab.table import Table
 from tests.browser.steps import PHONE, drawn, follow, lit_cells, press, type_in
 
@@ -31,9 +32,9 @@ SCREENS = [(page, {}) for page in PAGES] + [
     ("item-based", {"data": "movielens", "centred": True, "opened": 5}),
     ("factorization", {"data": "movielens", "at": 20}),
     ("content-based", {"use_genres": True}),
-    ("cold-start", {"newcomer": True, "my_ratings": [(0, 5)], "naive": True}),
+    ("cold-start", {"newcomer": True, "stars": [("Toy Story (1995)", 5)], "naive": True}),
     ("quiz", {"tab": "exam", "exam": 1, "exam_done": True}),
-    ("quiz", {"tab": "concepts", "choice": 1}),
+    ("quiz", {"tab": "concepts", "picks": [(question_set("lecture")[0].id, 1)]}),
     ("quiz", {"tab": "progress"}),
 ]
 
@@ -127,7 +128,7 @@ def test_hostile_names_show_as_typed_and_fetch_nothing(visit):
     press(page, "Share")
     assert r"R\&D\_50\%" in page.locator("#share-latex").text_content()
     with page.expect_download() as saved:
-        press(page, "Download the ratings (CSV)")
+        press(page, "Download the data (CSV)")
     settle(page)
     assert saved.value.path().read_text("utf-8-sig").startswith("user,'=1+1,😀 שלום")
     assert [url for url in fetched if not url.endswith("icon.svg")] == []

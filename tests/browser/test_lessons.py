@@ -133,7 +133,7 @@ def test_an_upload_is_previewed_used_and_seen_by_nobody_else(visit, tmp_path):
     expect(page.locator(".answer")).to_contain_text("secret0")
     press(page, "Share")
     with page.expect_download() as saved:
-        press(page, "Download the ratings (CSV)")
+        press(page, "Download the data (CSV)")
     assert saved.value.path().read_text("utf-8-sig").count("\n") == 3601
 
     other = visit()

@@ -1,15 +1,19 @@
 """A visitor without a browser: the same actions and pages, called directly."""
 
+import json
 import time
 from importlib import import_module
 
 import msgspec
 from bs4 import BeautifulSoup
 
-from recsys_lab.actions import Event, perform
+from recsys_lab import links
+from recsys_lab.actions import Event
 from recsys_lab.course import PAGES
-from recsys_lab.frame import render
+from recsys_lab.exchange import Message, receive, reply
 from recsys_lab.lesson import DEFAULT
+from recsys_lab.quiz import progress
+from recsys_lab.storage import Storage
 from recsys_lab.view import View
 from recsys_lab.visitor import Visitor
 
@@ -17,36 +21,75 @@ LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, pa
 
 
 class Tab:
-    def __init__(self, page, **changes):
-        self.visitor = Visitor(page=page)
-        self.visitor.move_to(DEFAULT.changed(**changes), undoable=False)
-        self.draw()
+    """Like a browser, it holds the link and the storage, and the server may vanish at any time."""
+
+    def __init__(self, page, stored=None, **changes):
+        self.page, self.stored = page, {} if stored is None else stored
+        self.link, self.revision, self.sent = links.encode(DEFAULT.changed(**changes)), 0, 0
+        self.reload()
 
     @property
     def lesson(self):
         return self.visitor.lesson
 
+    @property
+    def attempts(self):
+        return progress.attempts_in(Storage(self.stored))
+
+    def restart_server(self):
+        self.visitor = Visitor()
+        return self
+
+    def reload(self):
+        return self.restart_server().do("wait")
+
     def draw(self):
         began, self.first_reply = time.perf_counter(), None
         while True:
-            self.view = View(self.visitor, self.visitor.page, "http://lab.test/")
-            self.html = render(self.view, LESSONS[self.visitor.page])
+            self.visitor.turn_to(self.page)
+            self.view = View(self.visitor, self.page, "http://lab.test/")
+            said = reply(self.view, LESSONS[self.page])
             self.first_reply = self.first_reply or time.perf_counter() - began
-            if not self.view.waiting:
+            if said["going"] is not None:
+                self.page = said["going"]
+            elif not said["waiting"]:
                 break
-            time.sleep(0.02)
+            time.sleep(0.02 * said["waiting"])
+        self.html, self.link, self.revision = said["html"], said["link"], said["revision"]
+        for key, text in said["store"].items():
+            self.stored.pop(key, None) if text is None else self.stored.update({key: text})
         assert "This cannot be shown" not in self.html
         return self
 
     def do(self, action, *args, value=None):
-        perform(self.visitor, Event(action, msgspec.to_builtins(list(args)), value))
+        self.sent += 1
+        events = [Event(action, msgspec.to_builtins(list(args)), value)]
+        message = Message(str(self.sent), self.link, events, None, self.revision)
+        self.visitor.turn_to(self.page)
+        receive(self.visitor, message)
+        if self.visitor.answered != message.id:  # a new server asks for what is stored
+            reply(View(self.visitor, self.page), LESSONS[self.page])
+            receive(self.visitor, msgspec.structs.replace(message, stored=self.stored))
         return self.draw()
+
+    def use(self, control, value=None):
+        return self.do(control["data-do"], *json.loads(control["data-args"]), value=value)
+
+    def press(self, text):
+        buttons = self.select("button[data-do]")
+        return self.use(next(b for b in buttons if text in (b.get_text(), b.get("aria-label"))))
 
     def go(self, address):
         page, _, token = address.removeprefix("./").partition("?s=")
-        self.visitor.page = page
-        self.visitor.open(token)
+        return self.do("follow", token, page)
+
+    def back_to(self, page):
+        """Back and Forward change the page, and the lesson comes along."""
+        self.page = page
         return self.draw()
+
+    def download(self, name):
+        return self.do("download", name).visitor.effects[0]["text"]
 
     def select(self, selector):
         return BeautifulSoup(self.html, "html.parser").select(selector)

@@ -1,8 +1,7 @@
 import pytest
 
-from pages import factorization, similarity
+from pages import similarity
 from recsys_core.practice import generate
-from recsys_lab import links
 from recsys_lab.examples import LECTURE
 from recsys_lab.quiz.statement import calculator_link
 from tests.lab.browsing import Tab
@@ -45,16 +44,6 @@ def test_undo_walks_back_through_every_kind_of_edit():
         tab.do("undo")
     assert tab.lesson.table == LECTURE
     assert "4.26" in tab.text(".answer")
-
-
-def test_a_preset_never_costs_the_users_own_matrix():
-    tab = Tab("user-based").do("rate", "table", 0, 0, value="2").do("use_data", "alice")
-    tab.do("apply", factorization.TRIES["Constant start"])
-    reloaded = Tab("").go(tab.view.link("user-based"))
-    shared = reloaded.do("show_panel", "share").text("#share-link")
-    assert links.decode(shared.partition("?s=")[2]).kept == ()
-    assert "Your own matrix is kept" in reloaded.text()
-    assert reloaded.do("use_kept", 0).lesson.table == LECTURE.rated(0, 0, 2)
 
 
 def test_undo_also_takes_back_a_link_that_was_followed():

@@ -130,7 +130,7 @@ def test_pressing_things_at_random_never_breaks_a_page(page, data):
             value = control.get("max") or not control.has_attr("checked")
         elif control.name in ("input", "textarea"):
             value = random.choice(["", "0", "1", "3", "x"])
-        tab.do(control["data-do"], *json.loads(control["data-args"]), value=value)
+        tab.use(control, value)
         assert "no longer fits" not in tab.visitor.notice, control
 
 

@@ -1,6 +1,8 @@
 import json
+from collections import Counter
 
 import pytest
+from msgspec.structs import asdict
 
 from recsys_core.numbers import percent, shown
 from recsys_core.practice import TOPICS, generate
@@ -59,15 +61,15 @@ def test_a_miss_explains_every_choice_and_links_to_its_lesson():
     tab.do("pick_choice", 1)
     assert len(tab.select(".told span")) == 4
     assert tab.select(".note a")[0]["href"].startswith("./user-based")
-    assert [attempt.score for attempt in tab.visitor.attempts] == [0]
+    assert [attempt.score for attempt in tab.attempts] == [0]
 
 
 def test_unreadable_input_costs_no_attempt_and_a_second_check_no_second():
     final = generate("cosine", 1).steps[-1].name
     tab = Tab("quiz").do("answer_step", final, value="dunno").do("check_answers")
-    assert not tab.visitor.attempts
+    assert not tab.attempts
     tab.do("answer_step", final, value="10/sqrt(11*26)").do("check_answers").do("check_answers")
-    assert [attempt.score for attempt in tab.visitor.attempts] == [1]
+    assert [attempt.score for attempt in tab.attempts] == [1]
 
 
 def test_hints_come_one_at_a_time():
@@ -97,7 +99,7 @@ def test_a_mock_exam_is_marked_at_the_end():
     assert "question 10 is not a number" in tab.do("finish_exam").text(".notices")
     tab.do("answer_exam", 10, value=f"{questions[9].value:.3f}").do("finish_exam")
     assert "You scored 2 of 10" in tab.text()
-    assert len(progress.missed(tab.visitor.attempts)) == 8
+    assert len(progress.missed(tab.attempts)) == 8
 
 
 def attempts(*records):
@@ -124,15 +126,19 @@ def test_mastery_the_weakest_topic_and_the_queue():
 )
 def test_a_damaged_file_is_refused_and_progress_kept(damage):
     tab = Tab("quiz", tab="progress")
-    tab.visitor.attempts = kept = attempts(("cosine", "1", 0.5))
+    kept = attempts(("cosine", "1", 0.5))
+    tab.do("import_progress", value={"text": progress.exported(kept)})
     tab.do("import_progress", value={"text": damage(progress.exported(kept))})
     assert "unchanged" in tab.text(".notices")
-    assert (tab.visitor.attempts, tab.visitor.effects) == (kept, [])
+    assert tab.attempts == kept
 
 
 def test_one_damaged_entry_in_the_browser_costs_only_itself():
     good = json.dumps({"id": "a", "at": 1, "topic": "cosine", "question": "1", "score": 1})
-    assert [one.id for one in progress.from_storage(["{", good, good])] == ["a"]
+    tab = Tab(
+        "quiz", {"attempt/1/a": good, "attempt/1/b": "{", "work/1/exam-0": "["}, tab="progress"
+    )
+    assert "100%" in tab.text(".mastery")
 
 
 def test_a_worksheet_has_no_answers_and_needs_no_network():
@@ -141,3 +147,27 @@ def test_a_worksheet_has_no_answers_and_needs_no_network():
     assert "0.5913" in key  # 10 / √(11 × 26)
     assert "0.5913" not in sheet
     assert "http" not in sheet + key.partition("</style>")[2]
+
+
+def test_a_file_past_the_limit_names_it():
+    text = progress.exported([]).replace(
+        "[]", json.dumps([asdict(*attempts(("a", "1", 1)))] * 10_001)
+    )
+    tab = Tab("quiz", tab="progress").do("import_progress", value={"text": text})
+    assert "10,001 attempts, and the limit is 10,000" in tab.text(".notices")
+
+
+def test_a_set_ends_with_a_score_and_a_second_pass_counts():
+    questions, tab = bank.question_set("lecture"), Tab("quiz", tab="concepts")
+    for right, score in ((False, "0 of 12"), (True, "12 of 12")):
+        for question in questions:
+            assert not tab.select(".score")
+            tab.press(next(choice.text for choice in question.choices if choice.right == right))
+            if question is not questions[-1]:
+                tab.press("Next question →")
+        assert f"You got {score} right." in tab.text(".score")
+        given = next(choice.text for choice in questions[-2].choices if choice.right == right)
+        assert f"{given} (your answer)" in tab.press("← Back").text()
+        tab.press("Next question →").press("Start again")
+    tries = {topic: one.tries for topic, one in progress.mastery(tab.attempts).items()}
+    assert tries == {topic: 2 * n for topic, n in Counter(q.topic for q in questions).items()}

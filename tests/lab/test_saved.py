@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from recsys_core.practice import generate
 from recsys_lab import links
 from recsys_lab.lesson import DEFAULT
-from recsys_lab.quiz import progress
+from recsys_lab.quiz import bank, progress
 from recsys_lab.table import Table
 from tests import reference
 from tests.lab.browsing import Tab
@@ -36,8 +36,20 @@ def test_saved_links_open(saved):
 
 
 def test_what_a_link_leaves_out_still_means_the_same():
-    today = as_json(DEFAULT)
-    assert {name: today[name] for name in SAVED["defaults"]} == SAVED["defaults"]
+    spelled_out = links.decode(packed(json.dumps(SAVED["defaults"])))
+    assert spelled_out == (DEFAULT.changed(threshold=0.6), ())
+    assert "reaches 0.6." in Tab("content-based").text(".in-force")
+
+
+def test_a_version_1_link_keeps_its_stars_its_answer_and_its_matrices_set_aside():
+    aside = {"users": ["Ana"], "items": ["Up", "Heat"], "rows": [[5, 2]]}
+    saved = {"kept": [aside], "edited": True, "my_ratings": [[0, 4]], "newcomer": True}
+    question = bank.question_set("lecture")[1]
+    saved |= {"tab": "concepts", "question": question.id, "choice": 2}
+    tab = Tab("").go(f"./quiz?s={packed(json.dumps(saved))}")
+    assert f"{question.choices[2].text} (your answer)" in tab.text()
+    assert tab.lesson.stars == (("Toy Story (1995)", 4),)
+    assert tab.back_to("user-based").press("Go back to it").lesson.table.rows == ((5, 2),)
 
 
 @pytest.mark.parametrize("topic", SAVED["problems"])
@@ -58,7 +70,7 @@ def test_any_matrix_survives_a_link(rows, names):
     table = Table(
         tuple(names[: len(rows)]), tuple(names[: len(rows[0])]), tuple(map(tuple, rows)), 0, 5
     )
-    assert links.decode(links.encode(DEFAULT.changed(table=table))).table == table
+    assert links.decode(links.encode(DEFAULT.changed(table=table))).lesson.table == table
 
 
 def test_a_link_cut_anywhere_is_refused():
@@ -75,7 +87,7 @@ def test_a_link_cut_anywhere_is_refused():
         (packed('{"table": {"users": ["a"], "items": ["x"], "rows": [[9]]}}'), "has been changed"),
         (packed('{"own_answer": "' + " " * 5_000_000 + '"}'), "has been changed"),
         ("1." + "A" * 9000, "too long"),
-        ("2" + TOKEN[1:], "newer RecSys Lab"),
+        ("3" + TOKEN[1:], "newer RecSys Lab"),
         ("1.é", "has been changed"),
     ],
     ids=range(7),

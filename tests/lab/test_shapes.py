@@ -26,7 +26,7 @@ def upload(request):
 
 def opened(page, upload, **changes):
     tab = Tab("")
-    tab.visitor.page, tab.visitor.upload = page, upload
+    tab.page, tab.visitor.upload = page, upload
     tab.visitor.move_to(tab.lesson.changed(data="upload", **changes))
     return tab
 
@@ -57,7 +57,7 @@ def test_the_similarity_page_needs_little_memory(upload, between, measure):
 
 @pytest.mark.parametrize("page", ["user-based", "item-based", "cold-start"])
 def test_memory_does_not_pile_up_from_edit_to_edit(upload, page):
-    tab = opened(page, upload, newcomer=True, my_ratings=[(0, 5)], cell=(0, 0)).draw()
+    tab = opened(page, upload, newcomer=True, stars=[(upload.items[0], 5)], cell=(0, 0)).draw()
     with within(5, upload):
         for _ in range(4):
             tab.draw()

@@ -1,0 +1,59 @@
+"""One round with the browser: its message in, and the reply out."""
+
+from typing import Any
+
+import msgspec
+
+from .actions import Event, perform, update
+from .frame import PageFunction, render
+from .view import View
+from .visitor import Visitor
+
+
+class Message(msgspec.Struct):
+    """It names the link that its events start from, so any server can answer it."""
+
+    id: str
+    link: str
+    events: list[Event]
+    stored: dict[str, str] | None = None  # all that the browser keeps, if the server may lack it
+    revision: int = 0  # of the last changes that it has stored
+    phone: bool = False
+
+
+def receive(visitor: Visitor, message: Message) -> None:
+    if message.id == visitor.answered:  # sent again, because the reply was slow or lost
+        return
+    visitor.storage.hear(message.revision, message.stored)
+    if any(event.do not in ("wait", "storage_failed") for event in message.events):
+        visitor.notice = ""
+    visitor.effects = []
+    visitor.open(message.link, arriving=visitor.answered is None)
+    if not visitor.storage.known:  # after a restart; the reply makes the browser say it again
+        return
+    if message.phone and visitor.answered is None and visitor.lesson.projector:
+        update(visitor, projector=False)  # a phone that opens the lecturer's link is a student's
+    for event in message.events:
+        perform(visitor, event)
+    visitor.answered = message.id
+
+
+def reply(view: View, lesson: PageFunction) -> dict[str, Any]:
+    visitor = view.visitor
+    html = render(view, lesson)
+    going, visitor.going = visitor.going, None
+    return {
+        "html": html,
+        "figures": view.figures,
+        "player": view.player,
+        "waiting": view.waiting,
+        "effects": visitor.effects,
+        "page": view.page,
+        "going": None if going == view.page else going,
+        "link": visitor.token,
+        "projector": visitor.lesson.projector,
+        "answers": visitor.answered,
+        "store": visitor.storage.changes,
+        "revision": visitor.storage.revision,
+        "visitor": visitor.key,
+    }

@@ -1,0 +1,168 @@
+"""A user's own work, and the one rule that keeps it.
+
+Every edit is written to the browser's storage as it is made, in place of the version that it
+corrects. Nothing else removes a version but the user's Discard. So a preset, a link, Reset or a
+reload can only take work off the screen.
+"""
+
+import hashlib
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+from recsys_core.numbers import counted, shown
+from recsys_core.refusal import RefusalError
+
+from . import links
+from .examples import EXAMPLES
+from .lesson import CONVENTIONS, DEFAULT, TRAINING, Lesson
+from .storage import Storage
+from .table import Table
+
+PREFIX = "work/1/"
+
+
+class Kind(NamedTuple):
+    content: tuple[str, ...]  # the settings that are the work itself
+    title: Callable[[Lesson], str]
+    pages: str  # where it shows, with spaces between
+    showing: dict[str, Any]  # what puts it on screen there
+    options: tuple[str, ...] = ()  # the settings that are kept with it
+
+    def page_for(self, current: str | None) -> str:
+        pages = self.pages.split()
+        return current if current in pages else pages[0]
+
+
+def _some(names: Any) -> str:
+    return ", ".join(name[:20] for name in names[:3]) + "…" * (len(names) > 3)
+
+
+def _table_title(table: Table, originals: dict[str, Table]) -> str:
+    """By what was changed if it is a lightly edited original, and else by its names."""
+    for title, original in originals.items():
+        if 0 < len(cells := table.unlike(original)) <= 3:
+            values = ("blank" if value is None else shown(value) for value in cells.values())
+            changes = (f"{u} on {i} is {v}" for (u, i), v in zip(cells, values, strict=True))
+            return f"{title}, but {', '.join(changes)}"
+    first = " ".join("?" if value is None else shown(value) for value in table.rows[0][:6])
+    size = f"{len(table.users)} × {len(table.items)}"
+    return f"{size} matrix: {_some(table.users)} on {_some(table.items)}, starting {first}"
+
+
+def _typed(name: str, title: str, page: str, **showing: Any) -> Kind:
+    originals = {title: getattr(DEFAULT, name)}
+    return Kind((name,), lambda s: _table_title(getattr(s, name), originals), page, showing)
+
+
+_PUBLISHED = {example.title: example.table for example in EXAMPLES.values()}
+KINDS = {
+    "table": Kind(
+        ("table",),
+        lambda s: _table_title(s.table, _PUBLISHED),
+        "user-based item-based similarity factorization",
+        {"data": "table", "use_lists": False, "use_neighbours": False},
+        ("example", "pair_measure", "between", "pair", "cell", "peek", *CONVENTIONS, *TRAINING),
+    ),
+    "lists": _typed("lists", "Two typed lists", "similarity", use_lists=True),
+    "neighbours": _typed("neighbours", "Typed neighbours", "user-based", use_neighbours=True),
+    "with_u5": _typed("with_u5", "The new user", "cold-start", newcomer=False),
+    "trial": _typed("trial", "Test ratings", "compare"),
+    "single": _typed("single", "One rating", "factorization", one_rating=True),
+    "sales": Kind(
+        ("sales",),
+        lambda s: f"Sales: {_some([shown(count) for count in s.sales])}",
+        "long-tail",
+        {"demand": "typed", "shelf": None},
+    ),
+    "stories": Kind(
+        ("stories",),
+        lambda s: "Stories: " + _some([f"{x.text[:14]} {x.rating or '–'}★" for x in s.stories]),
+        "content-based",
+        {"use_genres": False},
+        ("tf", "idf", "binary", "threshold"),
+    ),
+    "stars": Kind(
+        ("stars",),
+        lambda s: f"Your {counted(len(s.stars), 'rating')}: {_some([i for i, _ in s.stars])}",
+        "cold-start",
+        {"newcomer": True},
+    ),
+    "exam": Kind(
+        ("exam_answers", "exam"),
+        lambda s: (
+            f"Mock exam {s.exam}, "
+            + ("finished" if s.exam_done else f"with {counted(len(s.exam_answers), 'answer')}")
+        ),
+        "quiz",
+        {"tab": "exam"},
+        ("exam_done",),
+    ),
+}
+
+
+class Entry(msgspec.Struct):
+    """As stored. The work is held as a link, so the links' migrations cover it too."""
+
+    kind: str
+    at: int  # milliseconds since 1970
+    link: str
+
+
+class Piece(NamedTuple):
+    key: str
+    kind: str
+    at: int
+    lesson: Lesson
+
+    @property
+    def title(self) -> str:
+        return KINDS[self.kind].title(self.lesson)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The changes that bring it back as it was."""
+        return KINDS[self.kind].showing | _settings(self.kind, self.lesson)
+
+
+def _settings(name: str, lesson: Lesson) -> dict[str, Any]:
+    return {field: getattr(lesson, field) for field in KINDS[name].content + KINDS[name].options}
+
+
+def key_of(name: str, lesson: Lesson) -> str | None:
+    """Where this version is stored. None if it is the app's own, and so nobody's work."""
+    content = [getattr(lesson, field) for field in KINDS[name].content]
+    if content[0] == getattr(DEFAULT, KINDS[name].content[0]) or content[0] in _PUBLISHED.values():
+        return None
+    return f"{PREFIX}{name}-{hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]}"
+
+
+def keep(storage: Storage, name: str, lesson: Lesson) -> None:
+    if key := key_of(name, lesson):
+        link = links.encode(msgspec.structs.replace(DEFAULT, **_settings(name, lesson)))
+        storage.put(key, Entry(name, time.time_ns() // 1_000_000, link))
+
+
+def changed_kinds(changed: set[str]) -> list[str]:
+    return [name for name, kind in KINDS.items() if changed & {*kind.content, *kind.options}]
+
+
+def pieces(storage: Storage, kind: str = "") -> list[Piece]:
+    """The work that is kept, of one kind or of all, the latest first."""
+    found = (
+        Piece(key, entry.kind, entry.at, lesson)
+        for key, entry in storage.read(PREFIX + kind, Entry).items()
+        if entry.kind in KINDS and (lesson := _opened(entry.link))
+    )
+    return sorted(found, key=lambda piece: piece.at)[::-1]
+
+
+@lru_cache(maxsize=2048)
+def _opened(link: str) -> Lesson | None:
+    try:
+        return links.decode(link).lesson
+    except RefusalError:
+        return None
