@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import isclose, isnan
 from typing import Literal, NamedTuple
 
-from .methods import Method, combined, with_one_change
+from .methods import Method, combined, is_small, with_one_change
 from .notation import escape_markdown
 from .numbers import shown
 from .prediction import Average
@@ -84,11 +84,11 @@ def _causes(result: Worked, goal: Step, typed: Typed) -> list[Diagnosis]:
         and goal.quantity.role != "clip"  # that has a slip of its own
         and any(_fits(typed, earlier, result, rounding) for rounding in (False, True))
     ]
-    singles = with_one_change(result)
+    singles, small = with_one_change(result), is_small(result)
     return (
         _search(singles, result, goal, typed) + stopped
-        or _search(singles, result, goal, typed, rounding=True)
-        or _search(combined(result, singles, thorough=typed.is_precise), result, goal, typed)
+        or _search(singles if small else [], result, goal, typed, rounding=True)
+        or _search(combined(result, singles, small and typed.is_precise), result, goal, typed)
     )
 
 

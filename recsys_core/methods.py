@@ -9,7 +9,7 @@ from .slips import OTHER_K, SLIPS
 from .steps import Worked
 
 CHANGES = SLIPS | OTHER_K
-BY_HAND = 200  # the most ratings on which every pair of changes is tried
+BY_HAND = 200  # the most ratings on which the slower searches are made
 # Textbook formulas that are more than one change away from ours.
 TEXTBOOK = (
     ("pearson", "negatives_kept"),
@@ -37,7 +37,7 @@ def combined(result: Worked, singles: list[Method], thorough: bool) -> Iterator[
             for method in _changed(start, [last]):
                 methods[method.kind] = method
                 yield method
-    if not thorough or _size(result) > BY_HAND:
+    if not thorough:
         return
     untried = list(CHANGES)
     for single in singles:
@@ -53,7 +53,7 @@ def _changed(start: Method, kinds: Iterable[str]) -> Iterator[Method]:
             yield Method(f"{start.kind}+{kind}".strip("+"), text, other)
 
 
-def _size(result: Worked) -> int:
+def is_small(result: Worked) -> bool:
     if isinstance(result, Similarity):
-        return len(result.comparison.pairs.ratings)
-    return len(result.ratings) if isinstance(result, Prediction) else 0
+        return len(result.comparison.pairs.ratings) <= BY_HAND
+    return not isinstance(result, Prediction) or len(result.ratings) <= BY_HAND

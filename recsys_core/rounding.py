@@ -34,8 +34,9 @@ class Interval(NamedTuple):
         return Interval(min(self.low, *lows), self.exact, max(self.high, *highs))
 
     def accepts(self, number: float) -> bool:
-        """Whether it is a value in here, rounded. Three right decimals are always enough."""
-        unit = 0.01 if abs(number - round(number, 2)) < 1e-9 else 0.001
+        """Whether it is a value in here, rounded. A stray digit worth under 0.1% is let off."""
+        units = (10.0**-n for n in (2, 3) if abs(number - round(number, n)) < 1e-9)
+        unit = next(units, min(max(abs(number) / 1000, 0.0001), 0.001))
         return self.low - FURTHEST * unit <= number <= self.high + FURTHEST * unit
 
 

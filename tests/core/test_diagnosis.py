@@ -85,9 +85,10 @@ def test_each_slip_gives_the_solvers_number(question, options, slip):
 
 
 def test_an_unclipped_result(lecture):
-    # (1 × 5 − 0.866 × 3 − 0.982 × 4) / (1 + 0.866 + 0.982)
+    third, fourth = math.sqrt(3 / 4), math.sqrt(27 / 28)  # U2's Pearson is 1, and theirs negative
+    raw = (5 - third * 3 - fourth * 4) / (1 + third + fourth)
     result = predict(lecture, "U1", "M3", measure="pearson", keep_negative=True)
-    assert kinds(diagnose(result, "-0.536")) == ["unclipped"]
+    assert kinds(diagnose(result, f"{raw:.6f}")) == ["unclipped"]
 
 
 def test_no_slip_goes_untested():
@@ -169,6 +170,13 @@ def test_the_user_based_page_as_it_opens(lecture, number, kind):
 def test_two_changes_together(both):
     result, solve = predicting()
     assert "+".join(both) in kinds(diagnose(result, f"{solve(Student(*both)):.4f}"))
+
+
+def test_the_search_is_short_on_large_data():
+    rows = ROWS + [[None] * 4 + [3, None]] * 200  # they share nothing, so they change nothing
+    number = f"{Student('jaccard', 'divided_by_count').predict(rows, 0, 4):.4f}"
+    assert diagnose(predict(TABLE, "U1", "M5"), number)
+    assert not diagnose(predict(Ratings.from_matrix(rows), "U1", "M5"), number)
 
 
 def test_a_slip_with_rounded_steps(lecture):

@@ -84,7 +84,7 @@ def test_figure_three_percent_off_fails(topic):
     ]
     print(f"\n{topic}: 3% off passes {len(passed)} of 200 times", max(map(abs, passed), default=""))
     assert all(abs(value) < 0.55 for value in passed)
-    assert len(passed) <= {"pearson": 15, "tfidf": 30}.get(topic, 0)
+    assert len(passed) <= {"pearson": 14, "tfidf": 3}.get(topic, 0)
 
 
 @pytest.mark.parametrize("topic", TOPICS)
