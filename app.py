@@ -5,8 +5,9 @@ from importlib import import_module
 
 import streamlit as st
 
-from recsys_lab.course import PAGES
-from recsys_lab.web import bridge, server
+from recsys_lab.engine import bridge
+from recsys_lab.engine.course import PAGES
+from recsys_lab.hosting import server
 
 LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, page in PAGES.items()}
 

@@ -8,8 +8,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from recsys_lab import links
-from recsys_lab.lesson import DEFAULT
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
 
 from .servers import QUIET, find_chromium, lab, plain_page, settle
 

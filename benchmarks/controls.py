@@ -13,12 +13,12 @@ import numpy as np
 
 import recsys_core as core
 from recsys_core.practice import generate, mark
-from recsys_lab.course import PAGES
-from recsys_lab.examples import LECTURE
+from recsys_lab.engine.course import PAGES
 from recsys_lab.files import read_ratings
-from recsys_lab.lesson import DEFAULT
 from recsys_lab.movielens import movielens
-from recsys_lab.table import ratings_of
+from recsys_lab.state.examples import LECTURE
+from recsys_lab.state.settings import DEFAULT
+from recsys_lab.state.table import ratings_of
 from tests.lab.browsing import Tab
 
 from .classroom import as_csv

@@ -8,9 +8,9 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from recsys_lab import links
-from recsys_lab.lesson import DEFAULT
 from recsys_lab.movielens import movielens
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
 
 
 def _rating(table):

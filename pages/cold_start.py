@@ -7,13 +7,13 @@ from recsys_core.measures import middle_of
 from recsys_core.numbers import counted, shown
 from recsys_core.prediction import Prediction
 from recsys_core.recommendation import METHODS, Suggestions, list_model, recommend, varied_items
+from recsys_lab.calculators.selection import well_known
+from recsys_lab.engine.view import View
 from recsys_lab.files.cells import distinct
-from recsys_lab.markup import Content, Html, tag
-from recsys_lab.selection import well_known
-from recsys_lab.table import ratings_of
-from recsys_lab.view import View
+from recsys_lab.state.table import ratings_of
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, grid, heading, note, progress_bar, small
+from recsys_lab.widgets.markup import Content, Html, tag
 from recsys_lab.widgets.matrix import Roles, editor, ratings_slice
 from recsys_lab.widgets.picker import search_box
 from recsys_lab.widgets.ratings_card import data_button, edit_buttons

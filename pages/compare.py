@@ -9,16 +9,16 @@ from recsys_core import Ratings
 from recsys_core.evaluation import LIST_LENGTH, METHODS, K, Report, evaluate, relevant_from
 from recsys_core.metrics import SmallTest
 from recsys_core.numbers import percent, shown
-from recsys_lab import exports
 from recsys_lab.charts.reports import activity_chart, k_chart
-from recsys_lab.markup import Content, tag
-from recsys_lab.view import View
+from recsys_lab.engine.view import View
+from recsys_lab.files import exports
+from recsys_lab.state.work import key_of
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, fold, grid, heading, note, progress_bar, small
+from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.matrix import editor
 from recsys_lab.widgets.ratings_card import data_button, edit_buttons, extender
 from recsys_lab.widgets.working import paced_steps
-from recsys_lab.work import key_of
 
 IDEA = (
     "To test fairly, hide a random fifth of the ratings: the hold-out. Train on the rest. Then "

@@ -11,15 +11,15 @@ from recsys_core.rankers import genre_profile
 from recsys_core.recommendation import recommend
 from recsys_core.steps import Worked
 from recsys_core.words import suitable_threshold
+from recsys_lab.calculators.selection import chosen_cell, well_known
 from recsys_lab.charts.ranking import match_chart
-from recsys_lab.lesson import defaults
-from recsys_lab.markup import Content, tag
-from recsys_lab.mathml import cell_key
+from recsys_lab.engine.view import View
 from recsys_lab.movielens import movielens
-from recsys_lab.selection import chosen_cell, well_known
-from recsys_lab.view import View
+from recsys_lab.state.settings import defaults
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, fold, grid, heading, note, small
+from recsys_lab.widgets.markup import Content, tag
+from recsys_lab.widgets.mathml import cell_key
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.ratings_card import data_button
 from recsys_lab.widgets.stories import story_editor, word_table

@@ -11,15 +11,20 @@ from recsys_core.numbers import digits_of, shown
 from recsys_core.refusal import RefusalError
 from recsys_core.steps import Worked
 from recsys_core.timeline import Parameter
+from recsys_lab.calculators.selection import best_known, chosen_cell
+from recsys_lab.calculators.training import (
+    Settings,
+    Training,
+    most_steps,
+    settings_for,
+    training_for,
+)
 from recsys_lab.charts.training import contour_chart, cost_chart, error_chart, plane_chart
-from recsys_lab.examples import LECTURE
-from recsys_lab.lesson import DEFAULT, TRAINING, Lesson, defaults
-from recsys_lab.markup import Content, tag
+from recsys_lab.engine.view import View
 from recsys_lab.paths import ASSETS
-from recsys_lab.selection import best_known, chosen_cell
-from recsys_lab.table import ratings_of
-from recsys_lab.training import Settings, Training, most_steps, settings_for, training_for
-from recsys_lab.view import View
+from recsys_lab.state.examples import LECTURE
+from recsys_lab.state.settings import DEFAULT, TRAINING, Lesson, defaults
+from recsys_lab.state.table import ratings_of
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import (
     card,
@@ -31,6 +36,7 @@ from recsys_lab.widgets.layout import (
     progress_bar,
     small,
 )
+from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.player import factor_tables, player_bar, product_tables

@@ -3,13 +3,13 @@
 from recsys_core.conventions import Conventions
 from recsys_core.numbers import shown
 from recsys_core.prediction import Prediction
-from recsys_lab.data_choice import example_changes
-from recsys_lab.markup import Content, tag
-from recsys_lab.prediction_lesson import prediction_lesson
-from recsys_lab.selection import chosen_cell, is_lecture, is_what_if
-from recsys_lab.view import View
+from recsys_lab.actions.data_choice import example_changes
+from recsys_lab.calculators.prediction import prediction_lesson
+from recsys_lab.calculators.selection import chosen_cell, is_lecture, is_what_if
+from recsys_lab.engine.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, grid, handout, heading, small
+from recsys_lab.widgets.markup import Content, tag
 
 IDEA = (
     "The same idea from the other side. The neighbours are now items that people rate like this "

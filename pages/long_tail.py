@@ -9,12 +9,12 @@ from recsys_core.long_tail import MissedShare, by_popularity, power_law
 from recsys_core.numbers import counted, digits_of, percent, shown
 from recsys_core.steps import Worked
 from recsys_lab.charts.long_tail import demand_chart, share_chart
-from recsys_lab.markup import Content, tag
-from recsys_lab.mathml import cell_key
+from recsys_lab.engine.view import View
 from recsys_lab.movielens import CREDIT, movielens
-from recsys_lab.view import View
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card, columns, grid, heading, small
+from recsys_lab.widgets.markup import Content, tag
+from recsys_lab.widgets.mathml import cell_key
 from recsys_lab.widgets.ratings_card import data_button, edit_buttons
 from recsys_lab.widgets.working import answer, paced_steps, step_list
 

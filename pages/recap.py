@@ -5,11 +5,11 @@ import tomllib
 from functools import cache
 
 from recsys_core.formula_sheet import Entry, formula_sheet
-from recsys_lab.markup import Content, Html, tag
-from recsys_lab.mathml import formula
+from recsys_lab.engine.view import View
 from recsys_lab.paths import ASSETS
-from recsys_lab.view import View
 from recsys_lab.widgets.layout import card, heading
+from recsys_lab.widgets.markup import Content, Html, tag
+from recsys_lab.widgets.mathml import formula
 
 IDEA = (
     "Where recommenders sit in the course, how a project runs, what to remember, and every formula."

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from recsys_core.likeness import Similarity, compare
+from recsys_lab.actions.data_choice import example_changes
+from recsys_lab.calculators.selection import chosen_pair, is_lecture
 from recsys_lab.charts.similarity import picture
-from recsys_lab.data_choice import example_changes
-from recsys_lab.markup import Content, tag
-from recsys_lab.selection import chosen_pair, is_lecture
-from recsys_lab.table import MOST_LINES, ratings_of
-from recsys_lab.view import View
+from recsys_lab.engine.view import View
+from recsys_lab.state.table import MOST_LINES, ratings_of
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.all_pairs import all_measures, heatmap
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
+from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.ratings_card import edit_buttons, extender, ratings_card, scale_fields

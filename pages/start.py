@@ -2,14 +2,14 @@
 
 import json
 
-from recsys_lab.actions import action
-from recsys_lab.course import PAGES
-from recsys_lab.markup import Content, Html, tag
-from recsys_lab.network import join_address, join_addresses, qr_code
-from recsys_lab.view import View
-from recsys_lab.visitor import Visitor
+from recsys_lab.actions.dispatch import action
+from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.view import View
+from recsys_lab.hosting.network import join_address, join_addresses, qr_code
+from recsys_lab.state.visitor import Visitor
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card
+from recsys_lab.widgets.markup import Content, Html, tag
 
 
 def lesson(view: View) -> Content:

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from recsys_core.conventions import Conventions
 from recsys_core.prediction import Prediction, TypedAverage
+from recsys_lab.actions.data_choice import example_changes
+from recsys_lab.calculators.prediction import clicks_to, headline, prediction_lesson, strongest_pull
+from recsys_lab.calculators.selection import chosen_cell, is_lecture
 from recsys_lab.charts.prediction import MOST_PULLS, pull_chart
-from recsys_lab.data_choice import example_changes
-from recsys_lab.exports import grid_lines
-from recsys_lab.markup import Content
-from recsys_lab.prediction_lesson import clicks_to, headline, prediction_lesson, strongest_pull
-from recsys_lab.selection import chosen_cell, is_lecture
-from recsys_lab.view import View
+from recsys_lab.engine.view import View
+from recsys_lab.files.exports import grid_lines
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
+from recsys_lab.widgets.markup import Content
 from recsys_lab.widgets.matrix import Roles, editor
 from recsys_lab.widgets.ratings_card import edit_buttons, extender, scale_fields
 from recsys_lab.widgets.why_different import why_different

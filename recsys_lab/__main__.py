@@ -1,4 +1,4 @@
-from .launcher import main
+from .hosting.launcher import main
 
 if __name__ == "__main__":
     main()

@@ -3,8 +3,8 @@
 from playwright.sync_api import sync_playwright
 
 from benchmarks import servers
-from recsys_lab import links
-from recsys_lab.lesson import DEFAULT
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
 
 PICTURES = {
     "user-based": ("user-based", {}),

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ..markup import Html, tag
-from ..view import View
+from ..engine.view import View
+from ..widgets.markup import Html, tag
 
 Trace = dict[str, Any]
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from recsys_core.long_tail import MissedShare
 from recsys_core.numbers import percent, shown
 
-from ..markup import Content, Html
-from ..view import View
+from ..engine.view import View
+from ..widgets.markup import Content, Html
 from .figure import INK, NEIGHBOUR, TARGET, axis, chart, dots, label, line
 
 

@@ -6,8 +6,8 @@ from math import log10
 from recsys_core.numbers import percent, shown
 from recsys_core.prediction import Average, Prediction, Pull
 
-from ..markup import Content
-from ..view import View
+from ..engine.view import View
+from ..widgets.markup import Content
 from .figure import NEIGHBOUR, TARGET, axis, chart, covering, dots, label, line, named_rows
 
 MOST_PULLS = 8

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from recsys_core.numbers import shown
 
-from ..markup import Content
-from ..view import View
+from ..engine.view import View
+from ..widgets.markup import Content
 from .figure import NEIGHBOUR, OTHER, axis, chart, named_rows
 
 

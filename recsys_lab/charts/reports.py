@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from recsys_core.evaluation import METHODS, Report
 
-from ..markup import Content
-from ..view import View
+from ..engine.view import View
+from ..widgets.markup import Content
 from .figure import GOLD, INK, MUTED, NEIGHBOUR, OTHER, SHARED, Trace, axis, chart, line
 
 _LOOKS = {

@@ -9,8 +9,8 @@ from recsys_core.arrays import Ints
 from recsys_core.likeness import Similarity
 from recsys_core.numbers import shown
 
-from ..markup import Content, Html
-from ..view import View
+from ..engine.view import View
+from ..widgets.markup import Content, Html
 from .figure import INK, MUTED, NEIGHBOUR, SHARED, TARGET, axis, chart, dots, label, line
 
 MOST_POINTS = 400

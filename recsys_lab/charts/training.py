@@ -12,10 +12,10 @@ from recsys_core.arrays import Floats
 from recsys_core.descent import OF_ITEMS
 from recsys_core.timeline import Parameter, bounded
 
-from ..markup import Html
-from ..mathml import cell_key
-from ..training import Training
-from ..view import View
+from ..calculators.training import Training
+from ..engine.view import View
+from ..widgets.markup import Html
+from ..widgets.mathml import cell_key
 from .figure import (
     INK,
     NEIGHBOUR,

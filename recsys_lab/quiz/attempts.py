@@ -7,9 +7,9 @@ from typing import Any
 from recsys_core.practice import TOPICS, Problem, generate, mark, score
 from recsys_core.refusal import RefusalError
 
-from ..actions import action, edit, update
-from ..lesson import Lesson, defaults
-from ..visitor import Visitor
+from ..actions.dispatch import action, edit, update
+from ..state.settings import Lesson, defaults
+from ..state.visitor import Visitor
 from . import progress as stored
 from .bank import Concept, bank, question_set
 from .exam import exam_questions, exam_score

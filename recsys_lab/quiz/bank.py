@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from recsys_core.refusal import RefusalError
 
-from ..course import PAGES
+from ..engine.course import PAGES
 from ..paths import ASSETS
 
 VARIABLE = "RECSYS_LAB_QUESTIONS"

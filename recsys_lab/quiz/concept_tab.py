@@ -1,10 +1,10 @@
 """One multiple-choice question at a time."""
 
-from ..course import PAGES
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.course import PAGES
+from ..engine.view import View
 from ..widgets import controls
 from ..widgets.layout import card, note
+from ..widgets.markup import Content, Html, tag
 from .attempts import current_concept, to_set
 from .bank import Concept, bank, question_set
 

@@ -3,10 +3,10 @@
 from recsys_core import diagnose
 from recsys_core.practice import Problem
 
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.view import View
 from ..widgets import controls
 from ..widgets.layout import card, fold, note
+from ..widgets.markup import Content, Html, tag
 from ..widgets.why_different import explanations
 from ..widgets.working import step_list
 from .bank import Concept

@@ -4,12 +4,12 @@ from recsys_core import diagnose
 from recsys_core.practice import TOPICS, Mark, Problem, mark, score
 from recsys_core.steps import Step
 
-from ..exports import grid_lines
-from ..markup import Content, Html, tag
-from ..mathml import cell_keys, formula, substitution
-from ..view import View
+from ..engine.view import View
+from ..files.exports import grid_lines
 from ..widgets import controls
 from ..widgets.layout import card, note, small
+from ..widgets.markup import Content, Html, tag
+from ..widgets.mathml import cell_keys, formula, substitution
 from ..widgets.why_different import explanations
 from ..widgets.working import answer, paced_steps
 from .attempts import SOLUTION, answers_to, current_problem

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from recsys_core.refusal import RefusalError
 
-from ..storage import Storage
+from ..state.storage import Storage
 
 FORMAT, VERSION = "recsys-lab-progress", 1
 PREFIX = "attempt/1/"

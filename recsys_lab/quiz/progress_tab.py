@@ -5,11 +5,11 @@ from typing import Any
 from recsys_core.numbers import percent
 from recsys_core.practice import TOPICS
 
-from ..course import PAGES
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.course import PAGES
+from ..engine.view import View
 from ..widgets import controls
 from ..widgets.layout import card, grid, note, small
+from ..widgets.markup import Content, Html, tag
 from . import progress
 from .attempts import to_concept, to_problem, to_set
 from .bank import bank

@@ -9,12 +9,12 @@ from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Table as Figures
 from recsys_core.prediction import Prediction
 
-from ..examples import LECTURE
-from ..lesson import CONVENTIONS, SELECTIONS, TRAINING, Story, defaults
-from ..markup import Content, Html, tag
-from ..mathml import cell_key
-from ..table import Table
-from ..view import View
+from ..engine.view import View
+from ..state.examples import LECTURE
+from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, Story, defaults
+from ..state.table import Table
+from ..widgets.markup import Content, Html, tag
+from ..widgets.mathml import cell_key
 
 _CELL_NAMES = {"X": "x", "Θ": "theta", "Four candidates": "typed"}
 

@@ -8,13 +8,13 @@ from cachetools import LRUCache
 from recsys_core.numbers import about, counted
 from recsys_core.practice import TOPICS, Problem, generate
 
-from ..jobs import Results
-from ..markup import Content, Html, tag
-from ..mathml import formula, substitution
+from ..engine.jobs import Results
+from ..engine.view import View
 from ..paths import ASSETS
-from ..view import View
 from ..widgets import controls
 from ..widgets.layout import card, note, small
+from ..widgets.markup import Content, Html, tag
+from ..widgets.mathml import formula, substitution
 from .statement import left_out, statement
 
 _made: Results = LRUCache(4)

@@ -11,11 +11,11 @@ from recsys_core.likeness import Similarity, all_pairs
 from recsys_core.measures import Comparison
 from recsys_core.numbers import shown
 
-from ..markup import Html, tag
-from ..selection import best_known
-from ..view import View
+from ..calculators.selection import best_known
+from ..engine.view import View
 from . import controls
 from .layout import card, grid, progress_bar, scrolling, small
+from .markup import Html, tag
 
 MOST_ROWS = 12
 HEAVY_TERMS = 1_000_000  # more would hold up other visitors, so it goes to the queue

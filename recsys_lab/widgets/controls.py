@@ -8,9 +8,9 @@ import msgspec
 
 from recsys_core.numbers import digits_of
 
-from ..actions import control_key
-from ..markup import Content, Html, tag
-from ..view import View
+from ..actions.dispatch import control_key
+from ..engine.view import View
+from .markup import Content, Html, tag
 
 # On any other button, a double click is one press.
 _REPEATABLE = {"reveal", "undo", "extend", "add_story"}

@@ -2,9 +2,9 @@
 
 from recsys_core.conventions import MEASURES
 
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.view import View
 from . import controls
+from .markup import Content, Html, tag
 
 
 def _field(view: View) -> str:

@@ -3,16 +3,16 @@
 from recsys_core.numbers import digits_of, shown
 from recsys_core.refusal import RefusalError
 
-from .. import work
-from ..data_choice import scaled
-from ..examples import EXAMPLES
+from ..actions.data_choice import scaled
+from ..engine.view import View
 from ..files import MOST_BYTES, Reading, understand
 from ..files.layout import Choices
-from ..markup import Content, Html, tag
 from ..movielens import CREDIT
-from ..view import View
+from ..state import work
+from ..state.examples import EXAMPLES
 from . import controls
 from .layout import note, progress_bar, small
+from .markup import Content, Html, tag
 from .matrix import Roles, read_only
 from .share_panel import panel
 

@@ -4,11 +4,11 @@ import time
 
 from recsys_core.numbers import counted
 
-from .. import work
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.view import View
+from ..state import work
 from . import controls
 from .layout import note, small
+from .markup import Content, Html, tag
 from .share_panel import panel
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from ..course import PAGES
-from ..markup import Content, Html, tag
+from ..engine.course import PAGES
+from ..engine.view import View
 from ..paths import ASSETS
-from ..view import View
 from .controls import changer
+from .markup import Content, Html, tag
 
 
 def heading(

@@ -12,13 +12,13 @@ from recsys_core import Ratings
 from recsys_core.expression import Cell
 from recsys_core.numbers import digits_of, shown
 
-from ..markup import Content, Html, tag
-from ..mathml import cell_key
+from ..engine.view import View
 from ..movielens import CREDIT, movielens
-from ..table import Table
-from ..view import View
+from ..state.table import Table
 from . import controls
 from .layout import scrolling, small
+from .markup import Content, Html, tag
+from .mathml import cell_key
 
 SLICE_USERS, SLICE_ITEMS = 7, 9
 Picker = Callable[[int, int], Mapping[str, Any]]

@@ -10,10 +10,10 @@ from recsys_core.neighbours import Verdict
 from recsys_core.numbers import counted, shown
 from recsys_core.prediction import Prediction
 
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.view import View
 from . import controls
 from .layout import card, grid, small
+from .markup import Content, Html, tag
 from .matrix import Roles
 from .picker import search_box
 

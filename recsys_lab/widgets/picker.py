@@ -9,10 +9,10 @@ from recsys_core import Ratings
 from recsys_core.numbers import counted
 from recsys_core.ratings import Rows
 
-from ..markup import Content, Html, tag
-from ..table import MOST_LINES
-from ..view import View
+from ..engine.view import View
+from ..state.table import MOST_LINES
 from . import controls
+from .markup import Content, Html, tag
 
 
 def picker(

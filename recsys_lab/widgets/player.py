@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from recsys_core.descent import OF_ITEMS
 from recsys_core.timeline import Parameter
 
-from ..markup import Html, tag
-from ..mathml import cell_key
-from ..training import Training
-from ..view import View
+from ..calculators.training import Training
+from ..engine.view import View
 from .controls import grid_cell
 from .layout import scrolling
+from .markup import Html, tag
+from .mathml import cell_key
 
 
 def player_bar(view: View, training: Training, frame: int) -> Html:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from recsys_core.expression import Cell
 from recsys_core.numbers import digits_of, shown
 
-from ..editing import original, wider_scale
-from ..markup import Content, Html, tag
-from ..view import View
+from ..actions.editing import original, wider_scale
+from ..engine.view import View
 from . import controls
 from .kept_work import way_back
 from .layout import card, small
+from .markup import Content, Html, tag
 from .matrix import Picker, Roles, editor, ratings_slice
 
 

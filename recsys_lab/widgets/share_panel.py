@@ -5,12 +5,13 @@ from urllib.parse import urljoin
 from recsys_core import Ratings
 from recsys_core.steps import as_latex
 
-from .. import exports, links
-from ..markup import Content, Html, tag
-from ..network import join_address, qr_code
-from ..view import View
+from ..engine.view import View
+from ..files import exports
+from ..hosting.network import join_address, qr_code
+from ..state import links
 from . import controls
 from .layout import fold, note, small
+from .markup import Content, Html, tag
 
 
 def panel(name: str, title: str, *content: Content) -> Html:

@@ -9,8 +9,8 @@ from recsys_core import Ratings
 from recsys_core.numbers import shown
 from recsys_core.ratings import Scale
 
-from ..markup import Html, tag
 from . import controls
+from .markup import Html, tag
 
 
 def star_row(r: Ratings, item: int, given: float | None) -> Html:

@@ -7,12 +7,12 @@ import numpy as np
 from recsys_core.arrays import Floats, best_first
 from recsys_core.numbers import shown
 
-from ..lesson import LONGEST_STORY, MOST_STORIES, Story
-from ..markup import Content, Html, tag
-from ..mathml import cell_key
-from ..view import View
+from ..engine.view import View
+from ..state.settings import LONGEST_STORY, MOST_STORIES, Story
 from . import controls
 from .layout import card, scrolling, small
+from .markup import Content, Html, tag
+from .mathml import cell_key
 from .ratings_card import edit_buttons
 
 MOST_WORDS = 80

@@ -5,10 +5,10 @@ from recsys_core.numbers import shown
 from recsys_core.refusal import RefusalError
 from recsys_core.steps import Worked
 
-from ..markup import Content, Html, tag
-from ..view import View
+from ..engine.view import View
 from . import controls
 from .layout import fold, note
+from .markup import Content, Html, tag
 from .working import step_item
 
 

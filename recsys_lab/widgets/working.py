@@ -6,9 +6,9 @@ from math import isnan
 from recsys_core.numbers import DECIMALS, is_rounded, shown
 from recsys_core.steps import Step
 
-from ..markup import Content, Html, joined, tag
-from ..mathml import cell_keys, formula, substitution
-from ..view import View
+from ..engine.view import View
+from .markup import Content, Html, joined, tag
+from .mathml import cell_keys, formula, substitution
 
 
 def answer(

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import servers
-from recsys_lab import links
-from recsys_lab.lesson import DEFAULT
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
 
 expect.set_options(timeout=20_000)
 

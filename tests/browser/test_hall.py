@@ -3,9 +3,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.servers import settle
-from recsys_lab.course import PAGES
+from recsys_lab.engine.course import PAGES
 from recsys_lab.quiz.bank import question_set
-from recsys_lab.table import Table
+from recsys_lab.state.table import Table
 from tests.browser.steps import PHONE, drawn, follow, lit_cells, press, type_in
 
 HOSTILE = (

@@ -7,15 +7,15 @@ from importlib import import_module
 import msgspec
 from bs4 import BeautifulSoup
 
-from recsys_lab import links
-from recsys_lab.actions import Event
-from recsys_lab.course import PAGES
-from recsys_lab.exchange import Message, receive, reply
-from recsys_lab.lesson import DEFAULT
+from recsys_lab.actions.dispatch import Event
+from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.exchange import Message, receive, reply
+from recsys_lab.engine.view import View
 from recsys_lab.quiz import progress
-from recsys_lab.storage import Storage
-from recsys_lab.view import View
-from recsys_lab.visitor import Visitor
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
+from recsys_lab.state.storage import Storage
+from recsys_lab.state.visitor import Visitor
 
 LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, page in PAGES.items()}
 

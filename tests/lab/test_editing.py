@@ -2,8 +2,8 @@ import pytest
 
 from pages import similarity
 from recsys_core.practice import generate
-from recsys_lab.examples import LECTURE
 from recsys_lab.quiz.statement import calculator_link
+from recsys_lab.state.examples import LECTURE
 from tests.lab.browsing import Tab
 
 

@@ -10,8 +10,8 @@ from openpyxl import Workbook
 
 from recsys_core import Ratings
 from recsys_core.refusal import RefusalError
-from recsys_lab.exports import ratings_csv
 from recsys_lab.files import Choices, read_ratings, understand
+from recsys_lab.files.exports import ratings_csv
 from tests import reference
 
 # Invented ratings.

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from recsys_lab import launcher, network
+from recsys_lab.hosting import launcher, network
 from tests.lab.browsing import Tab
 
 WIFI, CABLE = "http://192.168.1.20:8501", "http://10.0.0.9:8501"

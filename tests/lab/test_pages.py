@@ -12,11 +12,11 @@ from streamlit.testing.v1 import AppTest
 
 from pages import factorization
 from recsys_core.conventions import MEASURES
+from recsys_lab.calculators.training import settings_for, train
 from recsys_lab.charts.figure import encode
-from recsys_lab.course import PAGES
-from recsys_lab.examples import EXAMPLES
-from recsys_lab.table import Table, ratings_of
-from recsys_lab.training import settings_for, train
+from recsys_lab.engine.course import PAGES
+from recsys_lab.state.examples import EXAMPLES
+from recsys_lab.state.table import Table, ratings_of
 from tests import reference
 from tests.core.test_published import EXAMPLES as PUBLISHED
 from tests.lab.browsing import Tab

@@ -2,8 +2,8 @@
 
 import pytest
 
-from recsys_lab import links
-from recsys_lab.examples import LECTURE
+from recsys_lab.state import links
+from recsys_lab.state.examples import LECTURE
 from tests.lab.browsing import Tab
 
 

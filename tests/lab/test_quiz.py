@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from recsys_core.numbers import percent, shown
 from recsys_core.practice import TOPICS, generate
-from recsys_lab.course import PAGES
+from recsys_lab.engine.course import PAGES
 from recsys_lab.quiz import bank, progress
 from recsys_lab.quiz.exam import exam_questions
 from recsys_lab.quiz.progress import Attempt

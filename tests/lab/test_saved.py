@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recsys_core.practice import generate
-from recsys_lab import links
-from recsys_lab.lesson import DEFAULT
 from recsys_lab.quiz import bank, progress
-from recsys_lab.table import Table
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
+from recsys_lab.state.table import Table
 from tests import reference
 from tests.lab.browsing import Tab
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from recsys_lab import jobs
-from recsys_lab.course import PAGES
-from recsys_lab.visitor import Job, Visitor
-from recsys_lab.web import uploads
+from recsys_lab.engine import jobs
+from recsys_lab.engine.course import PAGES
+from recsys_lab.hosting import uploads
+from recsys_lab.state.visitor import Job, Visitor
 from tests.lab.browsing import Tab
 
 # Invented, and too wide to become an editable table.

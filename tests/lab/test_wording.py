@@ -2,8 +2,8 @@
 
 import pytest
 
-from recsys_lab.examples import LECTURE
-from recsys_lab.table import Table
+from recsys_lab.state.examples import LECTURE
+from recsys_lab.state.table import Table
 from tests.lab.browsing import Tab
 
 

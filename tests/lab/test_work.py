@@ -7,11 +7,11 @@ import pytest
 
 from pages import factorization
 from recsys_core.practice import generate
-from recsys_lab import links, work
-from recsys_lab.course import PAGES
-from recsys_lab.examples import LECTURE
+from recsys_lab.engine.course import PAGES
 from recsys_lab.quiz.statement import calculator_link
-from recsys_lab.storage import Storage
+from recsys_lab.state import links, work
+from recsys_lab.state.examples import LECTURE
+from recsys_lab.state.storage import Storage
 from tests.lab.browsing import Tab
 from tests.lab.test_uploads import LARGE
 

@@ -9,8 +9,8 @@ from benchmarks.servers import ROOT
 
 SERVER = """
 import os, time
-from recsys_lab import jobs
-from recsys_lab.visitor import Visitor
+from recsys_lab.engine import jobs
+from recsys_lab.state.visitor import Visitor
 
 def endless():
     print(os.getpid(), flush=True)

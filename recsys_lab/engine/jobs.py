@@ -16,7 +16,7 @@ from loky import get_reusable_executor
 
 from recsys_core.refusal import RefusalError
 
-from .visitor import Job, Visitor
+from ..state.visitor import Job, Visitor
 
 T = TypeVar("T")
 Results = MutableMapping[Hashable, Future[Any]]

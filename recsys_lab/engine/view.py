@@ -9,14 +9,15 @@ from cachetools import LRUCache
 from recsys_core import Ratings
 from recsys_core.steps import Step, Worked
 
-from . import jobs, links
-from .examples import EXAMPLES
-from .exports import Line
-from .lesson import DEFAULT, WORK, defaults, revealed
-from .markup import Content
-from .movielens import ENOUGH_TO_BE_REAL, movielens
-from .table import ratings_of
-from .visitor import Visitor
+from ..files.exports import Line
+from ..movielens import ENOUGH_TO_BE_REAL, movielens
+from ..state import links
+from ..state.examples import EXAMPLES
+from ..state.settings import DEFAULT, WORK, defaults, revealed
+from ..state.table import ratings_of
+from ..state.visitor import Visitor
+from ..widgets.markup import Content
+from . import jobs
 
 T = TypeVar("T")
 # Changing one of these asks "what if" of the same question, so what is revealed stays so.

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from .paths import ASSETS
+from ..paths import ASSETS
 from .table import Table
 
 

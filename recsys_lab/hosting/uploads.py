@@ -10,7 +10,7 @@ from streamlit.runtime import Runtime
 
 from ..files import MOST_BYTES
 from ..files.cells import clean_name
-from ..visitor import Draft, Visitor
+from ..state.visitor import Draft, Visitor
 
 GRACE_SECONDS = 30  # long enough for a dropped connection to come back
 MOST_HELD_BYTES = 1_500_000_000

@@ -14,7 +14,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from .. import jobs
+from ..engine import jobs
 from ..movielens import movielens
 from . import static, uploads
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from .actions import Event, perform, update
-from .frame import PageFunction, render
+from ..actions.dispatch import Event, perform, update
+from ..state.visitor import Visitor
+from .shell import PageFunction, render
 from .view import View
-from .visitor import Visitor
 
 
 class Message(msgspec.Struct):

@@ -15,11 +15,11 @@ from recsys_core.factorization import REAL_DATA, Factorization, steady_rate
 from recsys_core.ratings import Rows
 from recsys_core.timeline import Timeline
 
-from .charts.figure import encode
-from .lesson import Lesson
-from .mathml import cell_key
+from ..charts.figure import encode
+from ..engine.view import View
+from ..state.settings import Lesson
+from ..widgets.mathml import cell_key
 from .selection import best_known
-from .view import View
 
 MOST_WORK = 300_000_000  # ratings × factors × steps: about ten seconds
 MOST_NUMBERS = 60_000  # sent to the browser for one run

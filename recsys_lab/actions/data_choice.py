@@ -10,12 +10,12 @@ from recsys_core.ratings import Scale
 from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
-from .actions import action, apply, rework
-from .examples import EXAMPLES
-from .files import check_size
-from .lesson import CONVENTIONS, SELECTIONS, TRAINING, defaults
-from .table import table_of
-from .visitor import Draft, Visitor
+from ..files import check_size
+from ..state.examples import EXAMPLES
+from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, defaults
+from ..state.table import table_of
+from ..state.visitor import Draft, Visitor
+from .dispatch import action, apply, rework
 
 LONGEST_PASTE = 1_000_000
 _FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "suggestion", "shelf")

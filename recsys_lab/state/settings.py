@@ -12,8 +12,8 @@ from msgspec.structs import astuple
 
 from recsys_core.conventions import Conventions
 
+from ..paths import ASSETS
 from .examples import LECTURE
-from .paths import ASSETS
 from .table import MOST_CELLS, MOST_LINES, Rating, Table
 
 ALL_SHOWN = 999

@@ -11,10 +11,10 @@ from recsys_core.numbers import shown
 from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
-from . import work
-from .files.cells import clean_name
-from .lesson import ALL_SHOWN, FIELD_TYPES, WORK, revealed
-from .visitor import Fault, Visitor
+from ..files.cells import clean_name
+from ..state import work
+from ..state.settings import ALL_SHOWN, FIELD_TYPES, WORK, revealed
+from ..state.visitor import Fault, Visitor
 
 Action = Callable[..., None]
 ACTIONS: dict[str, Action] = {}

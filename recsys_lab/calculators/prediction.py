@@ -7,16 +7,16 @@ from recsys_core.numbers import about, counted, percent, shown
 from recsys_core.prediction import Average, Prediction
 from recsys_core.steps import Step
 
-from .charts.prediction import MOST_PULLS, k_chart, pull_chart
-from .markup import Content, Html, tag
-from .view import View
-from .widgets import controls, conventions
-from .widgets.layout import columns, fold, note
-from .widgets.neighbours import neighbour_table, opened_similarity, opener, roles_in
-from .widgets.picker import picker
-from .widgets.ratings_card import ratings_card, scale_fields
-from .widgets.why_different import why_different
-from .widgets.working import answer, paced_steps, step_list
+from ..charts.prediction import MOST_PULLS, k_chart, pull_chart
+from ..engine.view import View
+from ..widgets import controls, conventions
+from ..widgets.layout import columns, fold, note
+from ..widgets.markup import Content, Html, tag
+from ..widgets.neighbours import neighbour_table, opened_similarity, opener, roles_in
+from ..widgets.picker import picker
+from ..widgets.ratings_card import ratings_card, scale_fields
+from ..widgets.why_different import why_different
+from ..widgets.working import answer, paced_steps, step_list
 
 
 def aimed_at(user: int, item: int) -> dict[str, Any]:

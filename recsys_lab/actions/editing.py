@@ -12,12 +12,12 @@ from recsys_core.ratings import Scale
 from recsys_core.refusal import RefusalError
 from recsys_core.typed import read_number
 
-from .actions import action, edit, rework
-from .examples import EXAMPLES, LECTURE, lecture_cell
-from .files.cells import clean_name, is_blank
-from .lesson import DEFAULT, SELECTIONS, TABLES, Lesson, Story, defaults
-from .table import Table
-from .visitor import Visitor
+from ..files.cells import clean_name, is_blank
+from ..state.examples import EXAMPLES, LECTURE, lecture_cell
+from ..state.settings import DEFAULT, SELECTIONS, TABLES, Lesson, Story, defaults
+from ..state.table import Table
+from ..state.visitor import Visitor
+from .dispatch import action, edit, rework
 
 
 def _table(lesson: Lesson, name: str) -> Table:

@@ -9,7 +9,7 @@ from ipaddress import IPv4Address
 import psutil
 import segno
 
-from .markup import Html
+from ..widgets.markup import Html
 
 JOIN_VARIABLE = "RECSYS_LAB_JOIN"  # the launcher tells the pages the classroom's addresses in this
 _WIRELESS = re.compile(r"^wl|wi-?fi|wireless|^en0$", re.IGNORECASE)

@@ -11,7 +11,7 @@ from recsys_core import Ratings
 from recsys_core.numbers import shown
 from recsys_core.refusal import RefusalError
 
-from .files.cells import clean_name
+from ..files.cells import clean_name
 
 MOST_LINES, MOST_CELLS, LONGEST_NAME = 50, 600, 60
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from recsys_core import Ratings
 from recsys_core.refusal import RefusalError
 
+from ..files import Choices
 from . import links, work
-from .files import Choices
-from .lesson import DEFAULT, SELECTIONS, WORK, Lesson, defaults
+from .settings import DEFAULT, SELECTIONS, WORK, Lesson, defaults
 from .storage import Storage
 from .table import Table
 

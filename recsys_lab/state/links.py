@@ -8,8 +8,8 @@ import msgspec
 
 from recsys_core.refusal import RefusalError
 
-from .lesson import DEFAULT, Lesson
-from .movielens import ENOUGH_TO_BE_REAL, movielens
+from ..movielens import ENOUGH_TO_BE_REAL, movielens
+from .settings import DEFAULT, Lesson
 from .table import Table, ratings_of
 
 VERSION = "2"

@@ -5,14 +5,16 @@ from collections.abc import Callable
 
 from recsys_core.refusal import RefusalError
 
-from . import editing, jobs, work  # noqa: F401 - importing `editing` registers its actions
+from ..actions import editing  # noqa: F401 - importing `editing` registers its actions
+from ..state import work
+from ..widgets import controls
+from ..widgets.data_panel import data_panel
+from ..widgets.kept_work import work_panel
+from ..widgets.markup import Content, Html, tag
+from ..widgets.share_panel import share_panel
+from . import jobs
 from .course import PAGES
-from .markup import Content, Html, tag
 from .view import View
-from .widgets import controls
-from .widgets.data_panel import data_panel
-from .widgets.kept_work import work_panel
-from .widgets.share_panel import share_panel
 
 PageFunction = Callable[[View], Content]
 

@@ -18,7 +18,7 @@ from recsys_core.refusal import RefusalError
 
 from . import links
 from .examples import EXAMPLES
-from .lesson import CONVENTIONS, DEFAULT, TRAINING, Lesson
+from .settings import CONVENTIONS, DEFAULT, TRAINING, Lesson
 from .storage import Storage
 from .table import Table
 

@@ -12,12 +12,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..charts.figure import encode
-from ..exchange import Message, receive, reply
-from ..frame import PageFunction
-from ..view import View
-from ..visitor import Visitor
-from . import uploads
-from .static import FOLDER
+from ..hosting import uploads
+from ..hosting.static import FOLDER
+from ..state.visitor import Visitor
+from .exchange import Message, receive, reply
+from .shell import PageFunction
+from .view import View
 
 _LOADER = f"""
 const main = import(new URL("{FOLDER}/main.js", location.href));

@@ -12,8 +12,8 @@ from contextlib import suppress
 
 import segno
 
+from ..paths import SITE
 from .network import JOIN_VARIABLE, join_address, local_addresses
-from .paths import SITE
 
 FIRST_PORT = 8501
 

@@ -6,9 +6,9 @@ from recsys_core import Ratings
 from recsys_core.arrays import best_first
 from recsys_core.ratings import Rows
 
-from .examples import LECTURE, lecture_cell
-from .table import MOST_LINES
-from .view import View
+from ..engine.view import View
+from ..state.examples import LECTURE, lecture_cell
+from ..state.table import MOST_LINES
 
 
 def is_lecture(view: View) -> bool:

@@ -1,0 +1,1 @@
+"""What a control can ask for. Each action turns one set of settings into the next."""

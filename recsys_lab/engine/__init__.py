@@ -1,0 +1,1 @@
+"""How a page becomes one fast Streamlit component, and answers its events."""

@@ -1,0 +1,1 @@
+"""What decides the screen, and how links and the browser keep it."""
