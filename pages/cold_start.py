@@ -1,12 +1,10 @@
 """A new user: why the methods fail, and what works instead."""
 
 from recsys_core import Ratings
-from recsys_core.conventions import Conventions
-from recsys_core.likeness import compare
-from recsys_core.measures import middle_of
-from recsys_core.numbers import counted, shown
 from recsys_core.prediction import Prediction
 from recsys_core.recommendation import METHODS, Suggestions, list_model, recommend, varied_items
+from recsys_core.similarities import Conventions, compare, middle_of
+from recsys_core.working.numbers import counted, shown
 from recsys_lab.calculators.selection import well_known
 from recsys_lab.engine.view import View
 from recsys_lab.files.cells import distinct

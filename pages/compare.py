@@ -6,9 +6,16 @@ from math import isnan
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.evaluation import LIST_LENGTH, METHODS, K, Report, evaluate, relevant_from
-from recsys_core.metrics import SmallTest
-from recsys_core.numbers import percent, shown
+from recsys_core.evaluation import (
+    LIST_LENGTH,
+    METHODS,
+    K,
+    Report,
+    SmallTest,
+    evaluate,
+    relevant_from,
+)
+from recsys_core.working.numbers import percent, shown
 from recsys_lab.charts.reports import activity_chart, k_chart
 from recsys_lab.engine.view import View
 from recsys_lab.files import exports

@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core.content import Profile, Stories, Story, genre_weights
-from recsys_core.numbers import shown
-from recsys_core.rankers import genre_profile
-from recsys_core.recommendation import recommend
-from recsys_core.steps import Worked
-from recsys_core.words import suitable_threshold
+from recsys_core.content import Profile, Stories, Story, genre_weights, suitable_threshold
+from recsys_core.recommendation import genre_profile, recommend
+from recsys_core.working.numbers import shown
+from recsys_core.working.steps import Worked
 from recsys_lab.calculators.selection import chosen_cell, well_known
 from recsys_lab.charts.ranking import match_chart
 from recsys_lab.engine.view import View

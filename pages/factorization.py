@@ -3,14 +3,12 @@
 import json
 from typing import Any
 
-from recsys_core import Ratings
-from recsys_core.descent import OF_ITEMS
-from recsys_core.expression import Cell
-from recsys_core.factorization import REAL_DATA
-from recsys_core.numbers import digits_of, shown
-from recsys_core.refusal import RefusalError
-from recsys_core.steps import Worked
-from recsys_core.timeline import Parameter
+from recsys_core import Ratings, RefusalError
+from recsys_core.factorization import OF_ITEMS, REAL_DATA
+from recsys_core.working.expression import Cell
+from recsys_core.working.frames import Parameter
+from recsys_core.working.numbers import digits_of, shown
+from recsys_core.working.steps import Worked
 from recsys_lab.calculators.selection import best_known, chosen_cell
 from recsys_lab.calculators.training import (
     Settings,

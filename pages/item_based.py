@@ -1,8 +1,8 @@
 """Predict a rating from similar items."""
 
-from recsys_core.conventions import Conventions
-from recsys_core.numbers import shown
 from recsys_core.prediction import Prediction
+from recsys_core.similarities import Conventions
+from recsys_core.working.numbers import shown
 from recsys_lab.actions.data_choice import example_changes
 from recsys_lab.calculators.prediction import prediction_lesson
 from recsys_lab.calculators.selection import chosen_cell, is_lecture, is_what_if

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recsys_core.arrays import Floats
 from recsys_core.long_tail import MissedShare, by_popularity, power_law
-from recsys_core.numbers import counted, digits_of, percent, shown
-from recsys_core.steps import Worked
+from recsys_core.sparse.arrays import Floats
+from recsys_core.working.numbers import counted, digits_of, percent, shown
+from recsys_core.working.steps import Worked
 from recsys_lab.charts.long_tail import demand_chart, share_chart
 from recsys_lab.engine.view import View
 from recsys_lab.movielens import CREDIT, movielens

@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 
-from recsys_core.formula_sheet import Entry, formula_sheet
+from recsys_core.practice.formula_sheet import Entry, formula_sheet
 from recsys_lab.engine.view import View
 from recsys_lab.paths import ASSETS
 from recsys_lab.widgets.layout import card, heading

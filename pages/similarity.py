@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from recsys_core.likeness import Similarity, compare
+from recsys_core.similarities import Similarity, compare
 from recsys_lab.actions.data_choice import example_changes
 from recsys_lab.calculators.selection import chosen_pair, is_lecture
 from recsys_lab.charts.similarity import picture

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from recsys_core.conventions import Conventions
 from recsys_core.prediction import Prediction, TypedAverage
+from recsys_core.similarities import Conventions
 from recsys_lab.actions.data_choice import example_changes
 from recsys_lab.calculators.prediction import clicks_to, headline, prediction_lesson, strongest_pull
 from recsys_lab.calculators.selection import chosen_cell, is_lecture

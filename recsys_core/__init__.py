@@ -1,16 +1,18 @@
 """The mathematics of RecSys Lab. Every result carries its own working."""
 
-from .bulk import predict_many
-from .diagnosis import diagnose
+from .content import tfidf
 from .factorization import factorize
-from .likeness import similarity
+from .practice.diagnosis import diagnose
 from .prediction import predict
 from .ratings import Ratings
 from .recommendation import recommend
-from .term_weights import tfidf
+from .similarities import similarity
+from .sparse.batches import predict_many
+from .working.refusal import RefusalError
 
 __all__ = [
     "Ratings",
+    "RefusalError",
     "diagnose",
     "factorize",
     "predict",

@@ -1,20 +1,196 @@
 """Content-based recommending: item vectors, a profile made from them, and the match between."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, best_first
-from .expression import Cell, Expr, Given, Quantity, Sum
-from .measures import cosine, denoised, dot_product, length, liking
 from .ratings import Ratings, Scale
-from .refusal import RefusalError
-from .steps import Worked
-from .sums import Everything, Groups
-from .term_weights import TfIdf
-from .words import count_words
+from .similarities import check_choice, cosine, denoised, dot_product, length, liking
+from .sparse.arrays import Floats, Ints, best_first
+from .working.expression import Cell, Expr, Given, Quantity, Settled, Sum, constant
+from .working.refusal import RefusalError, refuses_unknown_options
+from .working.steps import Worked
+from .working.sums import Everything, Groups
+
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA")
+
+
+@lru_cache(maxsize=4096)
+def _kind(character: str) -> str:
+    if unicodedata.name(character, "").startswith(_UNSPACED):
+        return "alone"
+    # Marks count as letters: Hindi and Arabic write vowels with them, and `\w` would split there.
+    return "letter" if unicodedata.category(character)[0] in "LMN" or character == "'" else "gap"
+
+
+def words_in(text: str) -> list[str]:
+    """Lower-case words. Chinese and Japanese have no spaces, so each character is a word."""
+    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    words: list[str] = []
+    for kind, run in groupby(plain, _kind):
+        letters = "".join(run)
+        if kind != "gap":
+            words += letters if kind == "alone" else [letters.strip("'")]
+    return [word for word in words if any(map(str.isalnum, word))]
+
+
+def count_words(texts: Sequence[str]) -> tuple[list[str], Floats]:
+    """The vocabulary in order of first use, and the texts × words counts."""
+    lists = [words_in(text) for text in texts]
+    vocabulary = list(dict.fromkeys(word for words in lists for word in words))
+    column = {word: place for place, word in enumerate(vocabulary)}
+    counts = np.zeros((len(texts), len(vocabulary)))
+    for row, words in zip(counts, lists, strict=True):
+        np.add.at(row, [column[word] for word in words], 1)
+    return vocabulary, counts
+
+
+def suitable_threshold(texts: Sequence[str], tf: str) -> float:
+    """A TF-IDF that one use of a fairly rare word reaches, in the longest of these texts too."""
+    longest = max(len(words_in(text)) for text in texts) or 1
+    return 0.6 if tf != "relative" else float(f"{0.6 / longest:.2g}")
+
+
+TF_KINDS = {
+    "raw": "How often the word appears in this document.",
+    "relative": "The word's share of all the words in this document.",
+    "log": "The logarithm damps a word that is repeated many times.",
+}
+IDF_KINDS = {
+    "plain": "A rare word scores high. A word found in every document scores 0.",
+    "smooth": "A rare word scores high. The added 1s keep every word above 0.",
+    "none": "With no IDF, every word counts the same.",
+}
+
+
+class TfIdf:
+    """`value` is documents × terms. `explain` gives the working of any one cell."""
+
+    def __init__(
+        self,
+        counts: Any,
+        tf: str = "raw",
+        idf: str = "plain",
+        normalise: bool = False,
+        terms: Sequence[str] | None = None,
+    ) -> None:
+        check_choice("tf", tf, tuple(TF_KINDS))
+        check_choice("idf", idf, tuple(IDF_KINDS))
+        self.counts = np.asarray(counts, float)
+        if self.counts.ndim != 2 or not np.all(np.isfinite(self.counts) & (self.counts >= 0)):
+            raise RefusalError("counts must be a documents × terms table of numbers, 0 or more.")
+        self.tf_kind, self.idf_kind, self.normalise = tf, idf, normalise
+        self.terms = terms or [f"term {place + 1}" for place in range(self.counts.shape[1])]
+        self._documents, self._words = np.nonzero(self.counts)
+        self._tf = self._term_frequency(self._documents, self._words)
+        self._idf = self._inverse_frequency()
+        self._weight = self._product(self._tf, self._words)
+        if normalise:
+            self._weight = self._normalised(self._weight)
+
+    @cached_property
+    def value(self) -> Floats:
+        return self._table(self._weight.value)
+
+    @property
+    def tf(self) -> Floats:
+        return self._table(self._tf.value)
+
+    @property
+    def idf(self) -> Floats:
+        return self._idf.value
+
+    @property
+    def steps(self) -> list[Any]:
+        """The working of the highest weight."""
+        return self._highest().steps
+
+    def explain(self, document: int, term: int) -> Worked:
+        tf = self.explain_tf(document, term)
+        if tf.quantity is self._tf:
+            return Worked(self._weight, tf.index)
+        return Worked(self._product(tf.quantity, np.array([term])), (0,))
+
+    def explain_tf(self, document: int, term: int) -> Worked:
+        for entry in np.flatnonzero((self._documents == document) & (self._words == term)):
+            return Worked(self._tf, (int(entry),))
+        count = Given(r"\mathrm{count}", np.zeros(1), lambda _: [Cell("words", term, document)])
+        meaning = "The word is not in this document."
+        return Worked(count.named(r"\mathrm{TF}", "Term frequency (TF)", meaning, "tf"), (0,))
+
+    def explain_idf(self, term: int) -> Worked:
+        return Worked(self._idf, (term,))
+
+    def _counted(self, symbol: str, numbers: Floats) -> Given:
+        documents, words = self._documents, self._words
+        return Given(symbol, numbers, lambda t: [Cell("words", int(words[t]), int(documents[t]))])
+
+    def _term_frequency(self, documents: Ints, words: Ints) -> Quantity:
+        tf: Expr = self._counted(r"\mathrm{count}", self.counts[documents, words])
+        if self.tf_kind == "relative":
+            tf = tf / Given(r"n_{\mathrm{words}}", self.counts.sum(axis=1))[documents]
+        elif self.tf_kind == "log":
+            tf = 1 + Expr("log10", tf)
+        return tf.named(r"\mathrm{TF}", "Term frequency (TF)", TF_KINDS[self.tf_kind], "tf")
+
+    def _inverse_frequency(self) -> Quantity:
+        n, terms = Given("N", float(len(self.counts))), self.terms
+        holding = Groups(self._words, len(terms), r"\mathrm{count}>0")
+        df = Sum(self._counted("1", np.ones(len(self._words))), holding).named(
+            r"\mathrm{df}",
+            lambda term: f"Documents with “{terms[term]}”",
+            "Count 1 for each of the N documents that has the word.",
+            "df",
+        )
+        formula = {
+            "plain": Settled(Expr("ln", n / df), lambda idf: np.where(np.isfinite(idf), idf, 0)),
+            "smooth": Expr("ln", (1 + n) / (1 + df)) + 1,
+            "none": Settled(constant(1), lambda one: np.full(len(terms), one)),
+        }[self.idf_kind]
+        name = "Inverse document frequency (IDF)"
+        return formula.named(r"\mathrm{IDF}", name, IDF_KINDS[self.idf_kind], "idf")
+
+    def _product(self, tf: Quantity, words: Ints) -> Quantity:
+        terms = self.terms
+        return (tf * self._idf[words]).named(
+            "w",
+            lambda t: f"TF-IDF of “{terms[int(words[t])]}”",
+            "High for a word that is frequent here and rare elsewhere.",
+            "tfidf",
+        )
+
+    def _normalised(self, weight: Quantity) -> Quantity:
+        plain = self._counted("w", weight.value)  # as given, or every word would be a step
+        size = length(plain, Groups(self._documents, len(self.counts)), "Length of the vector")
+        meaning = "Every document gets length 1, so a long one has no advantage."
+        scaled = Settled(weight / size[self._documents], np.nan_to_num)
+        return scaled.named(r"\tilde{w}", "Normalised weight", meaning)
+
+    def _table(self, entries: Floats) -> Floats:
+        table = np.zeros_like(self.counts)
+        table[self._documents, self._words] = entries
+        return table
+
+    def _highest(self) -> Worked:
+        document, term = np.unravel_index(np.argmax(self.value), self.value.shape)
+        return self.explain(int(document), int(term))
+
+    def _repr_markdown_(self) -> str:
+        return self._highest()._repr_markdown_() if self.counts.size else "There are no words."
+
+
+@refuses_unknown_options
+def tfidf(counts: Any, tf: str = "raw", idf: str = "plain", normalise: bool = False) -> TfIdf:
+    """Weigh a documents × terms table of counts: weight = TF × IDF.
+
+    tf: raw (the count), relative (its share of the document) or log (1 + log10 of the count).
+    idf: plain (ln N/df), smooth (scikit-learn's) or none.
+    """
+    return TfIdf(counts, tf, idf, normalise)
 
 
 class ItemVectors:

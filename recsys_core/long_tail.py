@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .expression import Cell, Given, Quantity, Sum
 from .ratings import Ratings
-from .steps import Step, Worked
-from .sums import Everything
+from .sparse.arrays import Floats, Ints
+from .working.expression import Cell, Given, Quantity, Sum
+from .working.steps import Step, Worked
+from .working.sums import Everything
 
 
 def power_law(items: int, exponent: float, top: float = 1000) -> Quantity:

@@ -7,10 +7,10 @@ from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 
-from .arrays import Floats, Ints, ranges
-from .expression import Cell
-from .numbers import counted
-from .refusal import RefusalError, refuses_unknown_options
+from .sparse.arrays import Floats, Ints, ranges
+from .working.expression import Cell
+from .working.numbers import counted
+from .working.refusal import RefusalError, refuses_unknown_options
 
 Side = Literal["users", "items"]
 Scale = tuple[float, float]

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from ..refusal import RefusalError
-from ..rounding import Interval, interval_of, near_miss
-from ..steps import Step
-from ..typed import Typed, read_number
+from ..working.refusal import RefusalError
+from ..working.steps import Step
+from .rounding import Interval, interval_of, near_miss
+from .typed import Typed, read_number
 
 if TYPE_CHECKING:
     from .problems import Problem

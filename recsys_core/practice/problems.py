@@ -7,12 +7,12 @@ from random import Random
 
 import numpy as np
 
-from ..conventions import check_choice
-from ..notation import escape_markdown
-from ..numbers import shown
 from ..prediction import Average, Prediction
-from ..slips import SLIPS
-from ..steps import Step
+from ..similarities import check_choice
+from ..working.notation import escape_markdown
+from ..working.numbers import shown
+from ..working.steps import Step
+from .slips import SLIPS
 from .topics import TOPICS, Question, Table
 
 CLEAR_GAP = 0.015  # between a trap and the answer; three times the leeway of two decimals

@@ -8,16 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..conventions import MEASURES
+from ..content import TfIdf, count_words
 from ..factorization import factorize
-from ..likeness import similarity
 from ..long_tail import MissedShare
-from ..numbers import shown
 from ..prediction import TypedAverage, predict
 from ..ratings import Ratings, Side
-from ..steps import Worked
-from ..term_weights import TfIdf
-from ..words import count_words
+from ..similarities import MEASURES, similarity
+from ..working.numbers import shown
+from ..working.steps import Worked
 
 
 class Table(NamedTuple):

@@ -4,11 +4,10 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from recsys_core import Ratings
-from recsys_core.numbers import shown
+from recsys_core import Ratings, RefusalError
+from recsys_core.practice.typed import read_number
 from recsys_core.ratings import Scale
-from recsys_core.refusal import RefusalError
-from recsys_core.typed import read_number
+from recsys_core.working.numbers import shown
 
 from ..files import check_size
 from ..state.examples import EXAMPLES

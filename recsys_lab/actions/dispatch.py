@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from recsys_core.numbers import shown
-from recsys_core.refusal import RefusalError
-from recsys_core.typed import read_number
+from recsys_core import RefusalError
+from recsys_core.practice.typed import read_number
+from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name
 from ..state import work

@@ -3,9 +3,9 @@
 from math import isnan
 from typing import Any
 
-from recsys_core.numbers import about, counted, percent, shown
 from recsys_core.prediction import Average, Prediction
-from recsys_core.steps import Step
+from recsys_core.working.numbers import about, counted, percent, shown
+from recsys_core.working.steps import Step
 
 from ..charts.prediction import MOST_PULLS, k_chart, pull_chart
 from ..engine.view import View

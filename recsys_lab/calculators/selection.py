@@ -3,8 +3,8 @@
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.arrays import best_first
 from recsys_core.ratings import Rows
+from recsys_core.sparse.arrays import best_first
 
 from ..engine.view import View
 from ..state.examples import LECTURE, lecture_cell

@@ -8,12 +8,11 @@ import msgspec
 import numpy as np
 
 from recsys_core import Ratings, factorize
-from recsys_core.arrays import Floats
-from recsys_core.descent import OF_ITEMS
 from recsys_core.evaluation import hold_out
-from recsys_core.factorization import REAL_DATA, Factorization, steady_rate
+from recsys_core.factorization import OF_ITEMS, REAL_DATA, Factorization, steady_rate
 from recsys_core.ratings import Rows
-from recsys_core.timeline import Timeline
+from recsys_core.sparse.arrays import Floats
+from recsys_core.working.frames import Timeline
 
 from ..charts.figure import encode
 from ..engine.view import View

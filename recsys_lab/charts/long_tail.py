@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from recsys_core.long_tail import MissedShare
-from recsys_core.numbers import percent, shown
+from recsys_core.working.numbers import percent, shown
 
 from ..engine.view import View
 from ..widgets.markup import Content, Html

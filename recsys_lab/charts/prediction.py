@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import log10
 
-from recsys_core.numbers import percent, shown
 from recsys_core.prediction import Average, Prediction, Pull
+from recsys_core.working.numbers import percent, shown
 
 from ..engine.view import View
 from ..widgets.markup import Content

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from recsys_core.numbers import shown
+from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..widgets.markup import Content

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from recsys_core import geometry
-from recsys_core.arrays import Ints
-from recsys_core.likeness import Similarity
-from recsys_core.numbers import shown
+from recsys_core.similarities import Similarity
+from recsys_core.sparse.arrays import Ints
+from recsys_core.working import geometry
+from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..widgets.markup import Content, Html

@@ -8,9 +8,9 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from recsys_core.arrays import Floats
-from recsys_core.descent import OF_ITEMS
-from recsys_core.timeline import Parameter, bounded
+from recsys_core.factorization import OF_ITEMS
+from recsys_core.sparse.arrays import Floats
+from recsys_core.working.frames import Parameter, bounded
 
 from ..calculators.training import Training
 from ..engine.view import View

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import psutil
 from loky import get_reusable_executor
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 from ..state.visitor import Job, Visitor
 

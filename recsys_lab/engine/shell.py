@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 from ..actions import editing  # noqa: F401 - importing `editing` registers its actions
 from ..state import work

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from recsys_core import Ratings
-from recsys_core.steps import Step, Worked
+from recsys_core.working.steps import Step, Worked
 
 from ..files.exports import Line
 from ..movielens import ENOUGH_TO_BE_REAL, movielens

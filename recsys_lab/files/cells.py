@@ -4,7 +4,7 @@ import re
 import unicodedata
 from math import nan
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 _BLANKS = {"", "?", "-", "–", "—", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")

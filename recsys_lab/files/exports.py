@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.steps import Step
+from recsys_core.working.steps import Step
 
 from ..state.table import fits
 

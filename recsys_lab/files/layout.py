@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 from .cells import as_float, is_blank, is_number, is_word
 from .rows import Row

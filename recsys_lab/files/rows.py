@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from bs4 import UnicodeDammit
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 MOST_BYTES = 64 * 1024 * 1024
 Row = tuple[int, list[str]]  # the line number and the cells

@@ -4,8 +4,8 @@ import secrets
 import time
 from typing import Any
 
+from recsys_core import RefusalError
 from recsys_core.practice import TOPICS, Problem, generate, mark, score
-from recsys_core.refusal import RefusalError
 
 from ..actions.dispatch import action, edit, update
 from ..state.settings import Lesson, defaults

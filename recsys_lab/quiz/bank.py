@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 from ..engine.course import PAGES
 from ..paths import ASSETS

@@ -2,7 +2,7 @@
 
 from recsys_core import diagnose
 from recsys_core.practice import TOPICS, Mark, Problem, mark, score
-from recsys_core.steps import Step
+from recsys_core.working.steps import Step
 
 from ..engine.view import View
 from ..files.exports import grid_lines

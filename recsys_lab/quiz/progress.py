@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 from ..state.storage import Storage
 

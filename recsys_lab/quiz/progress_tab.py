@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from recsys_core.numbers import percent
 from recsys_core.practice import TOPICS
+from recsys_core.working.numbers import percent
 
 from ..engine.course import PAGES
 from ..engine.view import View

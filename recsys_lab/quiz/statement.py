@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from recsys_core.neighbours import Verdict
-from recsys_core.numbers import shown
 from recsys_core.practice import Problem
 from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Table as Figures
-from recsys_core.prediction import Prediction
+from recsys_core.prediction import Prediction, Verdict
+from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..state.examples import LECTURE

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from cachetools import LRUCache
 
-from recsys_core.numbers import about, counted
 from recsys_core.practice import TOPICS, Problem, generate
+from recsys_core.working.numbers import about, counted
 
 from ..engine.jobs import Results
 from ..engine.view import View

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
 
 from ..movielens import ENOUGH_TO_BE_REAL, movielens
 from .settings import DEFAULT, Lesson

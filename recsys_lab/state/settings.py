@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
-from recsys_core.conventions import Conventions
+from recsys_core.similarities import Conventions
 
 from ..paths import ASSETS
 from .examples import LECTURE

@@ -7,9 +7,8 @@ import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from recsys_core import Ratings
-from recsys_core.numbers import shown
-from recsys_core.refusal import RefusalError
+from recsys_core import Ratings, RefusalError
+from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name
 

@@ -6,8 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from recsys_core import Ratings
-from recsys_core.refusal import RefusalError
+from recsys_core import Ratings, RefusalError
 
 from ..files import Choices
 from . import links, work

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from recsys_core.numbers import counted, shown
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
+from recsys_core.working.numbers import counted, shown
 
 from . import links
 from .examples import EXAMPLES

@@ -6,10 +6,8 @@ from math import isnan
 
 import numpy as np
 
-from recsys_core.conventions import MEASURES
-from recsys_core.likeness import Similarity, all_pairs
-from recsys_core.measures import Comparison
-from recsys_core.numbers import shown
+from recsys_core.similarities import MEASURES, Comparison, Similarity, all_pairs
+from recsys_core.working.numbers import shown
 
 from ..calculators.selection import best_known
 from ..engine.view import View

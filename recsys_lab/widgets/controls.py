@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from recsys_core.numbers import digits_of
+from recsys_core.working.numbers import digits_of
 
 from ..actions.dispatch import control_key
 from ..engine.view import View

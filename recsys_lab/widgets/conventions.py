@@ -1,6 +1,6 @@
 """The controls for the conventions, and the sentence that says which are in force."""
 
-from recsys_core.conventions import MEASURES
+from recsys_core.similarities import MEASURES
 
 from ..engine.view import View
 from . import controls

@@ -1,7 +1,7 @@
 """The one data chooser: an example, MovieLens, a pasted table or a file."""
 
-from recsys_core.numbers import digits_of, shown
-from recsys_core.refusal import RefusalError
+from recsys_core import RefusalError
+from recsys_core.working.numbers import digits_of, shown
 
 from ..actions.data_choice import scaled
 from ..engine.view import View

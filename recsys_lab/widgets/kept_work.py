@@ -2,7 +2,7 @@
 
 import time
 
-from recsys_core.numbers import counted
+from recsys_core.working.numbers import counted
 
 from ..engine.view import View
 from ..state import work

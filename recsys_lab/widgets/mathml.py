@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from latex2mathml.converter import convert
 
-from recsys_core.expression import Cell, Term
-from recsys_core.notation import Latex
-from recsys_core.numbers import is_rounded
-from recsys_core.steps import Step
+from recsys_core.working.expression import Cell, Term
+from recsys_core.working.notation import Latex
+from recsys_core.working.numbers import is_rounded
+from recsys_core.working.steps import Step
 
 from .markup import Html
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.expression import Cell
-from recsys_core.numbers import digits_of, shown
+from recsys_core.working.expression import Cell
+from recsys_core.working.numbers import digits_of, shown
 
 from ..engine.view import View
 from ..movielens import CREDIT, movielens

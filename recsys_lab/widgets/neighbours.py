@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from recsys_core.expression import Cell
-from recsys_core.likeness import Similarity, compare
-from recsys_core.neighbours import Verdict
-from recsys_core.numbers import counted, shown
-from recsys_core.prediction import Prediction
+from recsys_core.prediction import Prediction, Verdict
+from recsys_core.similarities import Similarity, compare
+from recsys_core.working.expression import Cell
+from recsys_core.working.numbers import counted, shown
 
 from ..engine.view import View
 from . import controls

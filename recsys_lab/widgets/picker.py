@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from recsys_core import Ratings
-from recsys_core.numbers import counted
 from recsys_core.ratings import Rows
+from recsys_core.working.numbers import counted
 
 from ..engine.view import View
 from ..state.table import MOST_LINES

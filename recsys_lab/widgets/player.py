@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from recsys_core.descent import OF_ITEMS
-from recsys_core.timeline import Parameter
+from recsys_core.factorization import OF_ITEMS
+from recsys_core.working.frames import Parameter
 
 from ..calculators.training import Training
 from ..engine.view import View

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from recsys_core.expression import Cell
-from recsys_core.numbers import digits_of, shown
+from recsys_core.working.expression import Cell
+from recsys_core.working.numbers import digits_of, shown
 
 from ..actions.editing import original, wider_scale
 from ..engine.view import View

@@ -3,7 +3,7 @@
 from urllib.parse import urljoin
 
 from recsys_core import Ratings
-from recsys_core.steps import as_latex
+from recsys_core.working.steps import as_latex
 
 from ..engine.view import View
 from ..files import exports

@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.numbers import shown
 from recsys_core.ratings import Scale
+from recsys_core.working.numbers import shown
 
 from . import controls
 from .markup import Html, tag

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recsys_core.arrays import Floats, best_first
-from recsys_core.numbers import shown
+from recsys_core.sparse.arrays import Floats, best_first
+from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..state.settings import LONGEST_STORY, MOST_STORIES, Story

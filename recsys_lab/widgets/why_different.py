@@ -1,9 +1,9 @@
 """Why is my answer different?"""
 
-from recsys_core.diagnosis import Diagnosis, judge
-from recsys_core.numbers import shown
-from recsys_core.refusal import RefusalError
-from recsys_core.steps import Worked
+from recsys_core import RefusalError
+from recsys_core.practice.diagnosis import Diagnosis, judge
+from recsys_core.working.numbers import shown
+from recsys_core.working.steps import Worked
 
 from ..engine.view import View
 from . import controls

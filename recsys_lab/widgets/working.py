@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from math import isnan
 
-from recsys_core.numbers import DECIMALS, is_rounded, shown
-from recsys_core.steps import Step
+from recsys_core.working.numbers import DECIMALS, is_rounded, shown
+from recsys_core.working.steps import Step
 
 from ..engine.view import View
 from .markup import Content, Html, joined, tag

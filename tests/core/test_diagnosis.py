@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from recsys_core import Ratings, diagnose, predict, similarity
-from recsys_core.diagnosis import judge
 from recsys_core.practice import TOPICS, generate, mark
-from recsys_core.slips import SLIPS
+from recsys_core.practice.diagnosis import judge
+from recsys_core.practice.slips import SLIPS
 from tests.core.test_practice import problems
 from tests.solver import Student
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 from recsys_core import Ratings, factorization, factorize
-from recsys_core.descent import Descent
 from recsys_core.evaluation import hold_out
-from recsys_core.timeline import Parameter, Timeline
+from recsys_core.factorization import Descent
+from recsys_core.working.frames import Parameter, Timeline
 from recsys_lab.movielens import movielens
 from tests import reference
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from recsys_core import predict
-from recsys_core.formula_sheet import formula_sheet
+from recsys_core.practice.formula_sheet import formula_sheet
 from recsys_lab.paths import ASSETS
 
 SHEET = {title: steps for part in formula_sheet().values() for title, steps in part}

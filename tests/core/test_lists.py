@@ -5,10 +5,18 @@ from sklearn.metrics import mean_absolute_error, root_mean_squared_error
 from sklearn.metrics.pairwise import cosine_similarity
 
 from recsys_core import Ratings, recommend
-from recsys_core.arrays import best_first
-from recsys_core.evaluation import METHODS, K, Trained, evaluate, hold_out, relevant_from
-from recsys_core.metrics import ListScores, SmallTest
-from recsys_core.rankers import by_similar_items, by_similar_users
+from recsys_core.evaluation import (
+    METHODS,
+    K,
+    ListScores,
+    SmallTest,
+    Trained,
+    evaluate,
+    hold_out,
+    relevant_from,
+)
+from recsys_core.recommendation import by_similar_items, by_similar_users
+from recsys_core.sparse.arrays import best_first
 from recsys_lab.movielens import movielens
 from tests import reference
 

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recsys_core import Ratings, bulk, predict, predict_many
+from recsys_core import Ratings, predict, predict_many
 from recsys_core.prediction import TypedAverage
+from recsys_core.sparse import batches
 from recsys_lab.movielens import movielens
 from tests import reference
 
@@ -78,7 +79,7 @@ def test_bulk_and_explained_agree_on_every_cell(rows, by, options, more):
 @pytest.mark.parametrize("by", ["users", "items"])
 @pytest.mark.parametrize("options", [{"k": 40}, {"measure": "pearson", "centred": True, "k": 5}])
 def test_bulk_and_explained_agree_on_real_data(monkeypatch, by, options):
-    monkeypatch.setattr(bulk, "BATCH_TERMS", 300)
+    monkeypatch.setattr(batches, "BATCH_TERMS", 300)
     r, random = movielens(), np.random.default_rng(0)
     users, items = random.choice(r.users[:15], 60), random.choice(r.items[:40], 60)
     one_by_one = [predict(r, *cell, by, **options).value for cell in zip(users, items, strict=True)]

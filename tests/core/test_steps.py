@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recsys_core import Ratings, factorize, predict, recommend, similarity, tfidf
-from recsys_core.formula_sheet import formula_sheet
-from recsys_core.numbers import digits_of, percent
 from recsys_core.practice import TOPICS, generate
+from recsys_core.practice.formula_sheet import formula_sheet
 from recsys_core.recommendation import METHODS
-from recsys_core.steps import Worked, as_latex
+from recsys_core.working.numbers import digits_of, percent
+from recsys_core.working.steps import Worked, as_latex
 from recsys_lab.movielens import movielens
 from tests import reference
 

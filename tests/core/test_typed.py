@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recsys_core.typed import read_number
+from recsys_core.practice.typed import read_number
 
 
 @pytest.mark.parametrize(

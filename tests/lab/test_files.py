@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from recsys_core import Ratings
-from recsys_core.refusal import RefusalError
+from recsys_core import Ratings, RefusalError
 from recsys_lab.files import Choices, read_ratings, understand
 from recsys_lab.files.exports import ratings_csv
 from tests import reference

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
 from pages import factorization
-from recsys_core.conventions import MEASURES
+from recsys_core.similarities import MEASURES
 from recsys_lab.calculators.training import settings_for, train
 from recsys_lab.charts.figure import encode
 from recsys_lab.engine.course import PAGES

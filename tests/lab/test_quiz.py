@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from msgspec.structs import asdict
 
-from recsys_core.numbers import percent, shown
 from recsys_core.practice import TOPICS, generate
+from recsys_core.working.numbers import percent, shown
 from recsys_lab.engine.course import PAGES
 from recsys_lab.quiz import bank, progress
 from recsys_lab.quiz.exam import exam_questions

@@ -10,8 +10,7 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.data import filled
 from recsys_core import Ratings, similarity
-from recsys_core.conventions import MEASURES, Conventions
-from recsys_core.likeness import all_pairs
+from recsys_core.similarities import MEASURES, Conventions, all_pairs
 from tests.lab.browsing import Tab
 
 SHAPES = {"tall": (20_000, 12), "wide": (12, 20_000)}

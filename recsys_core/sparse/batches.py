@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ..prediction import Neighbourhoods, clipped
+from ..ratings import Ratings, Rows, Side
+from ..similarities import Conventions
+from ..working.refusal import RefusalError, refuses_unknown_options
 from .arrays import Floats, Ints
-from .conventions import Conventions
-from .neighbours import Neighbourhoods, clipped
-from .ratings import Ratings, Rows, Side
-from .refusal import RefusalError, refuses_unknown_options
 
 BATCH_TERMS = 150_000  # small enough for the processor's cache, large enough to hide Python
 

@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .content import Profile, Stories, Story
-from .conventions import MEASURES
-from .factorization import factorize
-from .likeness import similarity
-from .long_tail import MissedShare, power_law
-from .metrics import SmallTest
-from .prediction import predict
-from .ratings import Ratings
-from .recommendation import recommend
-from .steps import Step, Worked
-from .term_weights import IDF_KINDS, TF_KINDS, tfidf
+from ..content import IDF_KINDS, TF_KINDS, Profile, Stories, Story, tfidf
+from ..evaluation import SmallTest
+from ..factorization import factorize
+from ..long_tail import MissedShare, power_law
+from ..prediction import predict
+from ..ratings import Ratings
+from ..recommendation import recommend
+from ..similarities import MEASURES, similarity
+from ..working.steps import Step, Worked
 
 
 class Entry(NamedTuple):

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .descent import Descent, predicted
+from ..evaluation import rmse
+from ..factorization import Descent, Factorization, predicted
+from ..ratings import Rows
+from ..sparse.arrays import Floats, Ints
 from .expression import Index
-from .factorization import Factorization
-from .metrics import rmse
-from .ratings import Rows
 from .sums import Groups
 
 Landscape = tuple[Floats, Floats, Floats]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Floats
-from .likeness import Similarity
+from ..similarities import Similarity
+from ..sparse.arrays import Floats
 
 
 def arc(radius: float, degrees: float) -> tuple[Floats, Floats]:

@@ -1,19 +1,103 @@
-"""The formulas of the seven measures, for any number of pairs at once."""
+"""How alike two users, or two items, are."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import floor, log10
+from math import acos, degrees, floor, isnan, log10
+from numbers import Integral, Real
 
 import numpy as np
 
-from .arrays import Floats
-from .conventions import MEASURES, Conventions
-from .expression import Expr, Given, Over, Quantity, Settled, Sum, Wording, sqrt
-from .notation import Latex
-from .pairs import Entries, Pairs
 from .ratings import Ratings, Rows, Scale, Side
+from .sparse.arrays import Floats, Ints
+from .sparse.pairs import Entries, Pairs
+from .working.expression import Expr, Given, Over, Quantity, Settled, Sum, Wording, sqrt
+from .working.notation import Latex
+from .working.refusal import RefusalError, refuses_unknown_options
+from .working.steps import Worked
+
+MEASURES = {
+    "cosine": "Cosine",
+    "pearson": "Pearson",
+    "adjusted_cosine": "Adjusted cosine",
+    "jaccard": "Jaccard",
+    "euclidean": "Euclidean distance",
+    "manhattan": "Manhattan distance",
+    "minkowski": "Minkowski distance",
+}
+DISTANCES = ("euclidean", "manhattan", "minkowski")
+ANGLES = ("cosine", "pearson", "adjusted_cosine")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    measure: str = "cosine"
+    missing: str = "skip"
+    mean: str = "shared"
+    p: float = 3
+    k: int | None = None
+    centred: bool = False
+    keep_negative: bool = False
+    min_shared: int = 2
+    hide_known: bool = True
+
+    def __post_init__(self) -> None:
+        check_choice("measure", self.measure, tuple(MEASURES))
+        check_choice("missing", self.missing, ("skip", "zero"))
+        check_choice("mean", self.mean, ("shared", "all"))
+        if not (isinstance(self.p, Real) and 0 < self.p <= 100):
+            raise RefusalError(f"p must be a number above 0 and at most 100, not {self.p!r}.")
+        if self.k is not None:
+            check_count("k", self.k, 1)
+        check_count("min_shared", self.min_shared, 0)
+        for flag in ("centred", "keep_negative", "hide_known"):
+            check_choice(flag, getattr(self, flag), (True, False))
+
+    @property
+    def is_distance(self) -> bool:
+        return self.measure in DISTANCES
+
+    @property
+    def power(self) -> float:
+        return {"euclidean": 2, "manhattan": 1}.get(self.measure, self.p)
+
+    @property
+    def shared_means(self) -> bool:
+        return self.measure == "pearson" and self.mean == "shared" and self.missing == "skip"
+
+    def of_similarity(self) -> str:
+        """The conventions that shape a similarity, in words."""
+        if self.measure == "jaccard":
+            return "Jaccard, on who rated what."
+        text = MEASURES[self.measure] + (
+            f" (p = {self.p:g})" if self.measure == "minkowski" else ""
+        )
+        text += ", with blanks as 0" if self.missing == "zero" else ", on shared ratings only"
+        if self.measure == "pearson":
+            text += f"; means over {'the shared' if self.shared_means else 'all own'} ratings"
+        return text + "."
+
+    def of_prediction(self) -> str:
+        centred = "Mean-centred average, each mean over all own ratings."
+        average = centred if self.centred else "Plain weighted average."
+        sign = "non-zero" if self.keep_negative else "positive"
+        who = f"the {self.k} most similar" if self.k else "all"
+        return (
+            f"{self.of_similarity()}{' Weight = 1/(1 + distance).' if self.is_distance else ''} "
+            f"Neighbours: {who} with a {sign} similarity and {self.min_shared} or more shared "
+            f"ratings. {average}"
+        )
+
+
+def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        raise RefusalError(f"{name} must be one of {', '.join(map(str, choices))}; not {value!r}.")
+
+
+def check_count(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise RefusalError(f"{name} must be a whole number of {least} or more, not {value!r}.")
 
 
 def denoised(formula: Expr, size: float = 1) -> Expr:
@@ -235,3 +319,110 @@ class LikingComparison(Comparison):
 def _about(start: str, pairs: Pairs) -> Callable[[int], str]:
     rows, a, b = pairs.rows, pairs.a, pairs.b
     return lambda pair: f"{start} {rows.name(a[pair])} and {rows.name(b[pair])}"
+
+
+class Similarity(Worked):
+    """One pair of a comparison. A distance is kept as a distance."""
+
+    def __init__(self, comparison: Comparison, pair: int) -> None:
+        super().__init__(comparison.measure, (pair,))
+        pairs = comparison.pairs
+        self.comparison, self.pair, self.conventions = comparison, pair, comparison.conventions
+        self.a, self.b = int(pairs.a[pair]), int(pairs.b[pair])
+        self.names = pairs.rows.name(self.a), pairs.rows.name(self.b)
+        self.shared = int(pairs.shared_counts[pair])
+        if isnan(self.value):
+            self.reason = self._why_undefined()
+
+    @property
+    def weight(self) -> Worked:
+        return Weight(self)
+
+    @property
+    def warning(self) -> str:
+        if self.shared != 1 or self.reason or self.conventions.measure == "jaccard":
+            return ""
+        noun = self.comparison.pairs.columns.noun
+        return f"This rests on one shared {noun}, which is too little to trust."
+
+    @property
+    def angle(self) -> float:
+        """The angle between the two lists in degrees, for the measures that are cosines."""
+        if self.conventions.measure not in ANGLES or self.reason:
+            return np.nan
+        return degrees(acos(max(-1, min(1, self.value))))
+
+    def points(self) -> tuple[Ints, Floats, Floats]:
+        """The positions compared, and both lists of numbers there as the measure sees them."""
+        pairs = self.comparison.pairs
+        # A blank becomes 0 after any centring, so centred lists have points only where shared.
+        centred = self.conventions.measure in ("pearson", "adjusted_cosine")
+        entries = pairs.shared if centred or self.conventions.missing == "skip" else pairs.either
+        mine = entries[0].groups.of == self.pair
+        x, y = self.comparison.vectors(entries)
+        return entries[0].columns[mine], x.value[mine], y.value[mine]
+
+    def _why_undefined(self) -> str:
+        pairs, measure = self.comparison.pairs, self.conventions.measure
+        for row, name in zip((self.a, self.b), self.names, strict=True):
+            if not pairs.rows.counts[row]:
+                return f"{name} has no ratings."
+        skipping = self.conventions.missing == "skip"
+        if skipping and not self.shared:
+            return f"{self.names[0]} and {self.names[1]} share no rated {pairs.columns.noun}."
+        if measure not in ANGLES:
+            return "The distance is too large to work out. Use another p."
+        if self.conventions.shared_means and self.shared == 1:
+            return "They share only one rating, and one rating cannot vary."
+        flat = " and ".join(
+            dict.fromkeys(
+                name
+                for name, length in zip(self.names, self.comparison.lengths, strict=True)
+                if length.value[self.pair] == 0
+            )
+        )
+        ratings = f"The {'shared ' if skipping else ''}ratings of {flat}"
+        if measure == "cosine":
+            return f"{ratings} are all 0. A list of zero length has no direction."
+        if measure == "adjusted_cosine":
+            return f"{ratings} equal each {pairs.columns.noun}'s mean, so nothing is left."
+        return f"{ratings} don't vary from their mean, so Pearson would divide by 0."
+
+
+class Weight(Worked):
+    """A similarity as a prediction uses it: a distance d becomes 1/(1 + d)."""
+
+    def __init__(self, of: Similarity) -> None:
+        super().__init__(of.comparison.weight, of.index, of.reason)
+        self.of = of
+
+
+@refuses_unknown_options
+def similarity(
+    r: Ratings,
+    a: object,
+    b: object,
+    between: Side = "users",
+    measure: str = "cosine",
+    missing: str = "skip",
+    mean: str = "shared",
+    p: float = 3,
+) -> Similarity:
+    """Compare two users, or two items. `docs/conventions.md` explains each option."""
+    rows = r.sides(between)[0]
+    conventions = Conventions(measure, missing, mean, p)
+    return compare(r, between, rows.number(a), rows.number(b), conventions)
+
+
+def compare(r: Ratings, side: Side, a: int, b: int, conventions: Conventions) -> Similarity:
+    return Similarity(Comparison(Pairs.of_row(r, side, a, np.array([b])), conventions), 0)
+
+
+def all_pairs(r: Ratings, side: Side, rows: Sequence[int], conventions: Conventions) -> Floats:
+    """The measure for every pair of a few distinct rows, as a square array."""
+    values = np.empty((len(rows), len(rows)))
+    for at, row in enumerate(rows):  # one at a time, so that long rows fit in memory
+        pairs = Pairs.of_row(r, side, row, np.array(rows[at:]))
+        measure = Comparison(pairs, conventions).measure
+        values[at, at:] = values[at:, at] = measure.value[pairs.of_request]
+    return values

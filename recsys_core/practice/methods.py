@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .likeness import Similarity, Weight
-from .prediction import Prediction, TypedAverage
+from ..prediction import Prediction, TypedAverage
+from ..similarities import Similarity, Weight
+from ..working.steps import Worked
 from .slips import OTHER_K, SLIPS
-from .steps import Worked
 
 CHANGES = SLIPS | OTHER_K
 BY_HAND = 200  # the most ratings on which the slower searches are made

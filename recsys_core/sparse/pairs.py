@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..ratings import Ratings, Rows, Side
+from ..working.expression import Cell, Given
+from ..working.sums import Groups
 from .arrays import Floats, Ints
-from .expression import Cell, Given
-from .ratings import Ratings, Rows, Side
-from .sums import Groups
 
 
 @dataclass(eq=False)

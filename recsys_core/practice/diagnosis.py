@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from math import isclose, isnan
 from typing import Literal, NamedTuple
 
+from ..prediction import Average
+from ..working.notation import escape_markdown
+from ..working.numbers import shown
+from ..working.steps import Step, Worked
 from .methods import Method, combined, is_small, with_one_change
-from .notation import escape_markdown
-from .numbers import shown
-from .prediction import Average
 from .rounding import interval_of, near_miss
-from .steps import Step, Worked
 from .typed import Typed, read_number
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .expression import OPERATIONS, Term
-from .steps import Step
+from ..working.expression import OPERATIONS, Term
+from ..working.steps import Step
 from .typed import Typed
 
 # Rounding moves a number by half a unit. Rounding it again, as in 0.9446 → 0.945 → 0.95, can

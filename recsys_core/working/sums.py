@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ..sparse.arrays import Floats, Ints
 from .expression import Index
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ..sparse.arrays import Floats, Ints
 
 Index = tuple[int, ...]
 Wording = str | Callable[..., str]  # a function gets the index as its arguments

@@ -9,16 +9,22 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from .arrays import best_first
-from .conventions import ANGLES, DISTANCES, MEASURES
-from .expression import Expr, Quantity, constant, rewritten
-from .likeness import Similarity, Weight, compare
-from .measures import Comparison, mean
-from .neighbours import SYMBOLS
-from .pairs import Pairs
-from .prediction import Average, Prediction, TypedAverage
-from .ratings import Ratings, Side
-from .steps import Worked
+from ..prediction import SYMBOLS, Average, Prediction, TypedAverage
+from ..ratings import Ratings, Side
+from ..similarities import (
+    ANGLES,
+    DISTANCES,
+    MEASURES,
+    Comparison,
+    Similarity,
+    Weight,
+    compare,
+    mean,
+)
+from ..sparse.arrays import best_first
+from ..sparse.pairs import Pairs
+from ..working.expression import Expr, Quantity, constant, rewritten
+from ..working.steps import Worked
 
 Rework = Callable[[Worked], Worked | None]  # None: the slip cannot happen in this calculation
 Rule = Callable[[Expr], Expr | None]

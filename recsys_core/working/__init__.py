@@ -1,0 +1,1 @@
+"""How a formula remembers its steps, and how they are written out."""
