@@ -45,15 +45,19 @@ HOW = {
 
 
 def lesson(view: View) -> Content:
-    part = _newcomer(view) if view.lesson.newcomer else _lectures_user(view)
+    part = _newcomer(view) if view.settings.cold_start.newcomer else _lectures_user(view)
     return [heading(view, IDEA), controls.tabs(view, "newcomer", PARTS, "Parts"), part]
 
 
 def _lectures_user(view: View) -> Content:
-    r = ratings_of(view.lesson.with_u5)
+    r = ratings_of(view.settings.cold_start.with_u5)
     new = len(r.users) - 1
     blanks = [i for i in range(len(r.items)) if r.by_user.find(new, i) is None]
-    item = view.lesson.wanted if view.lesson.wanted in blanks else [*blanks, 0][0]
+    item = (
+        view.settings.cold_start.blank_item
+        if view.settings.cold_start.blank_item in blanks
+        else [*blanks, 0][0]
+    )
     name, lenient = r.users[new], Conventions(min_shared=1)
     by_items, by_users = (
         Prediction(r, new, item, "items", lenient),
@@ -66,11 +70,13 @@ def _lectures_user(view: View) -> Content:
     roles = Roles({(new, item): "target"}, {new: "target"}, legend={"target": "to predict"})
     inputs = card(
         f"{name} has rated {counted(int(r.by_user.counts[new]), 'item')}",
-        editor(view, "with_u5", roles, pick=lambda _, column: {"wanted": column}),
+        editor(view, "with_u5", roles, pick=lambda _, column: {"blank_item": column}),
         edit_buttons(view, "with_u5"),
         controls.labelled(
             "Predict",
-            controls.menu(((i, r.items[i]) for i in blanks or [item]), item, "choose", "wanted"),
+            controls.menu(
+                ((i, r.items[i]) for i in blanks or [item]), item, "choose", "blank_item"
+            ),
         ),
         lone and small(f"Try giving {name} a second rating, and watch both methods come to life."),
     )
@@ -134,13 +140,17 @@ def _newcomer(view: View) -> Content:
     base, name = view.real_data
     low, high = base.scale
     known = base.remember("item places", lambda: {item: i for i, item in enumerate(base.items)})
-    mine = {known[item]: r for item, r in view.lesson.stars if item in known and low <= r <= high}
+    mine = {
+        known[item]: r
+        for item, r in view.settings.cold_start.stars
+        if item in known and low <= r <= high
+    }
     you = "You" if "You" not in base.users else distinct([*base.users, "You"])[-1]
     r = base.with_user(you, {base.items[item]: stars for item, stars in mine.items()})
     model = view.worked_out(base, list_model, keep=1)
 
     lists: dict[str, Suggestions | None] = {}
-    for method in [*HOW, *["predicted"] * view.lesson.naive]:
+    for method in [*HOW, *["predicted"] * view.settings.cold_start.rank_by_prediction]:
         if method in ("content", "hybrid") and not r.genres:
             lists[method] = Suggestions(
                 [], "This needs genres. Upload a titles file that has them."
@@ -176,8 +186,9 @@ def _newcomer(view: View) -> Content:
             "Hundreds of such films tie at the top. The user-based list adds votes up instead, "
             "so many fans beat one.",
         ),
-        controls.checkbox(view, "naive", "Show me that list"),
-        view.lesson.naive and _list(view, "predicted", lists["predicted"]),
+        controls.checkbox(view, "rank_by_prediction", "Show me that list"),
+        view.settings.cold_start.rank_by_prediction
+        and _list(view, "predicted", lists["predicted"]),
     )
     return tag(
         "div.sidebar",
@@ -196,7 +207,7 @@ def _list(view: View, method: str, suggestions: Suggestions | None) -> Html:
                 tag("bdi", one.item),
                 {"suggestion": (method, one.column)},
                 style="plain",
-                pressed=view.lesson.suggestion == (method, one.column),
+                pressed=view.settings.cold_start.suggestion == (method, one.column),
             ),
             tag("small", one.why),
         )
@@ -207,7 +218,7 @@ def _list(view: View, method: str, suggestions: Suggestions | None) -> Html:
 
 
 def _opened(view: View, r: Ratings, lists: dict[str, Suggestions | None]) -> Content:
-    method, item = view.lesson.suggestion or ("", 0)
+    method, item = view.settings.cold_start.suggestion or ("", 0)
     one = next((one for one in lists.get(method) or () if one.column == item), None)
     if one is None:
         return small("Pick any suggestion to see its working.")

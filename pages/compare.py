@@ -32,8 +32,8 @@ IDEA = (
     "ask two questions. How close are the predictions? How good are the top-10 lists?"
 )
 TRIES = {
-    "With centring and biases": {"helped": True},
-    "The lecture’s plain formulas": {"helped": False},
+    "With centring and biases": {"centre_and_biases": True},
+    "The lecture’s plain formulas": {"centre_and_biases": False},
 }
 # Each column's heading, its field of a report, and which end of it is best.
 COLUMNS = (
@@ -60,9 +60,12 @@ HOW = [
 
 
 def lesson(view: View) -> Content:
-    state, (r, name) = view.lesson, view.real_data
+    state, (r, name) = view.settings, view.real_data
     trial = SmallTest(
-        np.array(state.trial.column(0)), np.array(state.trial.column(-1)), n=3, liked_from=4
+        np.array(state.compare.trial.column(0)),
+        np.array(state.compare.trial.column(-1)),
+        n=3,
+        liked_from=4,
     )
     view.pace(None, trial.steps, len(trial.steps) + 1)  # the results come last
     view.on_screen = r
@@ -70,7 +73,13 @@ def lesson(view: View) -> Content:
     reports: dict[str, Report] = {}
     for method in METHODS:
         report = view.worked_out(
-            r, evaluate, method, 0.2, state.split_seed, state.helped, keep=1000
+            r,
+            evaluate,
+            method,
+            0.2,
+            state.compare.split_seed,
+            state.compare.centre_and_biases,
+            keep=1000,
         )
         if report is None:
             break
@@ -78,7 +87,7 @@ def lesson(view: View) -> Content:
     waiting = [title for method, title in METHODS.items() if method not in reports]
     formulas = (
         "Mean-centred neighbours; factorization with biases."
-        if state.helped
+        if state.compare.centre_and_biases
         else (
             "The lecture’s plain formulas. The neighbour lists add up votes, so they stay the same."
         )
@@ -121,7 +130,9 @@ def lesson(view: View) -> Content:
     )
     charts = view.spoiler(tag("div.beside", k_chart(view, reports), activity_chart(view, reports)))
     parts = [results, tag("div", charts), example]
-    if state.projector:  # the measures are taught first, and the results are the last reveal
+    if (
+        state.display.projector
+    ):  # the measures are taught first, and the results are the last reveal
         parts = [example, tag("div", results, data_current=not view.hidden), tag("div", charts)]
     return [heading(view, IDEA, TRIES), tag("div.stack", parts)]
 

@@ -65,11 +65,14 @@ NOT_ITEM_BASED = card(
 
 
 def lesson(view: View) -> Content:
-    return [heading(view, IDEA, TRIES), _films(view) if view.lesson.use_genres else _news(view)]
+    return [
+        heading(view, IDEA, TRIES),
+        _films(view) if view.settings.content.use_genres else _news(view),
+    ]
 
 
 def _news(view: View) -> Content:
-    state = view.lesson
+    state = view.settings.content
     threshold = state.threshold
     if threshold is None:
         threshold = suitable_threshold([story.text for story in state.stories], state.tf)
@@ -137,7 +140,7 @@ def _news(view: View) -> Content:
 def _stage_result(
     view: View, stories: Stories, profile: Profile, story: int, word: int
 ) -> tuple[str, Worked]:
-    stage, name = view.lesson.stage, stories.names[story]
+    stage, name = view.settings.content.stage, stories.names[story]
     if stage == "match":
         return f"Match with {name}", profile.explain(story)
     feature = f"“{stories.vectors.features[word]}”"
@@ -159,7 +162,7 @@ def _stage_result(
 def _table(
     view: View, stories: Stories, profile: Profile, features: Sequence[str], story: int, word: int
 ) -> Content:
-    stage, weights = view.lesson.stage, stories.weights
+    stage, weights = view.settings.content.stage, stories.weights
     by_stage = {
         "counts": weights.counts,
         "tf": weights.tf,
@@ -196,7 +199,7 @@ def _suggestions(
     view: View, profile: Profile, ranking: list[int], chosen: int, title: str
 ) -> Content:
     names, matches = profile.vectors.items, profile.match.value
-    opens = "match" if not view.lesson.use_genres else view.lesson.stage
+    opens = "match" if not view.settings.content.use_genres else view.settings.content.stage
     rows = [
         [
             controls.changer(
@@ -230,7 +233,9 @@ def _films(view: View) -> Content:
         one.column
         for one in recommend(r, r.users[user], 8, "content", min_ratings=least, fallback=False)
     ]
-    film = view.lesson.story if view.lesson.story in ranking else [*ranking, 0][0]
+    film = (
+        view.settings.content.story if view.settings.content.story in ranking else [*ranking, 0][0]
+    )
     result, idf = profile.explain(film), genre_weights(r)[0].idf
     view.pace(result, about=film)
     view.on_screen = r

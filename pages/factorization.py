@@ -10,18 +10,12 @@ from recsys_core.working.frames import Parameter
 from recsys_core.working.numbers import digits_of, shown
 from recsys_core.working.steps import Worked
 from recsys_lab.calculators.selection import best_known, chosen_cell
-from recsys_lab.calculators.training import (
-    Settings,
-    Training,
-    most_steps,
-    settings_for,
-    training_for,
-)
+from recsys_lab.calculators.training import Plan, Training, most_steps, plan_for, training_for
 from recsys_lab.charts.training import contour_chart, cost_chart, error_chart, plane_chart
 from recsys_lab.engine.view import View
 from recsys_lab.paths import ASSETS
 from recsys_lab.state.examples import LECTURE
-from recsys_lab.state.settings import DEFAULT, TRAINING, Lesson, defaults
+from recsys_lab.state.settings import DEFAULT, TRAINING, Settings, defaults
 from recsys_lab.state.table import ratings_of
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import (
@@ -50,26 +44,28 @@ _FRESH = defaults(*TRAINING, "cell", "parameter", "data", "example", "single") |
 RUNS = json.loads((ASSETS / "runs.json").read_bytes())
 TRIES = {run["title"]: _FRESH | run["settings"] for run in RUNS}
 _CLAIMS = [(DEFAULT.changed(**TRIES[run["title"]]), run["sentence"]) for run in RUNS]
-_DECIDING = [name for name in (*TRAINING, "data", "table", "single") if name != "at"]
+_DECIDING = [name for name in (*TRAINING, "data", "table", "single") if name != "at_step"]
 
 
 def lesson(view: View) -> Content:
-    state = view.lesson
-    r = ratings_of(state.single) if state.one_rating else view.ratings
-    settings, cell = settings_for(state, r), chosen_cell(view, r)
-    if len(r) >= REAL_DATA and state.cell is None:  # one of the cells in the moving tables
+    state = view.settings
+    r = ratings_of(state.factorization.single) if state.factorization.one_rating else view.ratings
+    plan, cell = plan_for(state, r), chosen_cell(view, r)
+    if (
+        len(r) >= REAL_DATA and state.prediction.cell is None
+    ):  # one of the cells in the moving tables
         cell = best_known(r.by_user, 1)[0], best_known(r.by_item, 1)[0]
     view.on_screen = r
-    inputs = _inputs(view, r, settings, cell)
+    inputs = _inputs(view, r, plan, cell)
     top = [heading(view, IDEA, TRIES), tag("div.claim", _claim(state))]
     try:
-        training = training_for(view, r, settings)
+        training = training_for(view, r, plan)
     except RefusalError as error:
         return [top, columns(inputs, note(str(error), style="warn"), None)]
     if training is None:
         return [top, columns(inputs, progress_bar("Training…"), None)]
 
-    frame, run = training.frame_at(state.at), training.run
+    frame, run = training.frame_at(state.factorization.at_step), training.run
     step, parameter = training.timeline.steps[frame], _parameter(view, training, cell)
     paused = _working(view, training, step, cell, parameter)
     working = [
@@ -91,19 +87,19 @@ def lesson(view: View) -> Content:
     ]
     pair = _landscape_pair(parameter, cell)
     plots = [plane_chart(view, training), cost_chart(view, training), error_chart(view, training)]
-    plots.insert(0 if state.one_rating else 3, contour_chart(view, training, *pair))
+    plots.insert(0 if state.factorization.one_rating else 3, contour_chart(view, training, *pair))
     if "held" in training.series and len(r) < REAL_DATA:
         plots.insert(0, plots.pop(2))
     return [top, columns(inputs, working, plots, "plots-first.moving")]
 
 
-def _claim(state: Lesson) -> Content:
+def _claim(state: Settings) -> Content:
     """A preset's sentence, for as long as the settings are the preset's."""
     return [note(text) for preset, text in _CLAIMS if not preset.unlike(state).keys() & _DECIDING]
 
 
 def _parameter(view: View, training: Training, cell: tuple[int, int]) -> Parameter:
-    kind, row, factor = view.lesson.parameter or ("x", cell[1], 0)
+    kind, row, factor = view.settings.factorization.parameter or ("x", cell[1], 0)
     values = training.run.kept[0].get(kind)
     place = (factor, row) if kind in ("x", "theta") else (row,)
     if values is None or any(
@@ -156,45 +152,46 @@ def _working(
     ]
 
 
-def _inputs(view: View, r: Ratings, settings: Settings, cell: tuple[int, int]) -> Content:
-    state, real = view.lesson, len(r) >= REAL_DATA
+def _inputs(view: View, r: Ratings, plan: Plan, cell: tuple[int, int]) -> Content:
+    state, real = view.settings, len(r) >= REAL_DATA
     user, item = cell
-    roles = Roles(
-        dict.fromkeys(settings.held, "held"), legend={"target": "chosen", "held": "held out"}
-    )
+    roles = Roles(dict.fromkeys(plan.held, "held"), legend={"target": "chosen", "held": "held out"})
     roles.cells[cell] = f"target.{roles.cells.get(cell, '')}"
     starts = {"random": "Small random numbers", "zero": "All zero", "constant": "All 0.1"}
     starts_in_use: dict[Any, str] = (
-        starts if isinstance(state.start, str) else {state.start: "As given", **starts}
+        starts
+        if isinstance(state.factorization.start, str)
+        else {state.factorization.start: "As given", **starts}
     )
-    limit = most_steps(r, settings.factors)
+    limit = most_steps(r, plan.factors)
     knobs = [
         controls.row(
             controls.number(
-                view, "rate", "Step size α", digits_of(settings.rate) if settings.rate else "auto"
+                view, "rate", "Step size α", digits_of(plan.rate) if plan.rate else "auto"
             ),
-            controls.number(view, "reg", "Penalty λ", digits_of(settings.reg)),
-            controls.number(view, "steps", "Steps", str(settings.steps)),
+            controls.number(view, "reg", "Penalty λ", digits_of(plan.reg)),
+            controls.number(view, "steps", "Steps", str(plan.steps)),
             controls.number(view, "factors", "Factors"),
             controls.number(view, "seed", "Seed"),
         ),
-        (state.steps or 0) > limit and note(f"On this much data a run stops after {limit} steps."),
+        (state.factorization.steps or 0) > limit
+        and note(f"On this much data a run stops after {limit} steps."),
         real
         and small(
             "A fifth of the ratings are held out. With α on auto, each parameter’s step is "
             "divided by its number of ratings."
         ),
         controls.checkbox(
-            view, "biases", "Biases: a mean, and an offset for each user and item", settings.biases
+            view, "biases", "Biases: a mean, and an offset for each user and item", plan.biases
         ),
     ]
     more = fold(
         "More options",
         controls.select(view, "start", "Start from", starts_in_use),
-        not state.one_rating and scale_fields(view),
+        not state.factorization.one_rating and scale_fields(view),
         style="rare",
     )
-    if state.one_rating:
+    if state.factorization.one_rating:
         back = controls.changer("Back to the matrix", defaults(*TRAINING))
         return card(
             "One rating",
@@ -208,11 +205,11 @@ def _inputs(view: View, r: Ratings, settings: Settings, cell: tuple[int, int]) -
     def aimed(user: int, item: int) -> dict[str, Any]:
         return {"cell": (user, item), "parameter": None}
 
-    others = [held for held in state.held if held != cell]
-    holding = cell in state.held
+    others = [held for held in state.factorization.held_out if held != cell]
+    holding = cell in state.factorization.held_out
     toggle = controls.changer(
         "Train on it again" if holding else "Hold it out",
-        {"held": others if holding else [*others, cell]},
+        {"held_out": others if holding else [*others, cell]},
     )
     chooser = controls.row(
         picker(view, "User", r, r.by_user, user, lambda row: aimed(row, item)),

@@ -18,7 +18,7 @@ IDEA = (
 PROBLEM_3 = example_changes("lecture")
 TRIES = {
     "Problem 3, as in the lecture": PROBLEM_3,
-    "Hide the true rating first": PROBLEM_3 | {"peek": False},
+    "Hide the true rating first": PROBLEM_3 | {"see_known": False},
     "A larger example, from Stanford’s CS246": example_changes("stanford"),
 }
 COMPARISON = [
@@ -30,13 +30,13 @@ COMPARISON = [
 
 
 def lesson(view: View) -> Content:
-    state, r = view.lesson, view.ratings
+    state, r = view.settings, view.ratings
     user, item = chosen_cell(view, r)
     # Only the lecture's own problem starts with the answer in view. Any other cell hides it.
-    problem_3 = is_what_if(view) and state.cell is None
-    peek = problem_3 if state.peek is None else state.peek
-    result = Prediction(r, user, item, "items", state.conventions(hide_known=not peek))
-    as_printed = is_lecture(view) and state.conventions() == Conventions()
+    problem_3 = is_what_if(view) and state.prediction.cell is None
+    peek = problem_3 if state.prediction.see_known is None else state.prediction.see_known
+    result = Prediction(r, user, item, "items", state.rules.conventions(hide_known=not peek))
+    as_printed = is_lecture(view) and state.rules.conventions() == Conventions()
     notes = as_printed and (user, item) == (0, 0) and _handout(peek)
     both = _side_by_side(view, result)
     return [
@@ -57,7 +57,9 @@ def _handout(peek: bool) -> Content:
         return handout(
             "Problem 3 predicts a rating that its similarities have already seen, so it is not a "
             "fair test. ",
-            controls.changer("Hide it first, for the honest 2.18", {"peek": False}, style="plain"),
+            controls.changer(
+                "Hide it first, for the honest 2.18", {"see_known": False}, style="plain"
+            ),
         )
     return handout(
         "The lecture gets 2.25, because its similarities, 0.9215 and 0.5567, use the very rating "
@@ -71,7 +73,7 @@ def _side_by_side(view: View, by_items: Prediction) -> Content:
     there = view.link(
         "user-based",
         cell=cell,
-        peek=not by_items.conventions.hide_known,
+        see_known=not by_items.conventions.hide_known,
         opened=None,
         use_neighbours=False,
     )

@@ -37,7 +37,7 @@ SOURCES = {
 
 def lesson(view: View) -> Content:
     demand, unit, name_at, settings = _demand(view)
-    shelf = view.lesson.shelf
+    shelf = view.settings.long_tail.shelf
     if not shelf or shelf > len(demand):
         shelf = min(500, max(len(demand) // 4, 1))
     missed = MissedShare(demand, shelf)
@@ -58,7 +58,7 @@ def lesson(view: View) -> Content:
                 "Demand comes from",
                 controls.menu(
                     (({"demand": name, "shelf": None}, title) for name, title in SOURCES.items()),
-                    {"demand": view.lesson.demand, "shelf": None},
+                    {"demand": view.settings.long_tail.demand, "shelf": None},
                     "choose_changes",
                     "demand",
                 ),
@@ -96,7 +96,7 @@ def lesson(view: View) -> Content:
 
 def _demand(view: View) -> tuple[Floats, str, Callable[[int], str], Content]:
     """The demand by rank, its unit, the name at each rank, and the controls for this source."""
-    state = view.lesson
+    state = view.settings.long_tail
     if state.demand in ("movielens", "data"):
         r = movielens() if state.demand == "movielens" else view.ratings
         order, counts = by_popularity(r)

@@ -25,7 +25,7 @@ TABS = {
 
 
 def lesson(view: View) -> Content:
-    tab = view.lesson.tab
+    tab = view.settings.quiz.tab
     return [
         heading(view, IDEA),
         controls.tabs(

@@ -32,13 +32,19 @@ TRIES = {
 
 
 def lesson(view: View) -> Content:
-    state = view.lesson
-    rules = replace(state.conventions(), measure=state.pair_measure)
-    if state.use_lists:
-        found = compare(ratings_of(state.lists), "items", 0, len(state.lists.items) - 1, rules)
+    state = view.settings
+    rules = replace(state.rules.conventions(), measure=state.similarity.pair_measure)
+    if state.similarity.use_lists:
+        found = compare(
+            ratings_of(state.similarity.lists),
+            "items",
+            0,
+            len(state.similarity.lists.items) - 1,
+            rules,
+        )
     else:
-        a, b = chosen_pair(view, view.ratings.sides(state.between)[0])
-        found = compare(view.ratings, state.between, a, b, rules)
+        a, b = chosen_pair(view, view.ratings.sides(state.similarity.between)[0])
+        found = compare(view.ratings, state.similarity.between, a, b, rules)
     view.pace(found, found.weight.steps, reveals=len(found.steps))
     view.on_screen = found.comparison.pairs.ratings
 
@@ -52,7 +58,10 @@ def lesson(view: View) -> Content:
         why_different(view, found),
     ]
     plots = [picture(view, found), view.spoiler(all_measures(view, found))]
-    inputs = [_inputs(view, found), not state.use_lists and view.spoiler(heatmap(view, found))]
+    inputs = [
+        _inputs(view, found),
+        not state.similarity.use_lists and view.spoiler(heatmap(view, found)),
+    ]
     return [heading(view, IDEA, TRIES), columns(inputs, working, plots)]
 
 
@@ -69,10 +78,10 @@ def _inputs(view: View, found: Similarity) -> Content:
     more = fold(
         "More options",
         conventions.similarity_options(view),
-        not view.lesson.use_lists and scale_fields(view),
+        not view.settings.similarity.use_lists and scale_fields(view),
         style="rare",
     )
-    if view.lesson.use_lists:
+    if view.settings.similarity.use_lists:
         return card(
             "Two typed lists",
             small("Type each user’s ratings of items A and B. Any numbers will do."),
@@ -122,7 +131,11 @@ def _meaning(found: Similarity) -> str:
 def _handout(view: View, found: Similarity) -> Content:
     if not found.conventions.shared_means:
         return None
-    exercise = is_lecture(view) and not view.lesson.use_lists and set(found.names) == {"U1", "U3"}
+    exercise = (
+        is_lecture(view)
+        and not view.settings.similarity.use_lists
+        and set(found.names) == {"U1", "U3"}
+    )
     return handout(
         exercise and "The lecture prints −0.865 because it rounds early. The value is −0.866. ",
         "The study note’s Pearson formula leaves out the squares under the roots. They belong "

@@ -31,12 +31,16 @@ TRIES = {
 
 
 def lesson(view: View) -> Content:
-    state = view.lesson
-    if state.use_neighbours:
+    state = view.settings
+    if state.prediction.use_neighbours:
         return [heading(view, IDEA, TRIES), _calculator(view)]
     user, item = chosen_cell(view, view.ratings)
     result = Prediction(
-        view.ratings, user, item, "users", state.conventions(hide_known=not state.peek)
+        view.ratings,
+        user,
+        item,
+        "users",
+        state.rules.conventions(hide_known=not state.prediction.see_known),
     )
     notes = is_lecture(view) and (user, item) == (0, 2) and _handout(view)
     return [
@@ -46,7 +50,7 @@ def lesson(view: View) -> Content:
 
 
 def _handout(view: View) -> Content:
-    rules = view.lesson.conventions()
+    rules = view.settings.rules.conventions()
     if replace(rules, keep_negative=False) == Conventions():
         return handout(
             "The lecture defines user similarity as Pearson, but its 0.965, 0.423 and 0.658 are "
@@ -79,10 +83,10 @@ def _handout(view: View) -> Content:
 
 def _calculator(view: View) -> Content:
     """The lecture's second calculator."""
-    state, table = view.lesson, view.lesson.neighbours
-    scale = state.table.low, state.table.high
+    state, table = view.settings, view.settings.prediction.neighbours
+    scale = state.source.table.low, state.source.table.high
     result = TypedAverage(
-        table.column(0), table.column(-1), state.keep_negative, scale, names=table.users
+        table.column(0), table.column(-1), state.rules.keep_negative, scale, names=table.users
     )
     view.pace(result, reveals=clicks_to(result))
     view.on_screen = grid_lines("", table.users, table.items, table.rows)
@@ -98,7 +102,7 @@ def _calculator(view: View) -> Content:
         controls.row(controls.changer("Back to the matrix", {"use_neighbours": False})),
         fold("More options", scale_fields(view), style="rare"),
     )
-    negatives = "kept" if state.keep_negative else "left out"
+    negatives = "kept" if state.rules.keep_negative else "left out"
     working = [
         answer(
             view,

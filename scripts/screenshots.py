@@ -8,8 +8,8 @@ from recsys_lab.state.settings import DEFAULT
 
 PICTURES = {
     "user-based": ("user-based", {}),
-    "factorization": ("factorization", {"at": 30}),
-    "projector": ("similarity", {"projector": True, "shown": 2}),
+    "factorization": ("factorization", {"at_step": 30}),
+    "projector": ("similarity", {"projector": True, "clicks": 2}),
 }
 
 

@@ -55,7 +55,7 @@ function stop() {
 function pauseAt(wanted) {
   stop();
   show(wanted);
-  send({ do: "choose", args: ["at"], value: run.series.step[frame] });
+  send({ do: "choose", args: ["at_step"], value: run.series.step[frame] });
 }
 
 function play() {

@@ -72,7 +72,7 @@ def use_draft(visitor: Visitor) -> None:
     draft = visitor.draft
     future = draft.readings[draft.choices]
     ratings = scaled(future.result(0).ratings, draft)
-    changes = {"demand": "data", "use_genres": bool(ratings.genres), "shown": 0}
+    changes = {"demand": "data", "use_genres": bool(ratings.genres), "clicks": 0}
     if table := table_of(ratings):
         own = {"data": "table", "example": "own", "table": table}
         rework(visitor, **_FRESH | changes | own)

@@ -13,7 +13,7 @@ from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name
 from ..state import work
-from ..state.settings import ALL_SHOWN, FIELD_TYPES, WORK, revealed
+from ..state.settings import ALL_SHOWN, TYPES, UNDOABLE
 from ..state.visitor import Fault, Visitor
 
 Action = Callable[..., None]
@@ -37,9 +37,9 @@ def control_key(do: str, *args: Any) -> str:
 
 
 def perform(visitor: Visitor, event: Event) -> None:
-    before = visitor.lesson
+    before = visitor.settings
     _attempt(visitor, event)
-    if visitor.lesson != before:  # an entry that was refused may fit now, as on a wider scale
+    if visitor.settings != before:  # an entry that was refused may fit now, as on a wider scale
         for fault in list(visitor.faults.values()):
             _attempt(visitor, Event(fault.do, fault.args, fault.typed))
 
@@ -62,17 +62,17 @@ def _attempt(visitor: Visitor, event: Event) -> None:
 
 
 def update(visitor: Visitor, **changes: Any) -> None:
-    visitor.move_to(visitor.lesson.changed(**changes))
+    visitor.move_to(visitor.settings.changed(**changes))
 
 
 def edit(visitor: Visitor, **changes: Any) -> None:
     """Correct the user's own work."""
-    visitor.move_to(visitor.lesson.changed(**changes), typed=True, correction=True)
+    visitor.move_to(visitor.settings.changed(**changes), typed=True, correction=True)
 
 
 def rework(visitor: Visitor, **changes: Any) -> None:
     """Change so much of the user's own work that the version before is worth keeping too."""
-    visitor.move_to(visitor.lesson.changed(**changes), typed=True)
+    visitor.move_to(visitor.settings.changed(**changes), typed=True)
 
 
 @action
@@ -88,8 +88,8 @@ def follow(visitor: Visitor, token: str, page: str | None = None) -> None:
 
 @action
 def apply(visitor: Visitor, changes: dict[str, Any]) -> None:
-    if changes.keys() & {*WORK, "rate"}:  # other data ask another question
-        changes = {"shown": 0} | changes
+    if changes.keys() & {*UNDOABLE, "rate"}:  # other data ask another question
+        changes = {"clicks": 0} | changes
         visitor.faults.clear()
     update(visitor, **changes)
     visitor.searches.clear()
@@ -112,7 +112,7 @@ def type_text(visitor: Visitor, name: str, typed: str) -> None:
 
 @action
 def type_number(visitor: Visitor, name: str, typed: str) -> None:
-    kind = msgspec.inspect.type_info(FIELD_TYPES[name])
+    kind = msgspec.inspect.type_info(TYPES[name])
     kinds: tuple[Any, ...] = kind.types if isinstance(kind, msgspec.inspect.UnionType) else (kind,)
     if len(kinds) > 1 and typed.strip().lower() in ("", "all", "auto"):
         return update(visitor, **{name: None})
@@ -150,19 +150,19 @@ def download(visitor: Visitor, name: str) -> None:
 
 @action
 def reveal(visitor: Visitor, by: int, total: int) -> None:
-    count = max(revealed(visitor.lesson, total) + by, 0)
+    count = max(visitor.settings.display.revealed(total) + by, 0)
     # Once all is shown it stays so, even if a "what if" edit adds a step.
-    update(visitor, shown=ALL_SHOWN if count >= total else count)
+    update(visitor, clicks=ALL_SHOWN if count >= total else count)
 
 
 @action
 def restore(visitor: Visitor, key: str) -> None:
     piece = _kept(visitor, key)
-    apply(visitor, piece.settings)
+    apply(visitor, piece.changes)
     visitor.going = work.KINDS[piece.kind].page_for(visitor.page)
     visitor.panel = ""
     if piece.kind == "table":
-        visitor.pasted_table = piece.lesson.table
+        visitor.pasted_table = piece.settings.source.table
 
 
 @action
@@ -175,7 +175,7 @@ def discard(visitor: Visitor, key: str) -> None:
 @action
 def undiscard(visitor: Visitor) -> None:
     if piece := visitor.discarded:
-        work.keep(visitor.storage, piece.kind, piece.lesson)
+        work.keep(visitor.storage, piece.kind, piece.settings)
     visitor.discarded = None
 
 
@@ -199,9 +199,9 @@ def undo(visitor: Visitor) -> None:
     if visitor.faults:
         visitor.faults.clear()
     elif visitor.history:
-        settings, correction = visitor.history.pop()
-        earlier = msgspec.structs.replace(visitor.lesson, **settings | {"shown": 0})
+        changes, correction = visitor.history.pop()
+        earlier = visitor.settings.changed(**changes | {"clicks": 0})
         if correction:  # a "what if" taken back is still the same question
-            earlier = earlier.changed(shown=visitor.lesson.shown)
+            earlier = earlier.changed(clicks=visitor.settings.display.clicks)
         visitor.move_to(earlier, correction, correction, undoable=False)
         visitor.open(visitor.token)

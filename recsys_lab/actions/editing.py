@@ -14,14 +14,14 @@ from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name, is_blank
 from ..state.examples import EXAMPLES, LECTURE, lecture_cell
-from ..state.settings import DEFAULT, SELECTIONS, TABLES, Lesson, Story, defaults
+from ..state.settings import DEFAULT, SELECTIONS, TABLES, Settings, Story, defaults
 from ..state.table import Table
 from ..state.visitor import Visitor
 from .dispatch import action, edit, rework
 
 
-def _table(lesson: Lesson, name: str) -> Table:
-    table = getattr(lesson, name) if name in TABLES else None
+def _table(settings: Settings, name: str) -> Table:
+    table = settings[name] if name in TABLES else None
     if not isinstance(table, Table):
         raise KeyError(name)
     return table
@@ -31,11 +31,15 @@ def _table(lesson: Lesson, name: str) -> Table:
 def rate(visitor: Visitor, name: str, row: int, column: int, typed: str) -> None:
     value = None if is_blank(typed) else _rating(typed)
     if name == "neighbours" and value is not None:
-        low, high = (visitor.lesson.table.low, visitor.lesson.table.high) if column else (-1, 1)
+        low, high = (
+            (visitor.settings.source.table.low, visitor.settings.source.table.high)
+            if column
+            else (-1, 1)
+        )
         if not low <= value <= high:
             what = "rating" if column else "similarity"
             raise RefusalError(f"A {what} runs from {shown(low)} to {shown(high)}.")
-    edit(visitor, **{name: _table(visitor.lesson, name).rated(row, column, value)})
+    edit(visitor, **{name: _table(visitor.settings, name).rated(row, column, value)})
 
 
 def _rating(typed: str) -> float:
@@ -49,18 +53,18 @@ def _rating(typed: str) -> float:
 
 @action
 def rename(visitor: Visitor, name: str, axis: int, place: int, typed: str) -> None:
-    edit(visitor, **{name: _table(visitor.lesson, name).renamed(axis, place, typed)})
+    edit(visitor, **{name: _table(visitor.settings, name).renamed(axis, place, typed)})
 
 
 @action
 def extend(visitor: Visitor, name: str, axis: int, stem: str) -> None:
-    edit(visitor, **{name: _table(visitor.lesson, name).extended(axis, stem)})
+    edit(visitor, **{name: _table(visitor.settings, name).extended(axis, stem)})
 
 
 @action
 def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
-    lesson = visitor.lesson
-    changes: dict[str, Any] = {name: _table(lesson, name).shortened(axis, place)}
+    settings = visitor.settings
+    changes: dict[str, Any] = {name: _table(settings, name).shortened(axis, place)}
 
     def shifted(places: tuple[int, int] | None, axes: tuple[int, int]) -> list[int] | None:
         """The same users and items, now that one line has gone."""
@@ -69,13 +73,17 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
         return [p - (a == axis and p > place) for p, a in zip(places, axes, strict=True)]
 
     if name == "table":
-        cell = lesson.cell or (lecture_cell(visitor.page) if lesson.table == LECTURE else None)
-        side = int(lesson.between == "items")
+        cell = settings.prediction.cell or (
+            lecture_cell(visitor.page) if settings.source.table == LECTURE else None
+        )
+        side = int(settings.similarity.between == "items")
         changes |= defaults(*SELECTIONS) | {
             "cell": shifted(cell, (0, 1)),
-            "pair": shifted(lesson.pair, (side, side)),
-            "held": list(filter(None, (shifted(held, (0, 1)) for held in lesson.held))),
-            "peek": lesson.peek,
+            "pair": shifted(settings.similarity.pair, (side, side)),
+            "held_out": list(
+                filter(None, (shifted(held, (0, 1)) for held in settings.factorization.held_out))
+            ),
+            "see_known": settings.prediction.see_known,
         }
     rework(visitor, **changes)
     visitor.faults.clear()
@@ -83,14 +91,16 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
 
 @action
 def set_scale(visitor: Visitor, end: str, typed: str) -> None:
-    ends = {"low": visitor.lesson.table.low, "high": visitor.lesson.table.high}
-    table = msgspec.structs.replace(visitor.lesson.table, **ends | {end: read_number(typed).value})
+    ends = {"low": visitor.settings.source.table.low, "high": visitor.settings.source.table.high}
+    table = msgspec.structs.replace(
+        visitor.settings.source.table, **ends | {end: read_number(typed).value}
+    )
     edit(visitor, table=table)
 
 
 def wider_scale(visitor: Visitor) -> Scale | None:
     """The scale that would hold the ratings that were refused for being off this one."""
-    table, wanted = visitor.lesson.table, []
+    table, wanted = visitor.settings.source.table, []
     for fault in visitor.faults.values():
         if (fault.do, fault.args[:1]) == ("rate", ["table"]):
             with suppress(RefusalError):
@@ -101,26 +111,26 @@ def wider_scale(visitor: Visitor) -> Scale | None:
 
 @action
 def widen(visitor: Visitor, low: float, high: float) -> None:
-    edit(visitor, table=msgspec.structs.replace(visitor.lesson.table, low=low, high=high))
+    edit(visitor, table=msgspec.structs.replace(visitor.settings.source.table, low=low, high=high))
 
 
 def original(visitor: Visitor, name: str) -> Any:
     """What Reset goes back to."""
     if name != "table":
-        return getattr(DEFAULT, name)
-    example = EXAMPLES.get(visitor.lesson.example)
-    return example.table if example else visitor.pasted_table or visitor.lesson.table
+        return DEFAULT[name]
+    example = EXAMPLES.get(visitor.settings.source.example)
+    return example.table if example else visitor.pasted_table or visitor.settings.source.table
 
 
 @action
 def reset(visitor: Visitor, name: str) -> None:
-    rework(visitor, shown=0, **{name: original(visitor, name)})
+    rework(visitor, clicks=0, **{name: original(visitor, name)})
     visitor.faults.clear()
 
 
 @action
 def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
-    stories = [msgspec.structs.asdict(story) for story in visitor.lesson.stories]
+    stories = [msgspec.structs.asdict(story) for story in visitor.settings.content.stories]
     stories[place][part] = json.loads(typed) if part == "rating" else clean_name(typed)
     try:
         msgspec.convert(stories[place], Story)
@@ -133,19 +143,19 @@ def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
 
 @action
 def add_story(visitor: Visitor) -> None:
-    edit(visitor, stories=[*visitor.lesson.stories, Story()])
+    edit(visitor, stories=[*visitor.settings.content.stories, Story()])
 
 
 @action
 def remove_story(visitor: Visitor, place: int) -> None:
-    stories = visitor.lesson.stories
-    rework(visitor, stories=stories[:place] + stories[place + 1 :], story=DEFAULT.story)
+    stories = visitor.settings.content.stories
+    rework(visitor, stories=stories[:place] + stories[place + 1 :], story=DEFAULT.content.story)
     visitor.faults.clear()
 
 
 @action
 def rate_item(visitor: Visitor, item: str, rating: float | None) -> None:
-    rated = dict(visitor.lesson.stars) | {item: rating}
+    rated = dict(visitor.settings.cold_start.stars) | {item: rating}
     if len(rated) > 100:
         raise RefusalError("A hundred ratings is the most that this page takes.")
     kept = [pair for pair in rated.items() if pair[1] is not None]

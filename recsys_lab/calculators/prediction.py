@@ -20,7 +20,7 @@ from ..widgets.working import answer, paced_steps, step_list
 
 
 def aimed_at(user: int, item: int) -> dict[str, Any]:
-    return {"cell": (user, item), "peek": None, "opened": None}
+    return {"cell": (user, item), "see_known": None, "opened": None}
 
 
 def prediction_lesson(
@@ -128,7 +128,7 @@ def _controls(view: View, result: Prediction) -> Content:
             controls.checkbox(view, "centred", "Mean-centre: use gaps from each mean"),
             controls.checkbox(view, "keep_negative", "Keep negative neighbours"),
             not isnan(result.known)
-            and controls.checkbox(view, "peek", peek, not result.conventions.hide_known),
+            and controls.checkbox(view, "see_known", peek, not result.conventions.hide_known),
             conventions.similarity_options(view),
             scale_fields(view),
             style="rare",

@@ -13,21 +13,21 @@ from ..state.table import MOST_LINES
 
 def is_lecture(view: View) -> bool:
     """Whether the matrix is the handout's, unedited."""
-    return view.editable and view.lesson.table == LECTURE
+    return view.editable and view.settings.source.table == LECTURE
 
 
 def is_what_if(view: View) -> bool:
     """Whether the matrix is the handout's, give or take two ratings."""
     return (
         view.editable
-        and len(view.lesson.table.unlike(LECTURE)) <= 2
+        and len(view.settings.source.table.unlike(LECTURE)) <= 2
         and view.ratings.users == LECTURE.users
     )
 
 
 def chosen_cell(view: View, r: Ratings) -> tuple[int, int]:
-    from_lecture = view.editable and view.lesson.example == "lecture" and r is view.ratings
-    chosen = view.lesson.cell
+    from_lecture = view.editable and view.settings.source.example == "lecture" and r is view.ratings
+    chosen = view.settings.prediction.cell
     for cell in (chosen, lecture_cell(view.page) if from_lecture else None):
         fits = cell and cell[0] < len(r.users) and cell[1] < len(r.items)
         if cell and fits and (cell is chosen or is_what_if(view) or r.by_user.find(*cell) is None):
@@ -48,8 +48,8 @@ def _blank_cell(r: Ratings) -> tuple[int, int]:
 
 
 def chosen_pair(view: View, rows: Rows) -> tuple[int, int]:
-    if view.lesson.pair and max(view.lesson.pair) < len(rows):
-        return view.lesson.pair
+    if view.settings.similarity.pair and max(view.settings.similarity.pair) < len(rows):
+        return view.settings.similarity.pair
     first = best_known(rows, 2)
     return first[0], first[-1]
 

@@ -16,7 +16,7 @@ from recsys_core.working.frames import Timeline
 
 from ..charts.figure import encode
 from ..engine.view import View
-from ..state.settings import Lesson
+from ..state.settings import Settings
 from ..widgets.mathml import cell_key
 from .selection import best_known
 
@@ -26,7 +26,7 @@ CONSTANT_START = 0.1
 _LIGHT_STEPS = 300
 
 
-class Settings(NamedTuple):
+class Plan(NamedTuple):
     factors: int
     rate: float | None
     reg: float
@@ -41,22 +41,28 @@ def most_steps(r: Ratings, factors: int) -> int:
     return max(min(1000, MOST_WORK // (max(len(r), 1) * (factors + 1))), 1)
 
 
-def settings_for(lesson: Lesson, r: Ratings) -> Settings:
+def plan_for(settings: Settings, r: Ratings) -> Plan:
     """The lesson's settings, with each gap filled to suit the data."""
     real = len(r) >= REAL_DATA
-    start = lesson.start
-    shapes = [(len(r.items), {lesson.factors}), (len(r.users), {lesson.factors})]
+    start = settings.factorization.start
+    shapes = [
+        (len(r.items), {settings.factorization.factors}),
+        (len(r.users), {settings.factorization.factors}),
+    ]
     if not isinstance(start, str) and [(len(m), set(map(len, m))) for m in start] != shapes:
         start = "random"
-    return Settings(
-        lesson.factors,
-        lesson.rate or (None if real else steady_rate(r)),
-        (10 if real else 0.1) if lesson.reg is None else lesson.reg,
-        min(lesson.steps or (60 if real else 80), most_steps(r, lesson.factors)),
-        real if lesson.biases is None else lesson.biases,
-        lesson.seed,
+    return Plan(
+        settings.factorization.factors,
+        settings.factorization.rate or (None if real else steady_rate(r)),
+        (10 if real else 0.1) if settings.factorization.reg is None else settings.factorization.reg,
+        min(
+            settings.factorization.steps or (60 if real else 80),
+            most_steps(r, settings.factorization.factors),
+        ),
+        real if settings.factorization.biases is None else settings.factorization.biases,
+        settings.factorization.seed,
         start,
-        () if real else lesson.held,
+        () if real else settings.factorization.held_out,
     )
 
 
@@ -80,22 +86,22 @@ class Training:
         return int(np.abs(np.array(self.timeline.steps) - step).argmin())
 
 
-def training_for(view: View, r: Ratings, settings: Settings) -> Training | None:
-    light = len(r) < REAL_DATA and settings.steps <= _LIGHT_STEPS
+def training_for(view: View, r: Ratings, plan: Plan) -> Training | None:
+    light = len(r) < REAL_DATA and plan.steps <= _LIGHT_STEPS
     return view.worked_out(
-        r, train, settings, keep=max(min(8, 1_000_000 // (len(r) + 1)), 1), light=light
+        r, train, plan, keep=max(min(8, 1_000_000 // (len(r) + 1)), 1), light=light
     )
 
 
-def train(r: Ratings, settings: Settings) -> Training:
+def train(r: Ratings, plan: Plan) -> Training:
     real, rows = len(r) >= REAL_DATA, r.by_user
     if real:
         known, held = hold_out(r)
     else:
         cells = zip(rows.row_of.tolist(), rows.column_of.tolist(), strict=True)
-        out = np.array([cell in settings.held for cell in cells], bool)
+        out = np.array([cell in plan.held for cell in cells], bool)
         known, held = r.keeping(~out), rows.keeping(out)
-    factors, rate, reg, steps, biases, seed, start, _ = settings
+    factors, rate, reg, steps, biases, seed, start, _ = plan
     if isinstance(start, str):
         value = {"zero": 0, "constant": CONSTANT_START}.get(start)
         sides = (r.items, r.users)

@@ -118,7 +118,7 @@ def chart(
     **layout: Any,
 ) -> Html:
     """A figure, with the sentence that says what it shows."""
-    zoom = 1.4 if view.lesson.projector else 1
+    zoom = 1.4 if view.settings.display.projector else 1
     margin = {"l": left * zoom, "r": 14 * zoom, "t": 10 * zoom, "b": bottom * zoom}
     view.figures[name] = {
         "data": traces,

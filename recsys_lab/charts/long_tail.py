@@ -11,7 +11,9 @@ from .figure import INK, NEIGHBOUR, TARGET, axis, chart, dots, label, line
 
 
 def _scale(view: View) -> dict[str, object]:
-    return {"type": "log", "dtick": 1} if view.lesson.log_axes else {"rangemode": "tozero"}
+    return (
+        {"type": "log", "dtick": 1} if view.settings.long_tail.log_axes else {"rangemode": "tozero"}
+    )
 
 
 def demand_chart(view: View, missed: MissedShare, unit: str, name_at: Callable[[int], str]) -> Html:
@@ -39,7 +41,7 @@ def demand_chart(view: View, missed: MissedShare, unit: str, name_at: Callable[[
             )
         )
     sentence = "Items in order, the most popular first. Blue is on the shelf, and orange is not."
-    if view.lesson.log_axes:
+    if view.settings.long_tail.log_axes:
         sentence = (
             "On log axes each step is ten times the last. A power law would be a straight line."
         )

@@ -31,7 +31,7 @@ def receive(visitor: Visitor, message: Message) -> None:
     visitor.open(message.link, arriving=visitor.answered is None)
     if not visitor.storage.known:  # after a restart; the reply makes the browser say it again
         return
-    if message.phone and visitor.answered is None and visitor.lesson.projector:
+    if message.phone and visitor.answered is None and visitor.settings.display.projector:
         update(visitor, projector=False)  # a phone that opens the lecturer's link is a student's
     for event in message.events:
         perform(visitor, event)
@@ -51,7 +51,7 @@ def reply(view: View, lesson: PageFunction) -> dict[str, Any]:
         "page": view.page,
         "going": None if going == view.page else going,
         "link": visitor.token,
-        "projector": visitor.lesson.projector,
+        "projector": visitor.settings.display.projector,
         "answers": visitor.answered,
         "store": visitor.storage.changes,
         "revision": visitor.storage.revision,

@@ -34,7 +34,7 @@ def turn(visitor: Visitor) -> Iterator[None]:
 
     Pages on uploads, which may be large, wait in a line of their own.
     """
-    on_upload = visitor.lesson.data == "upload"
+    on_upload = visitor.settings.source.data == "upload"
     _holding.turn = _turns[on_upload]
     with _holding.turn:
         if on_upload:  # the collector counts objects, so it is slow to miss a few huge arrays

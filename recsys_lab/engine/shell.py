@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 def render(view: View, lesson: PageFunction) -> Html:
-    visitor, state = view.visitor, view.lesson
+    visitor, state = view.visitor, view.settings
     with jobs.turn(visitor):
         body = _safely(view, lesson)
         panel = {"data": data_panel, "share": share_panel, "work": work_panel}.get(visitor.panel)
@@ -30,7 +30,7 @@ def render(view: View, lesson: PageFunction) -> Html:
     # A bad entry whose box is no longer on screen has nothing left to mark.
     visitor.faults = {k: fault for k, fault in visitor.faults.items() if k in view.faults_shown}
     return tag(
-        "div.lab.projector" if state.projector else "div.lab",
+        "div.lab.projector" if state.display.projector else "div.lab",
         _bar(view),
         tag(
             "div.lesson",  # Streamlit has the <main>
@@ -43,7 +43,7 @@ def render(view: View, lesson: PageFunction) -> Html:
             tabindex=-1,
         ),
         _next(view),
-        data_theme=state.theme,
+        data_theme=state.display.theme,
         data_title=f"{PAGES[view.page].title} · RecSys Lab",
     )
 
@@ -69,14 +69,14 @@ def _safely(view: View, part: PageFunction) -> Content:
 
 
 def _bar(view: View) -> Html:
-    projector, links = view.lesson.projector, []
+    projector, links = view.settings.display.projector, []
     home = view.link("")
     query = home.removeprefix("./")
     for page, about in list(PAGES.items())[1:]:
         current = "page" if page == view.page else None
         links.append(tag("a", about.title, href=f"./{page}{query}", aria_current=current))
     themes = {"auto": "Auto", "light": "Light", "dark": "Dark"}
-    following = {"auto": "dark", "dark": "light", "light": "auto"}[view.lesson.theme]
+    following = {"auto": "dark", "dark": "light", "light": "auto"}[view.settings.display.theme]
     return tag(
         "header.bar",
         tag("button.skip", "Skip to the lesson", type="button", data_skip=True),
@@ -98,7 +98,9 @@ def _bar(view: View) -> Html:
             controls.changer("Projector", {"projector": not projector}, pressed=projector),
             controls.button("Share", "show_panel", "share", pressed=view.visitor.panel == "share"),
             controls.changer(
-                "◐", {"theme": following}, label=f"Theme: {themes[view.lesson.theme]}. Change it"
+                "◐",
+                {"theme": following},
+                label=f"Theme: {themes[view.settings.display.theme]}. Change it",
             ),
         ),
     )

@@ -1,4 +1,4 @@
-"""What a page is handed: the lesson, the data, and somewhere to put charts and steps."""
+"""What a page is handed: the settings, the data, and somewhere to put charts and steps."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
@@ -13,7 +13,7 @@ from ..files.exports import Line
 from ..movielens import ENOUGH_TO_BE_REAL, movielens
 from ..state import links
 from ..state.examples import EXAMPLES
-from ..state.settings import DEFAULT, WORK, defaults, revealed
+from ..state.settings import DEFAULT, UNDOABLE, defaults
 from ..state.table import ratings_of
 from ..state.visitor import Visitor
 from ..widgets.markup import Content
@@ -21,13 +21,28 @@ from . import jobs
 
 T = TypeVar("T")
 # Changing one of these asks "what if" of the same question, so what is revealed stays so.
-_WHAT_IF = {*WORK, "shelf", "exponent", "catalogue", "p", "at", "rate", "reg", "held"} - {"data"}
-_DISPLAY = {"shown", "theme", "opened", "own_answer", "log_axes"}
+_WHAT_IF = {
+    *UNDOABLE,
+    "shelf",
+    "exponent",
+    "catalogue",
+    "p",
+    "at_step",
+    "rate",
+    "reg",
+    "held_out",
+} - {"data"}
+_DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes"}
 
 
 class View:
     def __init__(self, visitor: Visitor, page: str, origin: str = "") -> None:
-        self.visitor, self.lesson, self.page, self.origin = visitor, visitor.lesson, page, origin
+        self.visitor, self.settings, self.page, self.origin = (
+            visitor,
+            visitor.settings,
+            page,
+            origin,
+        )
         self.figures: dict[str, Any] = {}
         self.player: Any = None
         self.steps: Sequence[Step] = ()
@@ -38,23 +53,25 @@ class View:
 
     @cached_property
     def ratings(self) -> Ratings:
-        if self.lesson.data == "table":
-            return ratings_of(self.lesson.table)
+        if self.settings.source.data == "table":
+            return ratings_of(self.settings.source.table)
         upload = self.visitor.upload
-        return upload if self.lesson.data == "upload" and upload is not None else movielens()
+        return (
+            upload if self.settings.source.data == "upload" and upload is not None else movielens()
+        )
 
     @property
     def editable(self) -> bool:
-        return self.lesson.data == "table"
+        return self.settings.source.data == "table"
 
     @property
     def data_name(self) -> str:
         if not self.editable:
             return "MovieLens" if self.ratings is movielens() else self.visitor.upload_name
-        example = EXAMPLES.get(self.lesson.example)
+        example = EXAMPLES.get(self.settings.source.example)
         if example is None:
             return "Your matrix"
-        return example.title + ("" if example.table == self.lesson.table else ", edited")
+        return example.title + ("" if example.table == self.settings.source.table else ", edited")
 
     @property
     def real_data(self) -> tuple[Ratings, str]:
@@ -85,40 +102,40 @@ class View:
     def _turn_to(self, about: Hashable) -> None:
         """What was revealed, or typed as one's own answer, belongs to one question."""
         visitor, changes = self.visitor, dict[str, Any]()
-        settings = [s for s in self.lesson.unlike(DEFAULT).items() if s[0] not in _DISPLAY]
+        settings = [s for s in self.settings.unlike(DEFAULT).items() if s[0] not in _DISPLAY]
         question = hash((self.page, about, *(s for s in settings if s[0] not in _WHAT_IF)))
         with_numbers = hash((question, *settings))
         if visitor.question and visitor.question[0] != question:
-            changes["shown"] = 0
+            changes["clicks"] = 0
         if visitor.question and visitor.question[1] != with_numbers:
             changes["own_answer"] = visitor.own_answers.get(with_numbers, "")
-        if any(getattr(self.lesson, name) != value for name, value in changes.items()):
-            visitor.move_to(self.lesson.changed(**changes))
-        self.lesson, visitor.question = visitor.lesson, (question, with_numbers)
-        if self.lesson.own_answer or with_numbers in visitor.own_answers:
-            visitor.own_answers[with_numbers] = self.lesson.own_answer
+        if any(self.settings[name] != value for name, value in changes.items()):
+            visitor.move_to(self.settings.changed(**changes))
+        self.settings, visitor.question = visitor.settings, (question, with_numbers)
+        if self.settings.prediction.own_answer or with_numbers in visitor.own_answers:
+            visitor.own_answers[with_numbers] = self.settings.prediction.own_answer
 
     @property
     def clicks(self) -> int:
-        return revealed(self.lesson, self.reveals)
+        return self.settings.display.revealed(self.reveals)
 
     @property
     def steps_shown(self) -> Sequence[Step]:
-        pacing = self.lesson.projector and self.clicks < self.reveals
+        pacing = self.settings.display.projector and self.clicks < self.reveals
         return self.steps[: self.clicks] if pacing else self.steps
 
     @property
     def hidden(self) -> bool:
         """Whether the class is still guessing the answer."""
-        return self.lesson.projector and self.clicks < self._answer_at
+        return self.settings.display.projector and self.clicks < self._answer_at
 
     def spoiler(self, *content: Content) -> Content:
         return None if self.hidden else content
 
     def link(self, page: str, **changes: Any) -> str:
-        if self.lesson.shown or self.lesson.own_answer:
-            changes = defaults("shown", "own_answer") | changes
-        token = links.encode(self.lesson.changed(**changes)) if changes else self.visitor.token
+        if self.settings.display.clicks or self.settings.prediction.own_answer:
+            changes = defaults("clicks", "own_answer") | changes
+        token = links.encode(self.settings.changed(**changes)) if changes else self.visitor.token
         return links.address(page, token)
 
     def worked_out(

@@ -8,7 +8,7 @@ from recsys_core import RefusalError
 from recsys_core.practice import TOPICS, Problem, generate, mark, score
 
 from ..actions.dispatch import action, edit, update
-from ..state.settings import Lesson, defaults
+from ..state.settings import Settings, defaults
 from ..state.visitor import Visitor
 from . import progress as stored
 from .bank import Concept, bank, question_set
@@ -18,12 +18,14 @@ from .progress import Attempt
 SOLUTION = 3  # the hint that gives everything away
 
 
-def current_problem(lesson: Lesson) -> Problem:
-    return generate(lesson.topic if lesson.topic in TOPICS else "cosine", lesson.problem)
+def current_problem(settings: Settings) -> Problem:
+    return generate(
+        settings.quiz.topic if settings.quiz.topic in TOPICS else "cosine", settings.quiz.problem
+    )
 
 
-def current_concept(lesson: Lesson) -> Concept:
-    return bank().get(lesson.question) or question_set(lesson.question_set)[0]
+def current_concept(settings: Settings) -> Concept:
+    return bank().get(settings.quiz.question) or question_set(settings.quiz.question_set)[0]
 
 
 def to_problem(topic: str, seed: int) -> dict[str, Any]:
@@ -80,51 +82,57 @@ def practise_weakest(visitor: Visitor) -> None:
     )
     if topic in TOPICS:
         return new_problem(visitor, topic)
-    lesson = topic.removeprefix("concepts:")
-    question = secrets.choice(question_set(lesson))
-    return update(visitor, **to_set(lesson) | to_concept(question.id, secrets.randbelow(1000)))
+    settings = topic.removeprefix("concepts:")
+    question = secrets.choice(question_set(settings))
+    return update(visitor, **to_set(settings) | to_concept(question.id, secrets.randbelow(1000)))
 
 
 @action
 def answer_step(visitor: Visitor, name: str, typed: str) -> None:
-    update(visitor, answers=_with(visitor.lesson.answers, name, typed))
+    update(visitor, answers=_with(visitor.settings.quiz.answers, name, typed))
 
 
 def answers_to(
-    problem: Problem, lesson: Lesson, given: tuple[tuple[str, str], ...]
+    problem: Problem, settings: Settings, given: tuple[tuple[str, str], ...]
 ) -> dict[str, str]:
-    asked = {step.name for step in problem.steps[-1 if lesson.final_only else 0 :]}
+    asked = {step.name for step in problem.steps[-1 if settings.quiz.final_only else 0 :]}
     return {name: typed for name, typed in given if name in asked}
 
 
 @action
 def check_answers(visitor: Visitor) -> None:
-    lesson = visitor.lesson
-    problem = current_problem(lesson)
-    marks = mark(problem, answers_to(problem, lesson, lesson.answers))
+    settings = visitor.settings
+    problem = current_problem(settings)
+    marks = mark(problem, answers_to(problem, settings, settings.quiz.answers))
     if not marks:
         raise RefusalError("Type an answer first.")
     finished = problem.steps[-1].name in marks and all(
         m.verdict != "unreadable" for m in marks.values()
     )
-    if finished and lesson.answers != lesson.marked and lesson.hints < SOLUTION:
+    if (
+        finished
+        and settings.quiz.answers != settings.quiz.marked
+        and settings.quiz.hints < SOLUTION
+    ):
         _record(visitor, problem.topic, problem.seed, score(problem, marks))
-    update(visitor, marked=lesson.answers)
+    update(visitor, marked=settings.quiz.answers)
 
 
 @action
 def hint(visitor: Visitor) -> None:
-    lesson = visitor.lesson
-    problem = current_problem(lesson)
-    if lesson.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(lesson.marked):
+    settings = visitor.settings
+    problem = current_problem(settings)
+    if settings.quiz.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(
+        settings.quiz.marked
+    ):
         _record(visitor, problem.topic, problem.seed, 0)  # so that it comes back in the queue
-    update(visitor, hints=min(lesson.hints + 1, SOLUTION))
+    update(visitor, hints=min(settings.quiz.hints + 1, SOLUTION))
 
 
 @action
 def pick_choice(visitor: Visitor, place: int) -> None:
-    question = current_concept(visitor.lesson)
-    picks = visitor.lesson.picks
+    question = current_concept(visitor.settings)
+    picks = visitor.settings.quiz.picks
     if question.id not in dict(picks):
         update(visitor, picks=[*picks[-299:], (question.id, place)], question=question.id)
         _record(visitor, question.topic, question.id, question.choices[place].right)
@@ -137,16 +145,16 @@ def start_exam(visitor: Visitor) -> None:
 
 @action
 def answer_exam(visitor: Visitor, number: int, typed: str) -> None:
-    if not visitor.lesson.exam_done:
-        edit(visitor, exam_answers=_with(visitor.lesson.exam_answers, str(number), typed))
+    if not visitor.settings.quiz.exam_done:
+        edit(visitor, exam_answers=_with(visitor.settings.quiz.exam_answers, str(number), typed))
 
 
 @action
 def finish_exam(visitor: Visitor) -> None:
-    lesson = visitor.lesson
-    if lesson.exam is None or lesson.exam_done:
+    settings = visitor.settings
+    if settings.quiz.exam is None or settings.quiz.exam_done:
         return
-    questions, answers = exam_questions(lesson.exam), dict(lesson.exam_answers)
+    questions, answers = exam_questions(settings.quiz.exam), dict(settings.quiz.exam_answers)
     scores = [exam_score(q, answers.get(str(number), "")) for number, q in enumerate(questions, 1)]
     if None in scores:
         raise RefusalError(
@@ -164,5 +172,5 @@ def finish_exam(visitor: Visitor) -> None:
 
 @action
 def tick_topic(visitor: Visitor, topic: str, ticked: bool) -> None:
-    chosen = {*visitor.lesson.sheet_topics, topic} - (set() if ticked else {topic})
+    chosen = {*visitor.settings.worksheets.sheet_topics, topic} - (set() if ticked else {topic})
     update(visitor, sheet_topics=[name for name in TOPICS if name in chosen])

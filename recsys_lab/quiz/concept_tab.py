@@ -10,24 +10,24 @@ from .bank import Concept, bank, question_set
 
 
 def concept_tab(view: View) -> Content:
-    state = view.lesson
-    question, questions = current_concept(state), question_set(state.question_set)
+    state = view.settings
+    question, questions = current_concept(state), question_set(state.quiz.question_set)
     questions = questions if question in questions else question_set("all")
     place, picks = questions.index(question), _picks(view, questions)
     lessons = {q.lesson for q in bank().values()}
     sets = {"lecture": "The lecture’s own", "all": "Every question"}
     sets |= {address: page.title for address, page in PAGES.items() if address in lessons}
     view.pace(None)
-    told = not view.hidden if state.projector else question.id in picks
+    told = not view.hidden if state.display.projector else question.id in picks
     menu = controls.menu(
         ((to_set(name), title) for name, title in sets.items()),
-        to_set(state.question_set),
+        to_set(state.quiz.question_set),
         "choose_changes",
         "set",
     )
     last = place + 1 == len(questions)
     # Another order each time round, or the choices' places would be learnt and not the ideas.
-    again = to_set(state.question_set) | {"shuffle": (state.shuffle + 1) % 1000}
+    again = to_set(state.quiz.question_set) | {"shuffle": (state.quiz.shuffle + 1) % 1000}
     right = sum(q.choices[picks[q.id]].right for q in questions if q.id in picks)
     skipped = len(questions) - len(picks)
     score = f"You got {right} of {len(questions)} right." + f" You skipped {skipped}." * bool(
@@ -38,10 +38,13 @@ def concept_tab(view: View) -> Content:
         controls.row(controls.labelled("Set", menu)),
         tag("h2", f"Question {place + 1} of {len(questions)}"),
         tag("p.question", question.text),
-        explained(view, question, picks.get(question.id), state.shuffle)
+        explained(view, question, picks.get(question.id), state.quiz.shuffle)
         if told
-        else _open_choices(question, state.shuffle, state.projector),
-        tag("div", last and told and not state.projector and note(tag("b", score), style="score")),
+        else _open_choices(question, state.quiz.shuffle, state.display.projector),
+        tag(
+            "div",
+            last and told and not state.display.projector and note(tag("b", score), style="score"),
+        ),
         controls.row(
             place > 0 and controls.changer("← Back", {"question": questions[place - 1].id}),
             controls.changer(
@@ -58,7 +61,7 @@ def concept_tab(view: View) -> Content:
 
 def _picks(view: View, questions: list[Concept]) -> dict[str, int]:
     """The answers given so far. The question file may have changed since."""
-    given = dict(view.lesson.picks)
+    given = dict(view.settings.quiz.picks)
     return {
         q.id: given[q.id] for q in questions if given.get(q.id, len(q.choices)) < len(q.choices)
     }
@@ -96,6 +99,6 @@ def explained(view: View, question: Concept, picked: int | None, shuffle: int) -
         tag("ol.choices", map(choice, question.shuffled(shuffle))),
         note(lesson) if missed else note("Right.", style="good"),
         data_key=f"told {question.id}",
-        data_arrive=view.lesson.tab == "concepts",
+        data_arrive=view.settings.quiz.tab == "concepts",
         tabindex=-1,
     )

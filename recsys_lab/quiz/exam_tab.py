@@ -16,7 +16,7 @@ from .statement import statement
 
 
 def exam_tab(view: View) -> Content:
-    state = view.lesson
+    state = view.settings.quiz
     start = controls.button(
         "Start a new exam" if state.exam_done else "Start", "start_exam", style="primary"
     )
@@ -72,7 +72,7 @@ def _asked(view: View, number: int, question: Concept | Problem, typed: str) -> 
                 pressed=typed == str(place),
             ),
         )
-        for place in question.shuffled(view.lesson.exam or 0)
+        for place in question.shuffled(view.settings.quiz.exam or 0)
     )
     return card(f"Question {number}", tag("p.question", question.text), tag("ol.choices", choices))
 
@@ -87,7 +87,7 @@ def _review(view: View, number: int, question: Concept | Problem, typed: str) ->
         return card(
             title,
             tag("p.question", question.text),
-            explained(view, question, picked, view.lesson.exam or 0),
+            explained(view, question, picked, view.settings.quiz.exam or 0),
         )
     return card(
         title,

@@ -20,7 +20,7 @@ _HINTS = ("Hint: the formula", "Hint: the numbers put in", "Show the full soluti
 
 
 def problem_tab(view: View) -> Content:
-    problem = current_problem(view.lesson)
+    problem = current_problem(view.settings)
     view.on_screen = [line for table in problem.tables for line in grid_lines(*table)]
     topics = ((name, topic.title) for name, topic in TOPICS.items())
     chooser = controls.row(
@@ -33,7 +33,9 @@ def problem_tab(view: View) -> Content:
         tag("h2", f"{TOPICS[problem.topic].title}, problem {problem.seed}"),
         statement(problem),
     )
-    body = _for_the_class(view, problem) if view.lesson.projector else _form(view, problem)
+    body = (
+        _for_the_class(view, problem) if view.settings.display.projector else _form(view, problem)
+    )
     return tag(
         "div.beside.quiz",
         tag("div.pinned", asked),
@@ -47,17 +49,17 @@ def _for_the_class(view: View, problem: Problem) -> Content:
 
 
 def _form(view: View, problem: Problem) -> Content:
-    state = view.lesson
+    state = view.settings
     typed, checked = (
-        answers_to(problem, state, state.answers),
-        answers_to(problem, state, state.marked),
+        answers_to(problem, state, state.quiz.answers),
+        answers_to(problem, state, state.quiz.marked),
     )
     marks = mark(problem, checked)
-    steps = problem.steps[-1:] if state.final_only else problem.steps
+    steps = problem.steps[-1:] if state.quiz.final_only else problem.steps
     # Hints are for the first step that has not yet earned its mark.
     earned = {name for name, one in marks.items() if one.verdict in ("right", "follows")}
     stuck = next((step for step in steps if step.name not in earned), steps[-1])
-    hinted = problem.steps if state.final_only else [stuck]
+    hinted = problem.steps if state.quiz.final_only else [stuck]
 
     def line(step: Step) -> Html:
         text = typed.get(step.name, "")
@@ -66,7 +68,9 @@ def _form(view: View, problem: Problem) -> Content:
             view, text, "answer_step", step.name, maxlength=200, autocapitalize="off"
         )
         hints = (
-            step is stuck and 0 < state.hints < SOLUTION and [_hint(s, state.hints) for s in hinted]
+            step is stuck
+            and 0 < state.quiz.hints < SOLUTION
+            and [_hint(s, state.quiz.hints) for s in hinted]
         )
         return tag(
             f"li.ask.{given.verdict if given else ''}",
@@ -90,7 +94,7 @@ def _form(view: View, problem: Problem) -> Content:
         small("Give two decimals or more. Forms such as 0,92, 7/3 and sqrt(30) are fine."),
         controls.row(
             tag("button.primary", "Check", type="submit"),
-            state.hints < SOLUTION and controls.button(_HINTS[state.hints], "hint"),
+            state.quiz.hints < SOLUTION and controls.button(_HINTS[state.quiz.hints], "hint"),
             finished and controls.button("Next problem →", "new_problem", problem.topic),
         ),
         finished
@@ -100,7 +104,7 @@ def _form(view: View, problem: Problem) -> Content:
         ),
         **controls.asking("check_answers"),
     )
-    if state.hints < SOLUTION:
+    if state.quiz.hints < SOLUTION:
         return form
     view.pace(problem.result)
     opener = tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))

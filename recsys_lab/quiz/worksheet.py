@@ -69,7 +69,7 @@ def _problem(number: int, problem: Problem, with_key: bool) -> Html:
 
 
 def worksheet_tab(view: View) -> Content:
-    state = view.lesson
+    state = view.settings.worksheets
     topics = tuple(topic for topic in TOPICS if topic in state.sheet_topics)
     ticks = (
         controls.check(topic.title, name in topics, "tick_topic", name)

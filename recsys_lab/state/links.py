@@ -1,4 +1,4 @@
-"""A lesson as the `s` of an address: the format version, a dot, and the packed changes."""
+"""The settings as the `s` of an address: the format version, a dot, and the packed changes."""
 
 import zlib
 from base64 import b64decode, urlsafe_b64encode
@@ -9,21 +9,30 @@ import msgspec
 from recsys_core import RefusalError
 
 from ..movielens import ENOUGH_TO_BE_REAL, movielens
-from .settings import DEFAULT, Lesson
+from .settings import DEFAULT, Settings
 from .table import Table, ratings_of
 
 VERSION = "2"
 LONGEST_LINK = 7_500  # web servers commonly stop at 8 KB
 _MOST_UNPACKED = 100_000
+_RENAMED_IN_2 = {
+    "shown": "clicks",
+    "peek": "see_known",
+    "held": "held_out",
+    "at": "at_step",
+    "wanted": "blank_item",
+    "naive": "rank_by_prediction",
+    "helped": "centre_and_biases",
+}
 
 
 class Opened(NamedTuple):
-    lesson: Lesson
+    settings: Settings
     set_aside: tuple[Table, ...] = ()  # version 1 carried these, which now belong in storage
 
 
-def encode(lesson: Lesson) -> str:
-    changes = lesson.unlike(DEFAULT)
+def encode(settings: Settings) -> str:
+    changes = settings.unlike(DEFAULT)
     if not changes:
         return ""
     packed = zlib.compress(msgspec.json.encode(changes))
@@ -52,22 +61,24 @@ def decode(token: str) -> Opened:
 
 
 def _from_version_1(saved: dict[str, Any]) -> Opened:
-    saved.pop("edited", None)
+    saved = {_RENAMED_IN_2.get(name, name): v for name, v in saved.items() if name != "edited"}
     set_aside = msgspec.convert(saved.pop("kept", ()), tuple[Table, ...])
     by_position = msgspec.convert(saved.pop("my_ratings", ()), list[tuple[int, float]])
     if (choice := saved.pop("choice", None)) is not None:
         saved["picks"] = [(saved.get("question", ""), choice)]
-    lesson = DEFAULT.changed(**saved)
+    settings = DEFAULT.changed(**saved)
     # Positions in an upload mean nothing without the file, which no link has.
-    if by_position and lesson.data != "upload":
-        own = ratings_of(lesson.table)
+    if by_position and settings.source.data != "upload":
+        own = ratings_of(settings.source.table)
         items = (
-            own if lesson.data == "table" and len(own) >= ENOUGH_TO_BE_REAL else movielens()
+            own
+            if settings.source.data == "table" and len(own) >= ENOUGH_TO_BE_REAL
+            else movielens()
         ).items
-        lesson = lesson.changed(
+        settings = settings.changed(
             stars=[(items[i], r) for i, r in by_position if 0 <= i < len(items)]
         )
-    return Opened(lesson, set_aside)
+    return Opened(settings, set_aside)
 
 
 def address(page: str, token: str) -> str:

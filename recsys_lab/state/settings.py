@@ -1,14 +1,15 @@
-"""The one lesson state: everything that decides what is on screen, on every page.
+"""Everything that decides what is on screen, grouped by the lesson that it belongs to.
 
-A link stores only what differs from the defaults here. So changing a default, or the name or
-meaning of a field, changes saved links: it needs a new format version in `links.py`.
+No two settings share a name, so a control, a preset or a link names one without its group. A link
+stores only what differs from the defaults here. So changing a default, or the name or meaning of a
+setting, needs a new format version in `links.py`.
 """
 
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple, fields, replace
 
 from recsys_core.similarities import Conventions
 
@@ -56,41 +57,58 @@ _TRIAL = Table(
 )
 
 
-class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
-    # Display
+class Group(Struct, frozen=True):
+    """Where a setting may be None, None lets the page choose what suits the data."""
+
+
+class Display(Group, frozen=True):
     projector: bool = False
-    shown: Annotated[int, Meta(ge=0, le=ALL_SHOWN)] = 0
+    clicks: Annotated[int, Meta(ge=0, le=ALL_SHOWN)] = 0
     theme: Literal["auto", "light", "dark"] = "auto"
 
-    # Data
+    def revealed(self, total: int) -> int:
+        """The clicks that count. Only the last shows the answer, even if steps have gone since."""
+        return total if self.clicks == ALL_SHOWN else min(self.clicks, max(total - 1, 0))
+
+
+class Source(Group, frozen=True):
     data: Literal["table", "movielens", "upload"] = "table"
     example: Literal["lecture", "alice", "aggarwal", "stanford", "own"] = "lecture"
     table: Table = LECTURE
 
-    # Conventions
+
+class Rules(Group, frozen=True):
     measure: Measure = "cosine"
     missing: Literal["skip", "zero"] = "skip"
     mean: Literal["shared", "all"] = "shared"
-    p: Annotated[float, Meta(ge=1, le=10)] = 3
-    k: Annotated[int, Meta(ge=1, le=100_000)] | None = None
-    centred: bool = False
-    keep_negative: bool = False
-    min_shared: Annotated[int, Meta(ge=0, le=1000)] = 2
+    p: Annotated[float, Meta(ge=1, le=10)] = Conventions.p
+    k: Annotated[int, Meta(ge=1, le=100_000)] | None = Conventions.k
+    centred: bool = Conventions.centred
+    keep_negative: bool = Conventions.keep_negative
+    min_shared: Annotated[int, Meta(ge=0, le=1000)] = Conventions.min_shared
 
-    # Similarity and prediction. None lets the page choose a good example.
+    def conventions(self, **changes: Any) -> Conventions:
+        return Conventions(**asdict(self) | changes)
+
+
+class SimilarityLesson(Group, frozen=True):
     pair_measure: Measure = "cosine"  # its own, so that trying one here changes no prediction
     between: Literal["users", "items"] = "items"
     pair: tuple[Place, Place] | None = None
-    cell: tuple[Place, Place] | None = None
-    peek: bool | None = None
-    opened: Place | None = None
-    own_answer: Short = ""
     use_lists: bool = False
     lists: Table = _LISTS
+
+
+class PredictionLesson(Group, frozen=True):
+    cell: tuple[Place, Place] | None = None
+    see_known: bool | None = None
+    opened: Place | None = None  # the neighbour whose similarity is worked out in full
+    own_answer: Short = ""
     use_neighbours: bool = False
     neighbours: Table = _NEIGHBOURS
 
-    # Long tail
+
+class LongTailLesson(Group, frozen=True):
     demand: Literal["movielens", "data", "law", "typed"] = "movielens"
     shelf: Annotated[int, Meta(ge=1, le=10**8)] | None = None
     exponent: Annotated[float, Meta(ge=0, le=2)] = 0.8
@@ -100,7 +118,8 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     ] = (120, 60, 40, 30, 24, 20, 17, 15)
     log_axes: bool = False
 
-    # Content-based
+
+class ContentLesson(Group, frozen=True):
     use_genres: bool = False
     stories: Annotated[tuple[Story, ...], Meta(min_length=1, max_length=MOST_STORIES)] = STORIES
     stage: Literal["counts", "tf", "idf", "tfidf", "vectors", "profile", "match"] = "match"
@@ -109,9 +128,10 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     tf: Literal["raw", "relative", "log"] = "raw"
     idf: Literal["plain", "smooth", "none"] = "plain"
     binary: bool = True
-    threshold: Annotated[float, Meta(ge=0, le=100)] | None = None  # None suits the TF
+    threshold: Annotated[float, Meta(ge=0, le=100)] | None = None
 
-    # Factorization. None picks a value to suit the data.
+
+class FactorizationLesson(Group, frozen=True):
     factors: Annotated[int, Meta(ge=1, le=8)] = 2
     rate: Annotated[float, Meta(ge=1e-6, le=10)] | None = None
     reg: Annotated[float, Meta(ge=0, le=100)] | None = None
@@ -119,26 +139,29 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     biases: bool | None = None
     seed: Seed = 0
     start: Literal["random", "zero", "constant"] | tuple[Factors, Factors] = "random"
-    held: Annotated[tuple[tuple[Place, Place], ...], Meta(max_length=MOST_CELLS)] = ()
-    at: Place = 0
+    held_out: Annotated[tuple[tuple[Place, Place], ...], Meta(max_length=MOST_CELLS)] = ()
+    at_step: Place = 0
     parameter: tuple[Literal["x", "theta", "b", "c"], Place, Place] | None = None
     one_rating: bool = False
     single: Table = Table(("U1",), ("M1",), ((5,),))
 
-    # Cold start
+
+class ColdStartLesson(Group, frozen=True):
     newcomer: bool = False
     with_u5: Table = _WITH_U5
-    wanted: Place = 0
+    blank_item: Place = 0
     stars: Annotated[tuple[tuple[str, Rating], ...], Meta(max_length=100)] = ()  # by item label
     suggestion: tuple[Tag, Place] | None = None
-    naive: bool = False
+    rank_by_prediction: bool = False
 
-    # Compare
+
+class CompareLesson(Group, frozen=True):
     split_seed: Seed = 0
-    helped: bool = True
+    centre_and_biases: bool = True
     trial: Table = _TRIAL
 
-    # Quiz
+
+class Quiz(Group, frozen=True):
     tab: Literal["problems", "concepts", "exam", "progress", "worksheets"] = "problems"
     topic: Tag = "cosine"
     problem: Seed = 1
@@ -153,6 +176,9 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     exam: Seed | None = None
     exam_answers: Answers = ()
     exam_done: bool = False
+
+
+class Worksheets(Group, frozen=True):
     sheet_topics: Annotated[tuple[Tag, ...], Meta(max_length=30)] = (
         "cosine",
         "pearson",
@@ -161,51 +187,51 @@ class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     variants: Annotated[int, Meta(ge=1, le=300)] = 2
     sheet_seed: Seed = 101  # not the problems that the quiz opens on
 
-    def changed(self, **changes: Any) -> "Lesson":
-        """A copy with some changes, each checked against its field's type and limits."""
-        checked = {
-            name: msgspec.convert(msgspec.to_builtins(value), FIELD_TYPES[name])
-            for name, value in changes.items()
-        }
-        return msgspec.structs.replace(self, **checked)
 
-    def unlike(self, other: "Lesson") -> dict[str, Any]:
-        """This lesson's fields, where they differ from the other's."""
-        values = zip(self.__struct_fields__, astuple(self), astuple(other), strict=True)
-        return {name: own for name, own, theirs in values if own != theirs}
+class Settings(Struct, frozen=True):
+    display: Display = Display()
+    source: Source = Source()
+    rules: Rules = Rules()
+    similarity: SimilarityLesson = SimilarityLesson()
+    prediction: PredictionLesson = PredictionLesson()
+    long_tail: LongTailLesson = LongTailLesson()
+    content: ContentLesson = ContentLesson()
+    factorization: FactorizationLesson = FactorizationLesson()
+    cold_start: ColdStartLesson = ColdStartLesson()
+    compare: CompareLesson = CompareLesson()
+    quiz: Quiz = Quiz()
+    worksheets: Worksheets = Worksheets()
 
-    def conventions(self, hide_known: bool = True) -> Conventions:
-        return Conventions(
-            **{name: getattr(self, name) for name in CONVENTIONS}, hide_known=hide_known
-        )
+    def __getitem__(self, name: str) -> Any:
+        return getattr(getattr(self, _GROUP_OF[name]), name)
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A copy with some changes, each checked against its setting's type and limits."""
+        groups: dict[str, Group] = {}
+        for name, value in changes.items():
+            group = _GROUP_OF[name]
+            checked = msgspec.convert(msgspec.to_builtins(value), TYPES[name])
+            groups[group] = replace(groups.get(group, getattr(self, group)), **{name: checked})
+        return replace(self, **groups)
+
+    def unlike(self, other: "Settings") -> dict[str, Any]:
+        """These settings, where they differ from the other's."""
+        groups = zip(astuple(self), astuple(other), strict=True)
+        names = (name for own, theirs in groups if own != theirs for name in asdict(own))
+        return {name: self[name] for name in names if self[name] != other[name]}
 
 
-FIELD_TYPES = {field.name: field.type for field in msgspec.structs.fields(Lesson)}
-CONVENTIONS = ("measure", "missing", "mean", "p", "k", "centred", "keep_negative", "min_shared")
+DEFAULT = Settings()
+_GROUP_OF = {name: group for group, own in asdict(DEFAULT).items() for name in asdict(own)}
+TYPES = {field.name: field.type for group in astuple(DEFAULT) for field in fields(group)}
+
+CONVENTIONS = Rules.__struct_fields__
+TRAINING = tuple(name for name in FactorizationLesson.__struct_fields__ if name != "single")
 # These point into the ratings, so they mean nothing once the ratings are other ones.
-SELECTIONS = ("pair", "cell", "peek", "opened", "held", "at", "parameter", "story")
-TRAINING = (
-    "factors",
-    "rate",
-    "reg",
-    "steps",
-    "biases",
-    "seed",
-    "start",
-    "held",
-    "at",
-    "one_rating",
-)
-# What a user types in and would hate to lose. Undo brings these back.
-TABLES = ("table", "lists", "neighbours", "with_u5", "trial", "single")
-WORK = (*TABLES, "stories", "stars", "sales", "data")
-DEFAULT = Lesson()
+SELECTIONS = ("pair", "cell", "see_known", "opened", "held_out", "at_step", "parameter", "story")
+TABLES = tuple(name for name, kind in TYPES.items() if kind is Table)
+UNDOABLE = (*TABLES, "stories", "stars", "sales", "data")
 
 
 def defaults(*names: str) -> dict[str, Any]:
-    return {name: getattr(DEFAULT, name) for name in names}
-
-
-def revealed(lesson: Lesson, total: int) -> int:
-    """The clicks that count. Only the last one shows the answer, even if steps have gone since."""
-    return total if lesson.shown == ALL_SHOWN else min(lesson.shown, max(total - 1, 0))
+    return {name: DEFAULT[name] for name in names}

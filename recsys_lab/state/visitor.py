@@ -10,7 +10,7 @@ from recsys_core import Ratings, RefusalError
 
 from ..files import Choices
 from . import links, work
-from .settings import DEFAULT, SELECTIONS, WORK, Lesson, defaults
+from .settings import DEFAULT, SELECTIONS, UNDOABLE, Settings, defaults
 from .storage import Storage
 from .table import Table
 
@@ -25,7 +25,7 @@ class Fault(NamedTuple):
 
 
 class Undo(NamedTuple):
-    settings: dict[str, Any]
+    changes: dict[str, Any]
     correction: bool
 
 
@@ -54,7 +54,7 @@ class Draft:
 @dataclass(eq=False)
 class Visitor:
     key: str = field(default_factory=secrets.token_urlsafe)
-    lesson: Lesson = DEFAULT
+    settings: Settings = DEFAULT
     token: str = ""
     history: deque[Undo] = field(default_factory=lambda: deque(maxlen=50))
     faults: dict[str, Fault] = field(default_factory=dict)
@@ -84,45 +84,51 @@ class Visitor:
             self.faults.clear()
 
     def open(self, token: str, arriving: bool = False) -> None:
-        """Take up the lesson in a link. `arriving` starts the visit there."""
+        """Take up the settings in a link. `arriving` starts the visit there."""
         if token != self.token:
             try:
-                lesson, set_aside = links.decode(token)
+                settings, set_aside = links.decode(token)
             except RefusalError as error:
-                lesson, set_aside = links.decode("")
+                settings, set_aside = links.decode("")
                 self.notice = f"{error} Here is the default lesson."
             for table in set_aside:
                 work.keep(self.storage, "table", DEFAULT.changed(table=table, example="own"))
             if arriving:
-                self.lesson, self.question = lesson, None
-                self.brought = {work.key_of(kind, lesson) for kind in work.KINDS}
-            self.move_to(lesson)
-        if self.lesson.data == "upload" and self.upload is None:
-            self.move_to(self.lesson.changed(data="table", **defaults(*SELECTIONS)), undoable=False)
+                self.settings, self.question = settings, None
+                self.brought = {work.key_of(kind, settings) for kind in work.KINDS}
+            self.move_to(settings)
+        if self.settings.source.data == "upload" and self.upload is None:
+            self.move_to(
+                self.settings.changed(data="table", **defaults(*SELECTIONS)), undoable=False
+            )
             self.notice = (
                 "This link was made with an uploaded file. Uploads are not kept and are too large "
                 "for a link, so here is the small matrix. Upload the file again to use it."
             )
 
     def move_to(
-        self, lesson: Lesson, typed: bool = False, correction: bool = False, undoable: bool = True
+        self,
+        settings: Settings,
+        typed: bool = False,
+        correction: bool = False,
+        undoable: bool = True,
     ) -> None:
         """`typed` makes what is new the user's work. A `correction` replaces its last version."""
-        token = links.encode(lesson)
+        token = links.encode(settings)
         if len(token) > links.LONGEST_LINK:
             raise RefusalError("That is more than a link can hold. Shorten some names or stories.")
-        before = self.lesson.unlike(lesson)
+        before = self.settings.unlike(settings)
         for kind in work.changed_kinds(set(before)):
-            old, new = work.key_of(kind, self.lesson), work.key_of(kind, lesson)
+            old, new = work.key_of(kind, self.settings), work.key_of(kind, settings)
             if old != new and old and correction:
                 self.storage.remove(old)
             elif old != new and old in self.brought and old not in self.storage.entries:
-                work.keep(self.storage, kind, self.lesson)
+                work.keep(self.storage, kind, self.settings)
             if typed if old != new else new in self.storage.entries:
-                work.keep(self.storage, kind, lesson)
-        if undoable and before.keys() & WORK:
+                work.keep(self.storage, kind, settings)
+        if undoable and before.keys() & UNDOABLE:
             self.history.append(Undo(before, correction))
-        self.lesson, self.token = lesson, token
+        self.settings, self.token = settings, token
 
     def forget_uploads(self) -> None:
         self.draft, self.upload, self.job = Draft(), None, None

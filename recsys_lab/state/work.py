@@ -18,7 +18,7 @@ from recsys_core.working.numbers import counted, shown
 
 from . import links
 from .examples import EXAMPLES
-from .settings import CONVENTIONS, DEFAULT, TRAINING, Lesson
+from .settings import CONVENTIONS, DEFAULT, TRAINING, Quiz, Settings
 from .storage import Storage
 from .table import Table
 
@@ -27,7 +27,7 @@ PREFIX = "work/1/"
 
 class Kind(NamedTuple):
     content: tuple[str, ...]  # the settings that are the work itself
-    title: Callable[[Lesson], str]
+    title: Callable[[Settings], str]
     pages: str  # where it shows, with spaces between
     showing: dict[str, Any]  # what puts it on screen there
     options: tuple[str, ...] = ()  # the settings that are kept with it
@@ -53,19 +53,36 @@ def _table_title(table: Table, originals: dict[str, Table]) -> str:
     return f"{size} matrix: {_some(table.users)} on {_some(table.items)}, starting {first}"
 
 
+def _exam_state(quiz: Quiz) -> str:
+    return "finished" if quiz.exam_done else f"with {counted(len(quiz.exam_answers), 'answer')}"
+
+
+def _stars_title(items: list[str]) -> str:
+    return f"Your {counted(len(items), 'rating')}: {_some(items)}"
+
+
 def _typed(name: str, title: str, page: str, **showing: Any) -> Kind:
-    originals = {title: getattr(DEFAULT, name)}
-    return Kind((name,), lambda s: _table_title(getattr(s, name), originals), page, showing)
+    originals = {title: DEFAULT[name]}
+    return Kind((name,), lambda s: _table_title(s[name], originals), page, showing)
 
 
 _PUBLISHED = {example.title: example.table for example in EXAMPLES.values()}
 KINDS = {
     "table": Kind(
         ("table",),
-        lambda s: _table_title(s.table, _PUBLISHED),
+        lambda s: _table_title(s.source.table, _PUBLISHED),
         "user-based item-based similarity factorization",
         {"data": "table", "use_lists": False, "use_neighbours": False},
-        ("example", "pair_measure", "between", "pair", "cell", "peek", *CONVENTIONS, *TRAINING),
+        (
+            "example",
+            "pair_measure",
+            "between",
+            "pair",
+            "cell",
+            "see_known",
+            *CONVENTIONS,
+            *TRAINING,
+        ),
     ),
     "lists": _typed("lists", "Two typed lists", "similarity", use_lists=True),
     "neighbours": _typed("neighbours", "Typed neighbours", "user-based", use_neighbours=True),
@@ -74,29 +91,28 @@ KINDS = {
     "single": _typed("single", "One rating", "factorization", one_rating=True),
     "sales": Kind(
         ("sales",),
-        lambda s: f"Sales: {_some([shown(count) for count in s.sales])}",
+        lambda s: f"Sales: {_some([shown(count) for count in s.long_tail.sales])}",
         "long-tail",
         {"demand": "typed", "shelf": None},
     ),
     "stories": Kind(
         ("stories",),
-        lambda s: "Stories: " + _some([f"{x.text[:14]} {x.rating or '–'}★" for x in s.stories]),
+        lambda s: (
+            "Stories: " + _some([f"{x.text[:14]} {x.rating or '–'}★" for x in s.content.stories])
+        ),
         "content-based",
         {"use_genres": False},
         ("tf", "idf", "binary", "threshold"),
     ),
     "stars": Kind(
         ("stars",),
-        lambda s: f"Your {counted(len(s.stars), 'rating')}: {_some([i for i, _ in s.stars])}",
+        lambda s: _stars_title([item for item, _ in s.cold_start.stars]),
         "cold-start",
         {"newcomer": True},
     ),
     "exam": Kind(
         ("exam_answers", "exam"),
-        lambda s: (
-            f"Mock exam {s.exam}, "
-            + ("finished" if s.exam_done else f"with {counted(len(s.exam_answers), 'answer')}")
-        ),
+        lambda s: f"Mock exam {s.quiz.exam}, {_exam_state(s.quiz)}",
         "quiz",
         {"tab": "exam"},
         ("exam_done",),
@@ -116,33 +132,33 @@ class Piece(NamedTuple):
     key: str
     kind: str
     at: int
-    lesson: Lesson
+    settings: Settings
 
     @property
     def title(self) -> str:
-        return KINDS[self.kind].title(self.lesson)
+        return KINDS[self.kind].title(self.settings)
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def changes(self) -> dict[str, Any]:
         """The changes that bring it back as it was."""
-        return KINDS[self.kind].showing | _settings(self.kind, self.lesson)
+        return KINDS[self.kind].showing | _settings(self.kind, self.settings)
 
 
-def _settings(name: str, lesson: Lesson) -> dict[str, Any]:
-    return {field: getattr(lesson, field) for field in KINDS[name].content + KINDS[name].options}
+def _settings(name: str, settings: Settings) -> dict[str, Any]:
+    return {field: settings[field] for field in KINDS[name].content + KINDS[name].options}
 
 
-def key_of(name: str, lesson: Lesson) -> str | None:
+def key_of(name: str, settings: Settings) -> str | None:
     """Where this version is stored. None if it is the app's own, and so nobody's work."""
-    content = [getattr(lesson, field) for field in KINDS[name].content]
-    if content[0] == getattr(DEFAULT, KINDS[name].content[0]) or content[0] in _PUBLISHED.values():
+    content = [settings[field] for field in KINDS[name].content]
+    if content[0] == DEFAULT[KINDS[name].content[0]] or content[0] in _PUBLISHED.values():
         return None
     return f"{PREFIX}{name}-{hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]}"
 
 
-def keep(storage: Storage, name: str, lesson: Lesson) -> None:
-    if key := key_of(name, lesson):
-        link = links.encode(msgspec.structs.replace(DEFAULT, **_settings(name, lesson)))
+def keep(storage: Storage, name: str, settings: Settings) -> None:
+    if key := key_of(name, settings):
+        link = links.encode(DEFAULT.changed(**_settings(name, settings)))
         storage.put(key, Entry(name, time.time_ns() // 1_000_000, link))
 
 
@@ -153,16 +169,16 @@ def changed_kinds(changed: set[str]) -> list[str]:
 def pieces(storage: Storage, kind: str = "") -> list[Piece]:
     """The work that is kept, of one kind or of all, the latest first."""
     found = (
-        Piece(key, entry.kind, entry.at, lesson)
+        Piece(key, entry.kind, entry.at, settings)
         for key, entry in storage.read(PREFIX + kind, Entry).items()
-        if entry.kind in KINDS and (lesson := _opened(entry.link))
+        if entry.kind in KINDS and (settings := _opened(entry.link))
     )
     return sorted(found, key=lambda piece: piece.at)[::-1]
 
 
 @lru_cache(maxsize=2048)
-def _opened(link: str) -> Lesson | None:
+def _opened(link: str) -> Settings | None:
     try:
-        return links.decode(link).lesson
+        return links.decode(link).settings
     except RefusalError:
         return None

@@ -25,7 +25,10 @@ def all_measures(view: View, found: Similarity) -> Html:
         conventions = replace(found.conventions, measure=name)
         value = Comparison(found.comparison.pairs, conventions).measure.value[found.pair]
         choose = controls.changer(
-            title, {"pair_measure": name}, style="plain", pressed=name == view.lesson.pair_measure
+            title,
+            {"pair_measure": name},
+            style="plain",
+            pressed=name == view.settings.similarity.pair_measure,
         )
         rows.append([choose, shown(value), "0" if conventions.is_distance else "1"])
     return card(

@@ -51,7 +51,7 @@ def button(
 
 
 def changer(text: Content, changes: Mapping[str, Any], **options: Any) -> Html:
-    """A button that changes the lesson."""
+    """A button that changes some settings."""
     return button(text, "apply", changes, **options)
 
 
@@ -69,7 +69,7 @@ def grid_cell(
 
 
 def tabs(view: View, name: str, labels: Mapping[Any, str], title: str, **also: Any) -> Html:
-    current = getattr(view.lesson, name)
+    current = view.settings[name]
     buttons = (
         changer(label, {name: value, **also}, pressed=value == current)
         for value, label in labels.items()
@@ -89,7 +89,7 @@ def menu(
 
 
 def select(view: View, name: str, label: str, options: Mapping[Any, str]) -> Html:
-    return labelled(label, menu(options.items(), getattr(view.lesson, name), "choose", name))
+    return labelled(label, menu(options.items(), view.settings[name], "choose", name))
 
 
 def check(label: Content, checked: bool, do: str, *args: Any) -> Html:
@@ -98,7 +98,7 @@ def check(label: Content, checked: bool, do: str, *args: Any) -> Html:
 
 
 def checkbox(view: View, name: str, label: str, checked: bool | None = None) -> Html:
-    return check(label, getattr(view.lesson, name) if checked is None else checked, "choose", name)
+    return check(label, view.settings[name] if checked is None else checked, "choose", name)
 
 
 def slider(
@@ -110,7 +110,7 @@ def slider(
     step: float = 1,
     value: float | None = None,
 ) -> Html:
-    value = getattr(view.lesson, name) if value is None else value
+    value = view.settings[name] if value is None else value
     track = tag(
         "input", type="range", min=low, max=high, step=step, value=value, **asking("choose", name)
     )
@@ -144,7 +144,7 @@ def field(
 
 def number(view: View, name: str, label: str, blank: str = "") -> Html:
     """`blank` is what an empty box stands for."""
-    value = getattr(view.lesson, name)
+    value = view.settings[name]
     text = "" if value is None else str(value) if isinstance(value, int) else digits_of(value, 8)
     return field(
         view,

@@ -17,18 +17,18 @@ def measure_menu(view: View) -> Html:
 
 def similarity_options(view: View) -> Content:
     """Only the options that the chosen measure has."""
-    lesson, measure = view.lesson, getattr(view.lesson, _field(view))
+    settings, measure = view.settings, view.settings[_field(view)]
     blanks = {"skip": "Skip: use shared ratings only", "zero": "Count them as 0"}
     means = {"shared": "Over the shared ratings", "all": "Over all own ratings"}
     return controls.row(
         measure != "jaccard" and controls.select(view, "missing", "Blanks", blanks),
-        (measure, lesson.missing) == ("pearson", "skip")
+        (measure, settings.rules.missing) == ("pearson", "skip")
         and controls.select(view, "mean", "Means", means),
     )
 
 
 def power_slider(view: View) -> Html:
-    wanted = getattr(view.lesson, _field(view)) == "minkowski"
+    wanted = view.settings[_field(view)] == "minkowski"
     return tag("div", wanted and controls.slider(view, "p", "Power p", 1, 10, 0.5))
 
 

@@ -20,12 +20,12 @@ _QUICK_TO_READ = 30_000  # bytes of plain text
 
 
 def data_panel(view: View) -> Html:
-    visitor, lesson = view.visitor, view.lesson
+    visitor, settings = view.visitor, view.settings
     choices = {name: example.title for name, example in EXAMPLES.items()}
     choices["movielens"] = "MovieLens: 100,004 real ratings"
     if visitor.upload is not None:
         choices["upload"] = visitor.upload_name
-    current = lesson.example if view.editable else lesson.data
+    current = settings.source.example if view.editable else settings.source.data
     ready = (
         controls.button(text, "use_data", name, pressed=name == current)
         for name, text in choices.items()

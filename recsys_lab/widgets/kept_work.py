@@ -23,7 +23,7 @@ def _age(piece: work.Piece) -> str:
 def way_back(view: View, kind: str) -> Html:
     """The latest work of this kind, if what is on screen is not the user's own."""
     storage = view.visitor.storage
-    own_on_screen = work.key_of(kind, view.lesson) in storage.entries
+    own_on_screen = work.key_of(kind, view.settings) in storage.entries
     offers = (
         note(
             "Your work is kept: ",
@@ -38,12 +38,12 @@ def way_back(view: View, kind: str) -> Html:
 
 
 def exam_under_way(view: View) -> Html:
-    state = view.lesson
-    on_screen = work.key_of("exam", state) if state.tab == "exam" else None
+    state = view.settings
+    on_screen = work.key_of("exam", state) if state.quiz.tab == "exam" else None
     waiting = [
         piece
         for piece in work.pieces(view.visitor.storage, "exam")
-        if not piece.lesson.exam_done and piece.key != on_screen
+        if not piece.settings.quiz.exam_done and piece.key != on_screen
     ]
     offers = (
         note(
@@ -58,7 +58,7 @@ def exam_under_way(view: View) -> Html:
 
 def work_panel(view: View) -> Html:
     def line(piece: work.Piece) -> Content:
-        in_use = piece.key == work.key_of(piece.kind, view.lesson)
+        in_use = piece.key == work.key_of(piece.kind, view.settings)
         return tag(
             "li",
             controls.button(tag("bdi", piece.title), "restore", piece.key, style="plain"),

@@ -16,7 +16,7 @@ def heading(
     view: View, idea: Content, tries: Mapping[str, Mapping[str, Any]] | None = None
 ) -> Html:
     chips = [
-        changer(text, {"shown": 0, **changes}, style="chip")
+        changer(text, {"clicks": 0, **changes}, style="chip")
         for text, changes in (tries or {}).items()
     ]
     things = tag("div.tries", chips and tag("span", "Try"), chips, _new_words(view.page))

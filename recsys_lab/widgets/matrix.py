@@ -48,7 +48,7 @@ def editor(
     named_columns: bool = False,
 ) -> Html:
     """The lesson's table of this name as a grid of inputs. `cells` is what steps call it."""
-    table: Table = getattr(view.lesson, name)
+    table: Table = view.settings[name]
     roles, reasons = roles or Roles(), []
     keypad = "decimal" if table.low >= 0 else None  # a phone's number pad has no minus sign
 

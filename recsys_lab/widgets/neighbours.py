@@ -27,7 +27,7 @@ _LEFT_OUT = {
 
 
 def opened_similarity(view: View, result: Prediction) -> Similarity | None:
-    row = view.lesson.opened
+    row = view.settings.prediction.opened
     if row is None or row >= len(result.around.rows):
         return None
     found = compare(result.seen, result.side, result.row, row, result.conventions)
@@ -36,7 +36,7 @@ def opened_similarity(view: View, result: Prediction) -> Similarity | None:
 
 
 def opener(view: View, row: int, text: Content, label: str | None = None) -> Html:
-    is_open = view.lesson.opened == row
+    is_open = view.settings.prediction.opened == row
     changes = {"opened": None if is_open else row}
     return controls.changer(text, changes, style="plain", pressed=is_open, label=label)
 

@@ -20,7 +20,7 @@ def edit_buttons(view: View, name: str, *adding: Content) -> Content:
     widen = wider and controls.button(
         f"Widen the scale: {shown(wider[0])} to {shown(wider[1])}", "widen", *wider, style="primary"
     )
-    untouched = original(visitor, name) == getattr(view.lesson, name)
+    untouched = original(visitor, name) == view.settings[name]
     buttons = tag(
         "div.row.edits",
         adding,
@@ -58,7 +58,7 @@ def ratings_card(
 
 
 def scale_fields(view: View) -> Content:
-    table = view.lesson.table
+    table = view.settings.source.table
     ends = (("low", "Lowest rating", table.low), ("high", "Highest rating", table.high))
     fields = (
         controls.field(view, label, digits_of(v), "set_scale", end, style="short")

@@ -38,8 +38,8 @@ def _copyable(name: str, label: str, text: str, rows: int) -> Html:
 def share_panel(view: View) -> Html:
     join = join_address(view.visitor.join, view.origin)
     base = f"{join.rstrip('/')}/" if join else view.origin
-    state, data, steps = view.lesson, view.on_screen, list(view.steps)
-    for_students = view.link(view.page, projector=False, own_answer=state.own_answer)
+    state, data, steps = view.settings, view.on_screen, list(view.steps)
+    for_students = view.link(view.page, projector=False, own_answer=state.prediction.own_answer)
     address = urljoin(base, for_students)
     for_slides = urljoin(base, links.address(view.page, view.visitor.token))
 
@@ -50,14 +50,14 @@ def share_panel(view: View) -> Html:
 
     text = [
         tag("p", "This link brings back this screen, with your edits."),
-        view.lesson.data == "upload"
+        view.settings.source.data == "upload"
         and note(
             "Your upload is too large for a link. The link has your settings but not your data: "
             "send the file with it.",
             style="warn",
         ),
         _copyable("share-link", "link", address, 2),
-        state.projector and _copyable("slide-link", "projector link", for_slides, 2),
+        state.display.projector and _copyable("slide-link", "projector link", for_slides, 2),
         not join_address()
         and small("To let other devices open it, start with recsys-lab --classroom."),
         bool(steps)

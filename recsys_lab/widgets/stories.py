@@ -20,7 +20,7 @@ _RATINGS = [(None, "Not rated"), *((stars, f"{stars} ★") for stars in range(1,
 
 
 def story_editor(view: View) -> Html:
-    stories = view.lesson.stories
+    stories = view.settings.content.stories
 
     def entry(place: int, story: Story) -> Html:
         name = f"S{place + 1}"

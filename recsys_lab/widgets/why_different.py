@@ -13,7 +13,7 @@ from .working import step_item
 
 
 def why_different(view: View, result: Worked) -> Content:
-    typed = view.lesson.own_answer
+    typed = view.settings.prediction.own_answer
     box = controls.field(
         view, "Type your own number", typed, "type_text", "own_answer", placeholder="such as 0.554"
     )

@@ -53,7 +53,7 @@ def paced_steps(
     title: Callable[[Step], Content] = lambda step: None,
 ) -> Html:
     """The page's working. On a projector, as much of it as the clicker has revealed."""
-    projector, steps = view.lesson.projector, view.steps_shown
+    projector, steps = view.settings.display.projector, view.steps_shown
     said: set[str] = set()
     items = []
     for step in steps:

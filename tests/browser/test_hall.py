@@ -30,9 +30,12 @@ STICKING_OUT = """() => {
 SCREENS = [(page, {}) for page in PAGES] + [
     ("similarity", {"data": "movielens", "pair_measure": "pearson"}),
     ("item-based", {"data": "movielens", "centred": True, "opened": 5}),
-    ("factorization", {"data": "movielens", "at": 20}),
+    ("factorization", {"data": "movielens", "at_step": 20}),
     ("content-based", {"use_genres": True}),
-    ("cold-start", {"newcomer": True, "stars": [("Toy Story (1995)", 5)], "naive": True}),
+    (
+        "cold-start",
+        {"newcomer": True, "stars": [("Toy Story (1995)", 5)], "rank_by_prediction": True},
+    ),
     ("quiz", {"tab": "exam", "exam": 1, "exam_done": True}),
     ("quiz", {"tab": "concepts", "picks": [(question_set("lecture")[0].id, 1)]}),
     ("quiz", {"tab": "progress"}),
@@ -75,7 +78,7 @@ def test_every_screen_fits_a_phone_and_a_projector_and_passes_axe(visit, path, c
     phone = visit(path, window=PHONE, **changes)
     assert phone.evaluate(STICKING_OUT) == []
     assert serious_faults(phone) == []
-    hall = visit(path, projector=True, shown=999, theme="dark", **changes)
+    hall = visit(path, projector=True, clicks=999, theme="dark", **changes)
     assert hall.evaluate(STICKING_OUT) == []
     assert serious_faults(hall) == []
 

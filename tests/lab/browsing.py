@@ -29,8 +29,8 @@ class Tab:
         self.reload()
 
     @property
-    def lesson(self):
-        return self.visitor.lesson
+    def settings(self):
+        return self.visitor.settings
 
     @property
     def attempts(self):

@@ -19,7 +19,7 @@ def test_a_bad_entry_is_marked_where_it_is_and_the_rest_stay(typed, reason):
     (marked,) = tab.select("[aria-invalid]")
     assert (marked["aria-label"], marked["value"]) == ("U2, M3", typed)
     assert reason in tab.text(".fault")
-    assert [row[2] for row in tab.lesson.table.rows] == [None, 5, 3, 2.5]
+    assert [row[2] for row in tab.settings.source.table.rows] == [None, 5, 3, 2.5]
     assert not tab.do("rate", "table", 1, 2, value="4").select("[aria-invalid]")
 
 
@@ -32,7 +32,7 @@ def test_undo_walks_back_through_every_kind_of_edit():
     tab.do("extend", "table", 1, "M").do("shorten", "table", 0, 3).do(
         "set_scale", "high", value="10"
     )
-    table = tab.lesson.table
+    table = tab.settings.source.table
     assert (table.users, table.items[-1], table.rows[0][0], table.high) == (
         ("Ana", "U2", "U3"),
         "M5",
@@ -42,14 +42,14 @@ def test_undo_walks_back_through_every_kind_of_edit():
     tab.do("use_data", "alice")
     for _ in range(6):
         tab.do("undo")
-    assert tab.lesson.table == LECTURE
+    assert tab.settings.source.table == LECTURE
     assert "4.26" in tab.text(".answer")
 
 
 def test_undo_also_takes_back_a_link_that_was_followed():
     tab = Tab("").go("./quiz").do("rate", "table", 1, 0, value="1")
     tab.go(calculator_link(tab.view, generate("user_based", 1)))
-    assert tab.do("undo").lesson.table == LECTURE.rated(1, 0, 1)
+    assert tab.do("undo").settings.source.table == LECTURE.rated(1, 0, 1)
 
 
 def test_trying_a_measure_on_a_pair_leaves_the_predictions_alone():
@@ -89,8 +89,8 @@ def test_a_pasted_table_is_previewed_before_it_is_used():
         .do("paste", value="\tUp\tHeat\nAna\t4\t3\nBo\t2\t")
     )
     assert "3 ratings by 2 users of 2 items, on a scale from 1 to 5" in tab.text(".preview")
-    assert tab.lesson.table == LECTURE
-    assert tab.do("use_draft").lesson.table.rows == ((4, 3), (2, None))
+    assert tab.settings.source.table == LECTURE
+    assert tab.do("use_draft").settings.source.table.rows == ((4, 3), (2, None))
 
 
 def test_a_bad_file_leaves_the_data_alone():

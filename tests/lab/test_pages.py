@@ -12,7 +12,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages import factorization
 from recsys_core.similarities import MEASURES
-from recsys_lab.calculators.training import settings_for, train
+from recsys_lab.calculators.training import plan_for, train
 from recsys_lab.charts.figure import encode
 from recsys_lab.engine.course import PAGES
 from recsys_lab.state.examples import EXAMPLES
@@ -36,7 +36,7 @@ TRIES = [
         ("user-based", {}, "4.26"),
         ("user-based", {"use_neighbours": True}, "4.26"),
         ("item-based", {}, "2.25"),
-        ("item-based", {"peek": False}, "2.18"),
+        ("item-based", {"see_known": False}, "2.18"),
         ("item-based", {"cell": (0, 0)}, "2.18"),
         ("cold-start", {}, "= 4"),
         ("long-tail", {"demand": "typed", "sales": (6, 3, 1), "shelf": 1}, "40%"),
@@ -135,9 +135,13 @@ def test_pressing_things_at_random_never_breaks_a_page(page, data):
 
 
 def run_of(title, **changes):
-    lesson = Tab("factorization", **factorization.TRIES[title] | changes).lesson
-    r = ratings_of(lesson.single if lesson.one_rating else lesson.table)
-    training = train(r, settings_for(lesson, r))
+    settings = Tab("factorization", **factorization.TRIES[title] | changes).settings
+    r = ratings_of(
+        settings.factorization.single
+        if settings.factorization.one_rating
+        else settings.source.table
+    )
+    training = train(r, plan_for(settings, r))
     return training.run, training.series, training.run.Theta @ training.run.X.T
 
 

@@ -86,8 +86,8 @@ def test_an_undefined_result_takes_one_click():
 def test_the_shared_link_is_the_students_view():
     tab = clicked(Tab("quiz", projector=True, problem=5), 1).press("Share")
     students, slides = (
-        links.decode(tab.text(box).partition("?s=")[2]).lesson
+        links.decode(tab.text(box).partition("?s=")[2]).settings
         for box in ("#share-link", "#slide-link")
     )
-    assert (students.projector, students.problem) == (False, 5)
-    assert slides == tab.lesson
+    assert (students.display.projector, students.quiz.problem) == (False, 5)
+    assert slides == tab.settings

@@ -48,8 +48,8 @@ def test_a_version_1_link_keeps_its_stars_its_answer_and_its_matrices_set_aside(
     saved |= {"tab": "concepts", "question": question.id, "choice": 2}
     tab = Tab("").go(f"./quiz?s={packed(json.dumps(saved))}")
     assert f"{question.choices[2].text} (your answer)" in tab.text()
-    assert tab.lesson.stars == (("Toy Story (1995)", 4),)
-    assert tab.back_to("user-based").press("Go back to it").lesson.table.rows == ((5, 2),)
+    assert tab.settings.cold_start.stars == (("Toy Story (1995)", 4),)
+    assert tab.back_to("user-based").press("Go back to it").settings.source.table.rows == ((5, 2),)
 
 
 @pytest.mark.parametrize("topic", SAVED["problems"])
@@ -70,7 +70,7 @@ def test_any_matrix_survives_a_link(rows, names):
     table = Table(
         tuple(names[: len(rows)]), tuple(names[: len(rows[0])]), tuple(map(tuple, rows)), 0, 5
     )
-    assert links.decode(links.encode(DEFAULT.changed(table=table))).lesson.table == table
+    assert links.decode(links.encode(DEFAULT.changed(table=table))).settings.source.table == table
 
 
 def test_a_link_cut_anywhere_is_refused():

@@ -26,7 +26,7 @@ def upload(request):
 def opened(page, upload, **changes):
     tab = Tab("")
     tab.page, tab.visitor.upload = page, upload
-    tab.visitor.move_to(tab.lesson.changed(data="upload", **changes))
+    tab.visitor.move_to(tab.settings.changed(data="upload", **changes))
     return tab
 
 

@@ -34,10 +34,10 @@ def test_the_shelf_suits_the_data_and_can_be_typed():
 def test_a_number_of_ones_own_stays_with_its_question():
     tab = Tab("user-based").do("type_text", "own_answer", value="2.908")
     assert tab.select(".diagnosis")
-    assert not tab.back_to("item-based").lesson.own_answer
-    assert not tab.go(tab.view.link("similarity")).lesson.own_answer
+    assert not tab.back_to("item-based").settings.prediction.own_answer
+    assert not tab.go(tab.view.link("similarity")).settings.prediction.own_answer
     assert tab.back_to("user-based").select(".diagnosis")
-    assert not tab.do("rate", "table", 0, 0, value="1").lesson.own_answer
+    assert not tab.do("rate", "table", 0, 0, value="1").settings.prediction.own_answer
 
 
 def test_the_threshold_suits_a_relative_tf():

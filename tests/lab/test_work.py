@@ -60,9 +60,9 @@ def test_a_matrix_comes_back_with_its_options(exam, replace):
 
 def test_reset_and_a_removed_column_survive_a_reload():
     tab = Tab("user-based").do("rate", "table", 0, 0, value="2").press("Reset").reload()
-    assert tab.press("Go back to it").lesson.table == LECTURE.rated(0, 0, 2)
+    assert tab.press("Go back to it").settings.source.table == LECTURE.rated(0, 0, 2)
     tab.press("Remove M2").reload().press("Your work").press("The lecture, but U1 on M1 is 2")
-    assert tab.lesson.table == LECTURE.rated(0, 0, 2)
+    assert tab.settings.source.table == LECTURE.rated(0, 0, 2)
 
 
 def test_what_ifs_push_nothing_out_and_have_names_of_their_own(exam):
@@ -81,20 +81,24 @@ def test_editing_leaves_one_version_and_so_does_undoing():
     tab = Tab("user-based")
     for column in range(4):
         tab.do("rate", "table", 2, column, value="2")
-    assert [piece.lesson.table for piece in kept(tab.do("undo"))] == [tab.lesson.table]
+    assert [piece.settings.source.table for piece in kept(tab.do("undo"))] == [
+        tab.settings.source.table
+    ]
 
 
 def test_an_old_link_to_the_same_work_does_not_overwrite_the_newer(exam):
     bookmark = exam.view.link("user-based")
-    newer = exam.do("rate", "table", 1, 1, value="5").lesson.table
+    newer = exam.do("rate", "table", 1, 1, value="5").settings.source.table
     Tab("", exam.stored).go(bookmark).do("rate", "table", 2, 2, value="1")
-    assert newer in [piece.lesson.table for piece in kept(exam)]
+    assert newer in [piece.settings.source.table for piece in kept(exam)]
 
 
 def test_work_that_came_in_a_link_is_kept_once_it_is_replaced():
     tab = Tab("user-based", table=LECTURE.rated(1, 1, 2))
     assert not kept(tab)
-    assert tab.press("Problem 1").press("Go back to it").lesson.table == LECTURE.rated(1, 1, 2)
+    assert tab.press("Problem 1").press("Go back to it").settings.source.table == LECTURE.rated(
+        1, 1, 2
+    )
 
 
 def test_large_tables_in_turn_stay_out_of_the_link():
@@ -149,7 +153,7 @@ def test_refused_ratings_are_taken_once_the_scale_holds_them(offered):
         Tab("user-based").do("rate", "table", 0, 0, value="7").do("rate", "table", 0, 1, value="6")
     )
     tab.press("Widen the scale: 1 to 7") if offered else tab.do("set_scale", "high", value="7")
-    assert tab.reload().lesson.table.rows[0] == (7, 6, None, 1)
+    assert tab.reload().settings.source.table.rows[0] == (7, 6, None, 1)
 
 
 # What each action that takes typing is typing into, and the settings that hold it.
@@ -184,10 +188,10 @@ def test_a_random_walk_loses_nothing(seed):
         Tab(random.choice(pages), steps=3),
         set(),
         [],
-        links.decode("").lesson,
+        links.decode("").settings,
     )
     for _ in range(150):
-        luck, before = random.random(), tab.lesson
+        luck, before = random.random(), tab.settings
         if luck < 0.05:
             tab.reload()
         elif luck < 0.1:
@@ -201,17 +205,17 @@ def test_a_random_walk_loses_nothing(seed):
             tab = Tab("quiz", tab.stored, tab="exam", exam=seed)
         else:
             action, name = random_use(tab, random)
-            changed = set(before.unlike(tab.lesson)) & {name for name, _ in owed}
+            changed = set(before.unlike(tab.settings)) & {name for name, _ in owed}
             for setting in changed if action == "undo" else [name] * bool(name):
-                owed.discard((setting, getattr(before, setting)))
-                typed = getattr(tab.lesson, setting)
-                if name and typed not in (getattr(fresh, name), getattr(before, name)):
+                owed.discard((setting, before[setting]))
+                typed = tab.settings[setting]
+                if name and typed not in (fresh[name], before[name]):
                     owed.add((name, typed))
         assert "no longer fits" not in tab.visitor.notice
-        lessons = [piece.lesson for piece in kept(tab)]
-        assert all(any(getattr(one, name) == typed for one in lessons) for name, typed in owed)
+        lessons = [piece.settings for piece in kept(tab)]
+        assert all(any(one[name] == typed for one in lessons) for name, typed in owed)
         assert set(attempts) <= set(attempts := tab.attempts)
 
     assert len(owed) >= 2
-    opened = [Tab("", dict(tab.stored)).do("restore", piece.key).lesson for piece in kept(tab)]
-    assert all(any(getattr(one, name) == typed for one in opened) for name, typed in owed)
+    opened = [Tab("", dict(tab.stored)).do("restore", piece.key).settings for piece in kept(tab)]
+    assert all(any(one[name] == typed for one in opened) for name, typed in owed)
