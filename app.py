@@ -1,28 +1,31 @@
 """RecSys Lab. Start it with `recsys-lab`, or with `streamlit run app.py` in a checkout."""
 
-from functools import partial
-from importlib import import_module
-
 import streamlit as st
 
-from recsys_lab.engine import bridge
-from recsys_lab.engine.course import PAGES
-from recsys_lab.hosting import server
-
-LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, page in PAGES.items()}
+from recsys_lab.engine import course
+from recsys_lab.engine.bridge import current_visitor
+from recsys_lab.hosting import server, static
 
 
 def main() -> None:
-    pages = [
-        st.Page(
-            partial(bridge.show, address, LESSONS[address]),
+    menus: dict[str, list[st.Page]] = {}
+    for page in course.pages().values():
+        entry = st.Page(
+            page.path,
             title=page.title,
-            url_path=address or "start",
-            default=not address,
+            url_path=page.address or "start",
+            default=not page.address,
+            visibility="hidden" if page.menu is None else "visible",
         )
-        for address, page in PAGES.items()
-    ]
-    st.navigation(pages, position="hidden").run()
+        menus.setdefault(page.menu or "", []).append(entry)
+    chosen = st.navigation(menus, position="top")
+    st.set_page_config(f"{chosen.title} · RecSys Lab", static.ICON, layout="wide")
+    st.html(static.STYLE)
+    current_visitor()  # takes up the link, whichever page it leads to
+    chosen.run()
+    if following := course.page_after(chosen.url_path):
+        with st.container(key="next", horizontal_alignment="right"):
+            st.page_link(following.path, label=f"**Next: {following.title} →** {following.summary}")
 
 
 app = st.App(main, **server.options())

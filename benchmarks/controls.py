@@ -13,7 +13,7 @@ import numpy as np
 
 import recsys_core as core
 from recsys_core.practice import generate, mark
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.course import course
 from recsys_lab.files import read_ratings
 from recsys_lab.movielens import movielens
 from recsys_lab.state.examples import LECTURE
@@ -119,7 +119,7 @@ def main():
         "movielens": "MovieLens",
         "upload": "1 million",
     }.items():
-        for page in PAGES if data == "table" else list(PAGES)[1:-2]:
+        for page in course() if data == "table" else list(course())[1:-2]:
             print(f"| /{page} | {title} | {slowest_control(page, data, million)} |", flush=True)
 
 

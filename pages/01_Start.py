@@ -1,12 +1,9 @@
-"""What this is, and a map of the kinds of recommender."""
+"""What a recommender is, and where to begin."""
 
-import json
-
-from recsys_lab.actions.dispatch import action
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.bridge import calculator
+from recsys_lab.engine.course import course
 from recsys_lab.engine.view import View
 from recsys_lab.hosting.network import join_address, join_addresses, qr_code
-from recsys_lab.state.visitor import Visitor
 from recsys_lab.widgets import controls
 from recsys_lab.widgets.layout import card
 from recsys_lab.widgets.markup import Content, Html, tag
@@ -60,7 +57,7 @@ def lesson(view: View) -> Content:
             "li",
             tag("a.node", tag("b", page.title), tag("span", page.summary), href=view.link(address)),
         )
-        for address, page in PAGES.items()
+        for address, page in course().items()
         if address
     )
     return [
@@ -70,13 +67,11 @@ def lesson(view: View) -> Content:
     ]
 
 
-@action
-def choose_join(visitor: Visitor, address: str) -> None:
-    visitor.join = join_address(json.loads(address))
-
-
 def _join_card(view: View) -> Content:
     join, offered = join_address(view.visitor.join, view.origin), join_addresses()
     menu = controls.menu(zip(offered, offered, strict=True), join, "choose_join")
     chooser = len(offered) > 1 and controls.labelled("Phones can’t join? Try another", menu, "full")
     return join and card("Join this class", qr_code(join), tag("p", tag("b", join)), chooser)
+
+
+calculator(lesson)

@@ -1,27 +1,26 @@
-"""How much demand lies beyond a shop's shelf."""
+"""Why recommenders matter: most items are niche."""
 
 from collections.abc import Callable
 
 import numpy as np
+import streamlit as st
 
 from recsys_core.long_tail import MissedShare, by_popularity, power_law
 from recsys_core.sparse.arrays import Floats
 from recsys_core.working.numbers import counted, digits_of, percent, shown
 from recsys_core.working.steps import Worked
-from recsys_lab.charts.long_tail import demand_chart, share_chart
+from recsys_lab.charts.long_tail import demand_chart, numbered, share_chart
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.movielens import CREDIT, movielens
 from recsys_lab.widgets import controls
-from recsys_lab.widgets.layout import card, columns, grid, heading, small
+from recsys_lab.widgets.layout import card, columns, grid, presets, small
 from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.mathml import cell_key
+from recsys_lab.widgets.parts import figure
 from recsys_lab.widgets.ratings_card import data_button, edit_buttons
 from recsys_lab.widgets.working import answer, paced_steps, step_list
 
-IDEA = (
-    "A few hits are the head; the many niche items are the tail. A shop’s shelf holds only the "
-    "head. An online catalogue earns from the tail too, if a recommender helps people find it."
-)
 TRIES = {
     "A small shop": {"demand": "movielens", "shelf": 100, "log_axes": False},
     "Hits rule": {"demand": "law", "exponent": 1.5, "shelf": 100, "log_axes": True},
@@ -43,7 +42,10 @@ def lesson(view: View) -> Content:
     missed = MissedShare(demand, shelf)
     view.pace(missed, missed.steps)
     if view.visitor.panel == "share":
-        view.on_screen = [("item", unit.lower()), *((name_at(p), d) for p, d in enumerate(demand))]
+        view.tables["data"] = [
+            ("item", unit.lower()),
+            *((name_at(p), d) for p, d in enumerate(demand)),
+        ]
     top = (
         [
             tag("bdi", name_at(place)),
@@ -87,11 +89,12 @@ def lesson(view: View) -> Content:
         answer(view, "Demand missed", rough + percent(missed.value), missed.reason or meaning),
         paced_steps(view),
     ]
+    log = view.settings.long_tail.log_axes
     plots = [
-        demand_chart(view, missed, unit, name_at),
-        not view.hidden and share_chart(view, missed),
+        figure(view, demand_chart(missed, unit, name_at, log)),
+        not view.hidden and figure(view, share_chart(missed, log)),
     ]
-    return [heading(view, IDEA, TRIES), columns(inputs, working, plots, "wide-plots")]
+    return [presets(view, TRIES), columns(inputs, working, plots, "wide-plots")]
 
 
 def _demand(view: View) -> tuple[Floats, str, Callable[[int], str], Content]:
@@ -109,9 +112,6 @@ def _demand(view: View) -> tuple[Floats, str, Callable[[int], str], Content]:
             lambda place: r.items[order[place]],
             [state.demand == "data" and data_button(view), about],
         )
-
-    def numbered(place: int) -> str:
-        return f"Item {place + 1:,}"
 
     if state.demand == "typed":
         typed = " ".join(map(digits_of, state.sales))
@@ -131,3 +131,13 @@ def _demand(view: View) -> tuple[Floats, str, Callable[[int], str], Content]:
         step_list(Worked(law, (1,)).steps),
     ]
     return law.value, "Sales", numbered, settings
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Long tail", anchor=False, width="content")
+    st.caption(
+        "A few hits are the head; the many niche items are the tail. A shop’s shelf holds only "
+        "the head. An online catalogue earns from the tail too, if a recommender helps people "
+        "find it."
+    )
+calculator(lesson)

@@ -1,27 +1,27 @@
-"""How alike two users or two items are, by seven measures."""
+"""Put a number on how alike two users or items are."""
 
 from dataclasses import replace
+
+import streamlit as st
 
 from recsys_core.similarities import Similarity, compare
 from recsys_lab.actions.data_choice import example_changes
 from recsys_lab.calculators.selection import chosen_pair, is_lecture
-from recsys_lab.charts.similarity import picture
+from recsys_lab.charts.similarity import similarity_chart
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
-from recsys_lab.state.table import MOST_LINES, ratings_of
+from recsys_lab.state.table import ratings_of
 from recsys_lab.widgets import controls, conventions
 from recsys_lab.widgets.all_pairs import all_measures, heatmap
-from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
+from recsys_lab.widgets.layout import card, columns, fold, handout, presets, small
 from recsys_lab.widgets.markup import Content, tag
-from recsys_lab.widgets.matrix import Roles, editor
+from recsys_lab.widgets.matrix import editor
+from recsys_lab.widgets.parts import figure, roles_in
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.ratings_card import edit_buttons, extender, ratings_card, scale_fields
 from recsys_lab.widgets.why_different import why_different
 from recsys_lab.widgets.working import answer, paced_steps
 
-IDEA = (
-    "Two items are alike if people give them like ratings. Two users are alike if they rate the "
-    "same items alike. A similarity turns two lists of ratings, x and y, into one number."
-)
 LECTURE = example_changes("lecture")
 TRIES = {
     "Problem 2: M1 and M2": LECTURE,
@@ -46,7 +46,7 @@ def lesson(view: View) -> Content:
         a, b = chosen_pair(view, view.ratings.sides(state.similarity.between)[0])
         found = compare(view.ratings, state.similarity.between, a, b, rules)
     view.pace(found, found.weight.steps, reveals=len(found.steps))
-    view.on_screen = found.comparison.pairs.ratings
+    view.tables["data"] = found.comparison.pairs.ratings
 
     working = [
         answer(view, found.last_step.name, found.value, found.reason or _meaning(found)),
@@ -57,24 +57,21 @@ def lesson(view: View) -> Content:
         tag("div", view.spoiler(_handout(view, found))),
         why_different(view, found),
     ]
-    plots = [picture(view, found), view.spoiler(all_measures(view, found))]
+    plots = [
+        figure(view, similarity_chart(found, view.hidden)),
+        view.spoiler(all_measures(view, found)),
+    ]
     inputs = [
         _inputs(view, found),
         not state.similarity.use_lists and view.spoiler(heatmap(view, found)),
     ]
-    return [heading(view, IDEA, TRIES), columns(inputs, working, plots)]
+    return [presets(view, TRIES), columns(inputs, working, plots)]
 
 
 def _inputs(view: View, found: Similarity) -> Content:
     pairs = found.comparison.pairs
     rows, r, a, b = pairs.rows, pairs.ratings, found.a, found.b
-    in_sight = pairs.shared[0].columns[:MOST_LINES].tolist()
-    shared = [rows.cell(row, column) for column in in_sight for row in (a, b)]
-    roles = Roles(
-        {cell[1:]: "shared" for cell in shared}, legend={"shared": "shared: rated in both lists"}
-    )
-    lines = {b: "neighbour", a: "target"}
-    roles.users, roles.items = (lines, {}) if rows.noun == "user" else ({}, lines)
+    _, roles, used = roles_in(found)
     more = fold(
         "More options",
         conventions.similarity_options(view),
@@ -102,12 +99,6 @@ def _inputs(view: View, found: Similarity) -> Content:
         picker(view, "y", r, rows, b, lambda row: {"pair": (a, row)}),
         conventions.measure_menu(view),
     )
-    used = [
-        *shared[:12],
-        *sorted(found.last_step.cells),
-        *rows.leading_cells(a),
-        *rows.leading_cells(b),
-    ]
     return ratings_card(view, roles, used, chooser, conventions.power_slider(view), more)
 
 
@@ -141,3 +132,12 @@ def _handout(view: View, found: Similarity) -> Content:
         "The study note’s Pearson formula leaves out the squares under the roots. They belong "
         "there.",
     )
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Similarity", anchor=False, width="content")
+    st.caption(
+        "Two items are alike if people give them like ratings. Two users are alike if they rate "
+        "the same items alike. A similarity turns two lists of ratings, x and y, into one number."
+    )
+calculator(lesson)

@@ -1,27 +1,32 @@
-"""Predict a rating from similar users."""
+"""Predict a rating from people like you."""
 
 from dataclasses import replace
+
+import streamlit as st
 
 from recsys_core.prediction import Prediction, TypedAverage
 from recsys_core.similarities import Conventions
 from recsys_lab.actions.data_choice import example_changes
-from recsys_lab.calculators.prediction import clicks_to, headline, prediction_lesson, strongest_pull
+from recsys_lab.calculators.prediction import (
+    clicks_to,
+    prediction_lesson,
+    raw_and_clipped,
+    strongest_pull,
+)
 from recsys_lab.calculators.selection import chosen_cell, is_lecture
-from recsys_lab.charts.prediction import MOST_PULLS, pull_chart
+from recsys_lab.charts.prediction import pull_chart
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.files.exports import grid_lines
 from recsys_lab.widgets import controls, conventions
-from recsys_lab.widgets.layout import card, columns, fold, handout, heading, small
+from recsys_lab.widgets.layout import card, columns, fold, handout, presets, small
 from recsys_lab.widgets.markup import Content
 from recsys_lab.widgets.matrix import Roles, editor
+from recsys_lab.widgets.parts import figure
 from recsys_lab.widgets.ratings_card import edit_buttons, extender, scale_fields
 from recsys_lab.widgets.why_different import why_different
 from recsys_lab.widgets.working import answer, paced_steps
 
-IDEA = (
-    "Find the users who rate as you do: your neighbours. Then average their ratings of the item, "
-    "so that the most similar count most."
-)
 LECTURE = example_changes("lecture")
 TRIES = {
     "Problem 1": LECTURE,
@@ -33,7 +38,7 @@ TRIES = {
 def lesson(view: View) -> Content:
     state = view.settings
     if state.prediction.use_neighbours:
-        return [heading(view, IDEA, TRIES), _calculator(view)]
+        return [presets(view, TRIES), _typed_neighbours(view)]
     user, item = chosen_cell(view, view.ratings)
     result = Prediction(
         view.ratings,
@@ -43,10 +48,7 @@ def lesson(view: View) -> Content:
         state.rules.conventions(hide_known=not state.prediction.see_known),
     )
     notes = is_lecture(view) and (user, item) == (0, 2) and _handout(view)
-    return [
-        heading(view, IDEA, TRIES),
-        prediction_lesson(view, result, strongest_pull(result), notes),
-    ]
+    return [presets(view, TRIES), prediction_lesson(view, result, strongest_pull(result), notes)]
 
 
 def _handout(view: View) -> Content:
@@ -81,7 +83,7 @@ def _handout(view: View) -> Content:
     )
 
 
-def _calculator(view: View) -> Content:
+def _typed_neighbours(view: View) -> Content:
     """The lecture's second calculator."""
     state, table = view.settings, view.settings.prediction.neighbours
     scale = state.source.table.low, state.source.table.high
@@ -89,7 +91,7 @@ def _calculator(view: View) -> Content:
         table.column(0), table.column(-1), state.rules.keep_negative, scale, names=table.users
     )
     view.pace(result, reveals=clicks_to(result))
-    view.on_screen = grid_lines("", table.users, table.items, table.rows)
+    view.tables["data"] = grid_lines("", table.users, table.items, table.rows)
     roles = Roles(
         {(int(row), 1): "neighbour" for row in result.chosen}, legend={"neighbour": "counts"}
     )
@@ -107,7 +109,7 @@ def _calculator(view: View) -> Content:
         answer(
             view,
             "Prediction",
-            headline(result),
+            raw_and_clipped(result),
             result.reason or "The average rating, weighted by similarity.",
             2,
         ),
@@ -115,4 +117,13 @@ def _calculator(view: View) -> Content:
         paced_steps(view),
         why_different(view, result),
     ]
-    return columns(inputs, working, pull_chart(view, result, result.pulls()[:MOST_PULLS]))
+    return columns(inputs, working, figure(view, pull_chart(result, view.hidden)))
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("User-based", anchor=False, width="content")
+    st.caption(
+        "Find the users who rate as you do: your neighbours. Then average their ratings of the "
+        "item, so that the most similar count most."
+    )
+calculator(lesson)

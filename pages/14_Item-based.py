@@ -1,4 +1,6 @@
-"""Predict a rating from similar items."""
+"""Predict a rating from what you have watched."""
+
+import streamlit as st
 
 from recsys_core.prediction import Prediction
 from recsys_core.similarities import Conventions
@@ -6,15 +8,12 @@ from recsys_core.working.numbers import shown
 from recsys_lab.actions.data_choice import example_changes
 from recsys_lab.calculators.prediction import prediction_lesson
 from recsys_lab.calculators.selection import chosen_cell, is_lecture, is_what_if
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.widgets import controls
-from recsys_lab.widgets.layout import card, grid, handout, heading, small
+from recsys_lab.widgets.layout import card, grid, handout, presets, small
 from recsys_lab.widgets.markup import Content, tag
 
-IDEA = (
-    "The same idea from the other side. The neighbours are now items that people rate like this "
-    "one. Average your own ratings of them."
-)
 PROBLEM_3 = example_changes("lecture")
 TRIES = {
     "Problem 3, as in the lecture": PROBLEM_3,
@@ -39,10 +38,7 @@ def lesson(view: View) -> Content:
     as_printed = is_lecture(view) and state.rules.conventions() == Conventions()
     notes = as_printed and (user, item) == (0, 0) and _handout(peek)
     both = _side_by_side(view, result)
-    return [
-        heading(view, IDEA, TRIES),
-        prediction_lesson(view, result, _because(result), notes, both),
-    ]
+    return [presets(view, TRIES), prediction_lesson(view, result, _because(result), notes, both)]
 
 
 def _because(result: Prediction) -> str:
@@ -89,3 +85,12 @@ def _side_by_side(view: View, by_items: Prediction) -> Content:
         "wordy",
     )
     return card("User-based or item-based?", table, by_users.reason and small(by_users.reason))
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Item-based", anchor=False, width="content")
+    st.caption(
+        "The same idea from the other side. The neighbours are now items that people rate like "
+        "this one. Average your own ratings of them."
+    )
+calculator(lesson)

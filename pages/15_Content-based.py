@@ -1,32 +1,31 @@
-"""From words to suggestions, with no other reader's ratings."""
+"""Match an item’s words to your taste."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
 from recsys_core.content import Profile, Stories, Story, genre_weights, suitable_threshold
 from recsys_core.recommendation import genre_profile, recommend
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Worked
 from recsys_lab.calculators.selection import chosen_cell, well_known
-from recsys_lab.charts.ranking import match_chart
+from recsys_lab.charts.ranking import bar_chart
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.movielens import movielens
 from recsys_lab.state.settings import defaults
 from recsys_lab.widgets import controls, conventions
-from recsys_lab.widgets.layout import card, columns, fold, grid, heading, note, small
+from recsys_lab.widgets.layout import card, columns, fold, grid, note, presets, small
 from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.mathml import cell_key
+from recsys_lab.widgets.parts import figure
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.ratings_card import data_button
 from recsys_lab.widgets.stories import story_editor, word_table
 from recsys_lab.widgets.working import answer, paced_steps
 
-IDEA = (
-    "Describe each story by the words that make it stand out. Add up the stories you rated to "
-    "make your profile. Then suggest the stories that match it."
-)
 _OPENING = defaults("use_genres", "stage", "story", "word", "tf", "idf", "binary", "threshold")
 TRIES: dict[str, dict[str, Any]] = {
     "Walk from the words": _OPENING | {"stage": "counts"},
@@ -65,10 +64,7 @@ NOT_ITEM_BASED = card(
 
 
 def lesson(view: View) -> Content:
-    return [
-        heading(view, IDEA, TRIES),
-        _films(view) if view.settings.content.use_genres else _news(view),
-    ]
+    return [presets(view, TRIES), _films(view) if view.settings.content.use_genres else _news(view)]
 
 
 def _news(view: View) -> Content:
@@ -97,7 +93,7 @@ def _news(view: View) -> Content:
 
     title, result = _stage_result(view, stories, profile, story, word) if features else ("", None)
     view.pace(result, about=title)
-    view.on_screen = [
+    view.tables["data"] = [
         ("story", "category", "location", "rating"),
         *((one.text, one.category, one.location, one.rating) for one in state.stories),
     ]
@@ -126,11 +122,10 @@ def _news(view: View) -> Content:
         paced_steps(view),
         fold("More options", options, style="rare"),
     ]
-    matches = profile.match.value
     plots = [
         view.spoiler(_suggestions(view, profile, ranking, story, "Suggestions for you")),
         features and _table(view, stories, profile, features, story, word),
-        match_chart(view, [stories.names[item] for item in ranking], matches[ranking].tolist()),
+        _ranking(view, profile, ranking),
     ]
     if state.stage != "match":  # the table is what the earlier stages are about
         plots[:2] = plots[1], plots[0]
@@ -195,6 +190,13 @@ def _table(
     return card(f"{title}: pick any cell", None if given_away else table, menus)
 
 
+def _ranking(view: View, profile: Profile, ranking: list[int]) -> Content:
+    names, matches = [profile.vectors.items[i] for i in ranking], profile.match.value[ranking]
+    return not view.hidden and figure(
+        view, bar_chart(names, matches.tolist(), "Cosine with the profile")
+    )
+
+
 def _suggestions(
     view: View, profile: Profile, ranking: list[int], chosen: int, title: str
 ) -> Content:
@@ -238,7 +240,7 @@ def _films(view: View) -> Content:
     )
     result, idf = profile.explain(film), genre_weights(r)[0].idf
     view.pace(result, about=film)
-    view.on_screen = r
+    view.tables["data"] = r
     weights, vector = profile.weights.value, profile.vectors.table[film]
     genres = [
         [
@@ -272,8 +274,15 @@ def _films(view: View) -> Content:
             f"Among films with {least} or more ratings. Of films with the same genres, the "
             "better known comes first."
         ),
-        match_chart(
-            view, [r.items[item] for item in ranking], profile.match.value[ranking].tolist()
-        ),
+        _ranking(view, profile, ranking),
     )
     return columns([inputs, NOT_ITEM_BASED], working, plots)
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Content-based", anchor=False, width="content")
+    st.caption(
+        "Describe each story by the words that make it stand out. Add up the stories you rated to "
+        "make your profile. Then suggest the stories that match it."
+    )
+calculator(lesson)

@@ -1,7 +1,9 @@
-"""Watch gradient descent learn a matrix factorization."""
+"""Watch a model learn hidden tastes."""
 
 import json
 from typing import Any
+
+import streamlit as st
 
 from recsys_core import Ratings, RefusalError
 from recsys_core.factorization import OF_ITEMS, REAL_DATA
@@ -12,6 +14,7 @@ from recsys_core.working.steps import Worked
 from recsys_lab.calculators.selection import best_known, chosen_cell
 from recsys_lab.calculators.training import Plan, Training, most_steps, plan_for, training_for
 from recsys_lab.charts.training import contour_chart, cost_chart, error_chart, plane_chart
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.paths import ASSETS
 from recsys_lab.state.examples import LECTURE
@@ -23,23 +26,19 @@ from recsys_lab.widgets.layout import (
     columns,
     fold,
     handout,
-    heading,
     note,
+    presets,
     progress_bar,
     small,
 )
 from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.matrix import Roles, editor
+from recsys_lab.widgets.parts import figure
 from recsys_lab.widgets.picker import picker
 from recsys_lab.widgets.player import factor_tables, player_bar, product_tables
 from recsys_lab.widgets.ratings_card import edit_buttons, ratings_card, scale_fields
 from recsys_lab.widgets.working import answer, paced_steps
 
-IDEA = (
-    "Each item gets a few hidden numbers x, its factors, and each user gets θ. Their product "
-    "is the "
-    "prediction. Gradient descent nudges them to fit the ratings."
-)
 _FRESH = defaults(*TRAINING, "cell", "parameter", "data", "example", "single") | {"table": LECTURE}
 RUNS = json.loads((ASSETS / "runs.json").read_bytes())
 TRIES = {run["title"]: _FRESH | run["settings"] for run in RUNS}
@@ -55,9 +54,9 @@ def lesson(view: View) -> Content:
         len(r) >= REAL_DATA and state.prediction.cell is None
     ):  # one of the cells in the moving tables
         cell = best_known(r.by_user, 1)[0], best_known(r.by_item, 1)[0]
-    view.on_screen = r
+    view.tables["data"] = r
     inputs = _inputs(view, r, plan, cell)
-    top = [heading(view, IDEA, TRIES), tag("div.claim", _claim(state))]
+    top = [presets(view, TRIES), tag("div.claim", _claim(state))]
     try:
         training = training_for(view, r, plan)
     except RefusalError as error:
@@ -86,10 +85,14 @@ def lesson(view: View) -> Content:
         tag("div.when-paused", paused),
     ]
     pair = _landscape_pair(parameter, cell)
-    plots = [plane_chart(view, training), cost_chart(view, training), error_chart(view, training)]
-    plots.insert(0 if state.factorization.one_rating else 3, contour_chart(view, training, *pair))
+    view.player["more"] = dict(
+        zip(("across", "up"), map(training.timeline.path, pair), strict=True)
+    )
+    charts = [plane_chart(training), cost_chart(training), error_chart(training)]
+    charts.insert(0 if state.factorization.one_rating else 3, contour_chart(training, *pair))
     if "held" in training.series and len(r) < REAL_DATA:
-        plots.insert(0, plots.pop(2))
+        charts.insert(0, charts.pop(2))
+    plots = [figure(view, chart) for chart in charts]
     return [top, columns(inputs, working, plots, "plots-first.moving")]
 
 
@@ -226,3 +229,12 @@ def _inputs(view: View, r: Ratings, plan: Plan, cell: tuple[int, int]) -> Conten
         more,
         pick=aimed,
     )
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Factorization", anchor=False, width="content")
+    st.caption(
+        "Each item gets a few hidden numbers x, its factors, and each user gets θ. Their product "
+        "is the prediction. Gradient descent nudges them to fit the ratings."
+    )
+calculator(lesson)

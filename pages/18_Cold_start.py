@@ -1,4 +1,6 @@
-"""A new user: why the methods fail, and what works instead."""
+"""What to do with a user who has just arrived."""
+
+import streamlit as st
 
 from recsys_core import Ratings
 from recsys_core.prediction import Prediction
@@ -6,11 +8,12 @@ from recsys_core.recommendation import METHODS, Suggestions, list_model, recomme
 from recsys_core.similarities import Conventions, compare, middle_of
 from recsys_core.working.numbers import counted, shown
 from recsys_lab.calculators.selection import well_known
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.files.cells import distinct
 from recsys_lab.state.table import ratings_of
 from recsys_lab.widgets import controls, conventions
-from recsys_lab.widgets.layout import card, columns, grid, heading, note, progress_bar, small
+from recsys_lab.widgets.layout import card, columns, grid, note, presets, progress_bar, small
 from recsys_lab.widgets.markup import Content, Html, tag
 from recsys_lab.widgets.matrix import Roles, editor, ratings_slice
 from recsys_lab.widgets.picker import search_box
@@ -18,10 +21,6 @@ from recsys_lab.widgets.ratings_card import data_button, edit_buttons
 from recsys_lab.widgets.stars import star_row
 from recsys_lab.widgets.working import answer, paced_steps
 
-IDEA = (
-    "A new user has rated almost nothing, so there is almost nothing to compare. This is the "
-    "cold start. See why both neighbour methods fail, then be the new user yourself."
-)
 PARTS = {False: "1 The lecture’s new user", True: "2 You are the new user"}
 LIST_LENGTH = 5
 REMEDIES = card(
@@ -46,7 +45,7 @@ HOW = {
 
 def lesson(view: View) -> Content:
     part = _newcomer(view) if view.settings.cold_start.newcomer else _lectures_user(view)
-    return [heading(view, IDEA), controls.tabs(view, "newcomer", PARTS, "Parts"), part]
+    return [presets(view), controls.tabs(view, "newcomer", PARTS, "Parts"), part]
 
 
 def _lectures_user(view: View) -> Content:
@@ -64,7 +63,7 @@ def _lectures_user(view: View) -> Content:
         Prediction(r, new, item, "users", Conventions()),
     )
     view.pace(by_items, about=item)
-    view.on_screen = r
+    view.tables["data"] = r
     lone = by_items.seen.by_user.counts[new] == 1
 
     roles = Roles({(new, item): "target"}, {new: "target"}, legend={"target": "to predict"})
@@ -163,7 +162,7 @@ def _newcomer(view: View) -> Content:
                 r, you, LIST_LENGTH, method, min_ratings=least, model=model, fallback=False
             )
 
-    view.on_screen = [("item", "rating"), *((base.items[i], r) for i, r in mine.items())]
+    view.tables["data"] = [("item", "rating"), *((base.items[i], r) for i, r in mine.items())]
     offered = dict.fromkeys([*varied_items(base), *mine])
     rating = card(
         "Rate a few that you know",
@@ -250,3 +249,12 @@ def _opened(view: View, r: Ratings, lists: dict[str, Suggestions | None]) -> Con
         data_key=f"{method}{item}",
         tabindex=-1,
     )
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Cold start", anchor=False, width="content")
+    st.caption(
+        "A new user has rated almost nothing, so there is almost nothing to compare. This is the "
+        "cold start. See why both neighbour methods fail, then be the new user yourself."
+    )
+calculator(lesson)

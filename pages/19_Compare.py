@@ -1,9 +1,10 @@
-"""Six methods, tested on ratings that it has not seen."""
+"""Test six methods on ratings they have not seen."""
 
 from collections.abc import Mapping
 from math import isnan
 
 import numpy as np
+import streamlit as st
 
 from recsys_core import Ratings
 from recsys_core.evaluation import (
@@ -17,20 +18,17 @@ from recsys_core.evaluation import (
 )
 from recsys_core.working.numbers import percent, shown
 from recsys_lab.charts.reports import activity_chart, k_chart
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
-from recsys_lab.files import exports
 from recsys_lab.state.work import key_of
 from recsys_lab.widgets import controls
-from recsys_lab.widgets.layout import card, fold, grid, heading, note, progress_bar, small
+from recsys_lab.widgets.layout import card, fold, grid, note, presets, progress_bar, small
 from recsys_lab.widgets.markup import Content, tag
 from recsys_lab.widgets.matrix import editor
+from recsys_lab.widgets.parts import figure
 from recsys_lab.widgets.ratings_card import data_button, edit_buttons, extender
 from recsys_lab.widgets.working import paced_steps
 
-IDEA = (
-    "To test fairly, hide a random fifth of the ratings: the hold-out. Train on the rest. Then "
-    "ask two questions. How close are the predictions? How good are the top-10 lists?"
-)
 TRIES = {
     "With centring and biases": {"centre_and_biases": True},
     "The lecture’s plain formulas": {"centre_and_biases": False},
@@ -68,7 +66,7 @@ def lesson(view: View) -> Content:
         liked_from=4,
     )
     view.pace(None, trial.steps, len(trial.steps) + 1)  # the results come last
-    view.on_screen = r
+    view.tables["data"] = r
 
     reports: dict[str, Report] = {}
     for method in METHODS:
@@ -128,13 +126,15 @@ def lesson(view: View) -> Content:
             paced_steps(view) if trial.steps else note("Give at least one film both numbers."),
         ),
     )
-    charts = view.spoiler(tag("div.beside", k_chart(view, reports), activity_chart(view, reports)))
+    charts = not view.hidden and tag(
+        "div.beside", figure(view, k_chart(reports)), figure(view, activity_chart(reports))
+    )
     parts = [results, tag("div", charts), example]
     if (
         state.display.projector
     ):  # the measures are taught first, and the results are the last reveal
         parts = [example, tag("div", results, data_current=not view.hidden), tag("div", charts)]
-    return [heading(view, IDEA, TRIES), tag("div.stack", parts)]
+    return [presets(view, TRIES), tag("div.stack", parts)]
 
 
 def _results(view: View, r: Ratings, reports: Mapping[str, Report], formulas: str) -> Content:
@@ -157,6 +157,7 @@ def _results(view: View, r: Ratings, reports: Mapping[str, Report], formulas: st
     lines = [
         [METHODS[m], *(getattr(report, field) for field in fields)] for m, report in reports.items()
     ]
+    view.tables["results"] = [["method", *fields], *lines]
     return [
         tag(
             "div.beside",
@@ -178,14 +179,16 @@ def _results(view: View, r: Ratings, reports: Mapping[str, Report], formulas: st
             "that it found, over "
             f"{first.listed:,} users; {first.skipped:,} with no held-out likes are skipped. The "
             "tail is everything "
-            "outside the most rated items that hold half of the ratings. ★ is best.",
-        ),
-        controls.row(
-            controls.download(
-                view,
-                "Download the results (CSV)",
-                "results.csv",
-                lambda: exports.csv_text([["method", *fields], *lines]),
-            )
+            "outside the most rated items that hold half of the ratings. ★ is best. Share "
+            "downloads the results.",
         ),
     ]
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Compare", anchor=False, width="content")
+    st.caption(
+        "To test fairly, hide a random fifth of the ratings: the hold-out. Train on the rest. "
+        "Then ask two questions. How close are the predictions? How good are the top-10 lists?"
+    )
+calculator(lesson)

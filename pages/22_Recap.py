@@ -1,19 +1,19 @@
-"""The course on one page, and every formula on one sheet."""
+"""The whole course, and every formula on one sheet."""
 
 import re
 import tomllib
 from functools import cache
 
+import streamlit as st
+
 from recsys_core.practice.formula_sheet import Entry, formula_sheet
+from recsys_lab.engine.bridge import calculator
 from recsys_lab.engine.view import View
 from recsys_lab.paths import ASSETS
-from recsys_lab.widgets.layout import card, heading
+from recsys_lab.widgets.layout import card
 from recsys_lab.widgets.markup import Content, Html, tag
 from recsys_lab.widgets.mathml import formula
 
-IDEA = (
-    "Where recommenders sit in the course, how a project runs, what to remember, and every formula."
-)
 COURSE = {
     "Classification": (
         "Predict a category, such as spam or not.",
@@ -86,7 +86,6 @@ def lesson(view: View) -> Content:
     stages = (tag("li.node", tag("b", name), tag("span", text)) for name, text in CYCLE.items())
     overview = tag(
         "div.stack.screen-only",
-        heading(view, IDEA),
         card("The course map", tag("ul.course", topics)),
         card("The project cycle", tag("ol.cycle", stages)),
         tag(
@@ -123,3 +122,12 @@ def _legend(entries: list[Entry]) -> Html:
         "p.small.symbols",
         (tag("span", formula(s), f" {text}. ") for s, text in SYMBOLS.items() if s in used),
     )
+
+
+with st.container(key="heading", horizontal=True):
+    st.title("Recap", anchor=False, width="content")
+    st.caption(
+        "Where recommenders sit in the course, how a project runs, what to remember, and every "
+        "formula."
+    )
+calculator(lesson)

@@ -5,6 +5,7 @@ import * as storage from "./storage.js";
 const RESEND_MS = 4000;
 const POLL_MS = 350;
 const ADDRESS_MS = 400; // Safari throws at 100 changes of the address in 30 seconds
+const HOME = new URL("../..", import.meta.url).pathname;
 
 const here = () => new URLSearchParams(location.search).get("s") ?? "";
 
@@ -14,7 +15,6 @@ let whenIdle = [];
 let count = 0;
 let link = here();
 let serverLacksStorage = true;
-export let visitor;
 
 const left = storage.unsaved.read();
 if (left?.address === link) [link, queue] = [left.link, left.events];
@@ -51,15 +51,14 @@ export function afterReplies(then) {
   else then();
 }
 
-function go(page) {
-  history.pushState({}, "", `./${page}`);
-  writeAddress();
-  dispatchEvent(new PopStateEvent("popstate")); // Streamlit then opens the page at the address
-}
-
 function writeAddress() {
+  const address = new URL(location);
+  if (link) address.searchParams.set("s", link);
+  else address.searchParams.delete("s");
+  // Under a prefix, relative links need the slash that Streamlit leaves off the start page.
+  if (`${address.pathname}/` === HOME) address.pathname = HOME;
   try {
-    if (link !== here()) history.replaceState({}, "", location.pathname + (link && `?s=${link}`));
+    if (address.href !== location.href) history.replaceState(history.state, "", address);
   } catch {
     addressSoon();
   }
@@ -75,6 +74,7 @@ function addressSoon() {
 
 // Back and Forward change the page. The lesson comes along, so that no edit is left behind.
 addEventListener("popstate", writeAddress);
+addEventListener("pagehide", noteUnsaved);
 addEventListener("storage", () => {
   serverLacksStorage = true; // another tab has written
   if (!document.hidden) send({ do: "wait" });
@@ -90,6 +90,7 @@ function flush() {
 
 function transmit() {
   clearTimeout(timer);
+  if (!component.parentElement.isConnected) return; // a page without a lesson; the next one asks again
   if (serverLacksStorage) [flying.stored, serverLacksStorage] = [storage.entries(), false];
   document.documentElement.dataset.busy = "";
   component.setTriggerValue("message", { ...flying, revision, phone: innerWidth < 761 });
@@ -102,17 +103,16 @@ export function receive(latest, paint) {
   const stranger = reply.answers === null; // this server has had no word from this tab
   serverLacksStorage ||= stranger;
   if (flying && reply.answers !== flying.id) return void ((stranger || !reply.asked) && transmit());
-  if (stranger && (queue.length || reply.opened !== link)) return send({ do: "wait" });
+  if (stranger && (queue.length || ![reply.opened, reply.link].includes(link))) return send({ do: "wait" });
 
   clearTimeout(timer);
-  ({ link, revision, visitor } = reply);
+  ({ link, revision } = reply);
   flying = null;
   if (!storage.write(reply.store) && !warned) warned = queue.push({ do: "storage_failed" });
-  if (stranger && (reply.projector || Object.keys(storage.entries()).length)) queue.push({ do: "wait" });
-  if (!addressTimer && link !== here()) addressSoon(), writeAddress();
+  if (stranger && (reply.greet || Object.keys(storage.entries()).length)) queue.push({ do: "wait" });
+  if (!addressTimer && (link !== here() || !reply.asked)) addressSoon(), writeAddress();
   flush();
   noteUnsaved();
-  if (reply.going !== null) return go(reply.going);
   paint(reply);
   if (busy()) return;
   if (reply.waiting) timer = setTimeout(() => send({ do: "wait" }), POLL_MS);

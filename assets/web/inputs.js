@@ -47,7 +47,7 @@ export function watchInputs(root) {
     send(request(event.target));
   });
   root.addEventListener("click", (event) => {
-    const pressed = event.target.closest("button[data-do], a[href^='./'], [data-skip]");
+    const pressed = event.target.closest("button[data-do], a[href^='./']");
     if (!pressed || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     stopTyping();
@@ -56,8 +56,7 @@ export function watchInputs(root) {
       if (!again || "repeats" in pressed.dataset) send(request(pressed));
     }
     // A link is followed once the last edit has been written into it.
-    else if (pressed.href) afterReplies(() => follow(new URL(pressed.href)));
-    else root.querySelector(".lesson").focus();
+    else afterReplies(() => follow(new URL(pressed.href)));
   });
 }
 

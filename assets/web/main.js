@@ -1,31 +1,22 @@
 // Display glue only: Python works out every number and writes every word.
 import * as channel from "./channel.js";
-import * as effects from "./effects.js";
+import "./effects.js";
 import { light, watchPointer } from "./highlight.js";
 import { restoreValues, watchInputs } from "./inputs.js";
 import { watchKeys } from "./keys.js";
 import { morph } from "./morph.js";
 import * as player from "./player.js";
 import { drawPlots, redraw } from "./plots.js";
+import { prefersDark, setTheme, styled } from "./theme.js";
 
 const root = document.createElement("div");
-const asset = (rel, name) =>
-  Object.assign(document.createElement("link"), { rel, href: new URL(name, import.meta.url) });
-const style = asset("stylesheet", "lab.css");
-const styled = new Promise((done) => (style.onload = style.onerror = done));
-document.querySelector("link[rel~=icon]")?.remove();
-document.head.append(style, asset("icon", "icon.svg"));
-for (const watch of [watchInputs, watchKeys, watchPointer, player.watch, effects.watch]) watch(root);
+for (const watch of [watchInputs, watchKeys, watchPointer, player.watch]) watch(root);
 
 const arrived = new WeakSet();
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 let page, revealed;
 
-function setTheme() {
-  const theme = root.firstChild?.dataset.theme;
-  document.documentElement.classList.toggle("dark", theme === "auto" ? prefersDark.matches : theme === "dark");
-}
-prefersDark.addEventListener("change", () => (setTheme(), redraw()));
+const themed = () => setTheme(root.firstChild?.dataset.theme);
+prefersDark.addEventListener("change", () => (themed(), redraw()));
 
 export async function receive(component) {
   await styled;
@@ -38,19 +29,17 @@ function paint(reply) {
   const template = document.createElement("template");
   template.innerHTML = reply.html;
   morph(root, template.content);
-  document.title = root.firstChild.dataset.title;
-  setTheme();
+  themed();
+  document.documentElement.classList.toggle("projector", root.firstChild.matches(".projector"));
   restoreValues(root, focused);
   player.load(root, reply.player);
   drawPlots(root, reply.figures, player.atFrame);
-  effects.run(root, reply);
   bringIntoView(reply);
   light(root);
 }
 
 function bringIntoView(reply) {
   if (page !== undefined && page !== reply.page) {
-    root.querySelector(".menu").open = false;
     root.querySelector(".lesson").focus({ preventScroll: true });
     scrollTo(0, 0);
   }

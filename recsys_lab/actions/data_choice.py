@@ -1,22 +1,18 @@
 """The actions that change which ratings the lessons use."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
 from recsys_core import Ratings, RefusalError
-from recsys_core.practice.typed import read_number
 from recsys_core.ratings import Scale
 from recsys_core.working.numbers import shown
 
-from ..files import check_size
 from ..state.examples import EXAMPLES
 from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, defaults
 from ..state.table import table_of
-from ..state.visitor import Draft, Visitor
+from ..state.visitor import Visitor
 from .dispatch import action, apply, rework
 
-LONGEST_PASTE = 1_000_000
 _FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "suggestion", "shelf")
 # The small matrix leaves the link with the other data chosen, and is kept if it is the user's own.
 _LARGE = _FRESH | defaults("table", "example")
@@ -40,48 +36,17 @@ def use_data(visitor: Visitor, name: str) -> None:
         "upload": _LARGE | {"data": "upload", "demand": "data"},
     }.get(name) or _FRESH | {"demand": "data"} | example_changes(name, visitor.page or "")
     apply(visitor, chosen)
-    visitor.open(visitor.token)
-    visitor.panel = ""
 
 
-@action
-def paste(visitor: Visitor, text: str) -> None:
-    if len(text) > LONGEST_PASTE:
-        raise RefusalError("That is too much to paste. Save it as a file, and upload that.")
-    visitor.draft = Draft(text.encode(errors="replace"), name="Pasted table", pasted=text)
-
-
-@action
-def uploaded(visitor: Visitor, outcome: dict[str, Any]) -> None:
-    check_size(outcome["size"])
-    visitor.notice = str(outcome["error"])[:200]
-
-
-@action
-def correct(visitor: Visitor, name: str, value: str | bool) -> None:
-    draft = visitor.draft
-    if name in ("low", "high"):
-        setattr(draft, name, read_number(value).value if value else None)
-    else:
-        chosen: dict[str, Any] = {name: json.loads(value) if isinstance(value, str) else value}
-        draft.choices, draft.readings = draft.choices._replace(**chosen), {}
-
-
-@action
-def use_draft(visitor: Visitor) -> None:
-    draft = visitor.draft
-    future = draft.readings[draft.choices]
-    ratings = scaled(future.result(0).ratings, draft)
+def use_ratings(visitor: Visitor, ratings: Ratings, name: str) -> None:
     changes = {"demand": "data", "use_genres": bool(ratings.genres), "clicks": 0}
     if table := table_of(ratings):
-        own = {"data": "table", "example": "own", "table": table}
-        rework(visitor, **_FRESH | changes | own)
-        visitor.faults.clear()
+        rework(visitor, **_FRESH | changes | {"data": "table", "example": "own", "table": table})
         visitor.pasted_table = table
+        visitor.faults.clear()
     else:
-        visitor.upload, visitor.upload_name = ratings, draft.name
+        visitor.upload, visitor.upload_name = ratings, name
         apply(visitor, _LARGE | changes | {"data": "upload"})
-    visitor.draft, visitor.panel, visitor.job = Draft(), "", None
 
 
 def _usual_scale(r: Ratings) -> Scale:
@@ -93,10 +58,10 @@ def _usual_scale(r: Ratings) -> Scale:
     return min(low, 1 if top > 1 else 0), top
 
 
-def scaled(r: Ratings, draft: Draft) -> Ratings:
+def scaled(r: Ratings, low: float | None = None, high: float | None = None) -> Ratings:
     usual = _usual_scale(r)
-    low = usual[0] if draft.low is None else draft.low
-    high = usual[1] if draft.high is None else draft.high
+    low = usual[0] if low is None else low
+    high = usual[1] if high is None else high
     if low > r.scale[0] or high < r.scale[1] or low >= high:
         raise RefusalError(
             f"The ratings run from {shown(r.scale[0])} to {shown(r.scale[1])}, so the scale must "

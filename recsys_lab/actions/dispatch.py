@@ -139,13 +139,13 @@ def search(visitor: Visitor, box: str, typed: str) -> None:
 
 
 @action
-def show_panel(visitor: Visitor, name: str) -> None:
-    visitor.panel = "" if visitor.panel == name else name
+def choose_join(visitor: Visitor, address: str) -> None:
+    visitor.join = json.loads(address)
 
 
 @action
-def download(visitor: Visitor, name: str) -> None:
-    visitor.download = name
+def show_panel(visitor: Visitor, name: str) -> None:
+    visitor.panel = "" if visitor.panel == name else name
 
 
 @action

@@ -7,12 +7,13 @@ from recsys_core.prediction import Average, Prediction
 from recsys_core.working.numbers import about, counted, percent, shown
 from recsys_core.working.steps import Step
 
-from ..charts.prediction import MOST_PULLS, k_chart, pull_chart
+from ..charts.prediction import k_chart, pull_chart
 from ..engine.view import View
 from ..widgets import controls, conventions
 from ..widgets.layout import columns, fold, note
 from ..widgets.markup import Content, Html, tag
-from ..widgets.neighbours import neighbour_table, opened_similarity, opener, roles_in
+from ..widgets.neighbours import neighbour_table, opened_similarity, opener
+from ..widgets.parts import figure, roles_in
 from ..widgets.picker import picker
 from ..widgets.ratings_card import ratings_card, scale_fields
 from ..widgets.why_different import why_different
@@ -27,9 +28,9 @@ def prediction_lesson(
     view: View, result: Prediction, meaning: str, notes: Content, more: Content = None
 ) -> Html:
     view.pace(result, reveals=clicks_to(result), about=(result.user, result.item))
-    view.on_screen = result.ratings
+    view.tables["data"] = result.ratings
     r, opened = result.ratings, opened_similarity(view, result)
-    roles, used = roles_in(result, opened)
+    _, roles, used = roles_in(result, opened)
     inputs = ratings_card(view, roles, used, _controls(view, result), pick=aimed_at)
 
     inside = None
@@ -63,7 +64,13 @@ def prediction_lesson(
 
     what = f"{r.by_user.name(result.user)} on {r.by_item.name(result.item)}"
     working = [
-        answer(view, what, headline(result), result.reason or meaning + _against_truth(result), 2),
+        answer(
+            view,
+            what,
+            raw_and_clipped(result),
+            result.reason or meaning + _against_truth(result),
+            2,
+        ),
         conventions.in_force(result.conventions.of_prediction()),
         tag("div", inside if opened and opened.b not in row_of.values() else None),
         paced_steps(view, open_button),
@@ -71,8 +78,8 @@ def prediction_lesson(
         why_different(view, result),
     ]
     plots = [
-        pull_chart(view, result, result.pulls(MOST_PULLS)),
-        k_chart(view, result),
+        figure(view, pull_chart(result, view.hidden)),
+        not view.hidden and figure(view, k_chart(result)),
         view.spoiler(more),
     ]
     return columns([inputs, view.spoiler(neighbour_table(view, result))], working, plots)
@@ -83,7 +90,7 @@ def clicks_to(result: Average) -> int:
     return len(result.steps) - (result.raw != result.value)
 
 
-def headline(result: Average) -> float | str:
+def raw_and_clipped(result: Average) -> float | str:
     if result.reason or result.raw == result.value:
         return result.value
     return f"{about(result.raw, 2)} → {shown(result.value)}"

@@ -106,10 +106,21 @@ def train(r: Ratings, plan: Plan) -> Training:
         value = {"zero": 0, "constant": CONSTANT_START}.get(start)
         sides = (r.items, r.users)
         start = None if value is None else [np.full((len(side), factors), value) for side in sides]
-    run = factorize(known, factors, rate, reg, steps, seed, biases, start)
+    return playable(factorize(known, factors, rate, reg, steps, seed, biases, start), r, held)
 
-    users, items = best_known(rows, 4 if real else 12), best_known(r.by_item, 5 if real else 12)
-    plotted = _spread_out(run, best_known(r.by_item, 60)) if real else items
+
+def playable(
+    run: Factorization, whole: Ratings | None = None, held: Rows | None = None
+) -> Training:
+    """The frames of a run. `whole` is its ratings together with those `held` out."""
+    known = run.problem.ratings
+    r, held = whole or known, held or known.by_user.keeping(slice(0))
+    real, factors, biases = len(r) >= REAL_DATA, run.X.shape[1], run.problem.biases
+    users, items = (
+        best_known(r.by_user, 4 if real else 12),
+        best_known(r.by_item, 5 if real else 12),
+    )
+    plotted = _spread_out(run, best_known(r.by_item, 60)) if real and factors else items
     moving = (len(plotted) + len(users)) * (factors + biases) + 2 * len(users) * len(items)
     timeline = Timeline(run, 121 if real else MOST_NUMBERS // moving)
     series = _series(r, timeline, users, items, plotted)

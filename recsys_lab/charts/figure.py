@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from html import escape
 from math import ceil, floor
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
-
-from ..engine.view import View
-from ..widgets.markup import Html, tag
 
 Trace = dict[str, Any]
 
@@ -17,8 +14,7 @@ TARGET, NEIGHBOUR, SHARED = "var(--target)", "var(--neighbour)", "var(--shared)"
 INK, MUTED, RULE, PAPER = "var(--ink)", "var(--muted)", "var(--rule)", "var(--card)"
 OTHER, GOLD = "var(--other)", "var(--gold)"
 
-
-_MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": "■", "diamond": "◆"}
+_PLAIN = {"paper_bgcolor": PAPER, "plot_bgcolor": PAPER, "showlegend": False, "dragmode": False}
 
 
 def _plain(value: Any) -> Any:
@@ -92,20 +88,16 @@ def dots(x: Any, y: Any, colour: str, size: Any = 10, symbol: str = "circle", **
     } | more
 
 
-def _key(trace: Trace) -> Html:
-    """Plotly's own legend takes a second pass of layout, and hides when short of room."""
-    style = {"dash": "dashed", "dot": "dotted"}.get(trace["line"]["dash"], "solid")
-    mark = _MARKS.get(trace.get("marker", {}).get("symbol"), "")
-    colour = trace["line"]["color"]
-    return tag(
-        "span",
-        tag("i", mark, style=f"border-top-style:{style};color:{colour}", aria_hidden="true"),
-        trace["name"],
-    )
+class Chart(NamedTuple):
+    name: str
+    title: str
+    sentence: str  # says what it shows
+    traces: list[Trace]
+    layout: dict[str, Any]
+    style: str
 
 
 def chart(
-    view: View,
     name: str,
     title: str,
     sentence: str,
@@ -116,28 +108,6 @@ def chart(
     bottom: int = 40,
     style: str = "",
     **layout: Any,
-) -> Html:
-    """A figure, with the sentence that says what it shows."""
-    zoom = 1.4 if view.settings.display.projector else 1
-    margin = {"l": left * zoom, "r": 14 * zoom, "t": 10 * zoom, "b": bottom * zoom}
-    view.figures[name] = {
-        "data": traces,
-        "layout": {
-            "xaxis": x,
-            "yaxis": y,
-            "margin": margin,
-            "paper_bgcolor": PAPER,
-            "plot_bgcolor": PAPER,
-            "showlegend": False,
-            "hovermode": "closest",
-            "dragmode": False,
-        }
-        | layout,
-    }
-    return tag(
-        "figure.card",
-        tag("h2", title),
-        tag("p.legend.lines", (_key(trace) for trace in traces if "name" in trace)),
-        tag(f"div.plot.{style}", data_figure=name, data_key=name, role="img", aria_label=sentence),
-        tag("figcaption", sentence),
-    )
+) -> Chart:
+    frame = {"xaxis": x, "yaxis": y, "margin": {"l": left, "r": 14, "t": 10, "b": bottom}}
+    return Chart(name, title, sentence, traces, _PLAIN | frame | layout, style)

@@ -5,18 +5,23 @@ from collections.abc import Callable
 from recsys_core.long_tail import MissedShare
 from recsys_core.working.numbers import percent, shown
 
-from ..engine.view import View
-from ..widgets.markup import Content, Html
-from .figure import INK, NEIGHBOUR, TARGET, axis, chart, dots, label, line
+from .figure import INK, NEIGHBOUR, TARGET, Chart, axis, chart, dots, label, line
 
 
-def _scale(view: View) -> dict[str, object]:
-    return (
-        {"type": "log", "dtick": 1} if view.settings.long_tail.log_axes else {"rangemode": "tozero"}
-    )
+def _scale(log: bool) -> dict[str, object]:
+    return {"type": "log", "dtick": 1} if log else {"rangemode": "tozero"}
 
 
-def demand_chart(view: View, missed: MissedShare, unit: str, name_at: Callable[[int], str]) -> Html:
+def numbered(place: int) -> str:
+    return f"Item {place + 1:,}"
+
+
+def demand_chart(
+    missed: MissedShare,
+    unit: str = "Sales",
+    name_at: Callable[[int], str] = numbered,
+    log: bool = False,
+) -> Chart:
     places = missed.outline()
     traces = []
     for part, colour, wash, name in (
@@ -41,24 +46,23 @@ def demand_chart(view: View, missed: MissedShare, unit: str, name_at: Callable[[
             )
         )
     sentence = "Items in order, the most popular first. Blue is on the shelf, and orange is not."
-    if view.settings.long_tail.log_axes:
+    if log:
         sentence = (
             "On log axes each step is ten times the last. A power law would be a straight line."
         )
     return chart(
-        view,
         "demand",
         "Popularity by rank",
         sentence,
         traces,
-        axis("Rank", **_scale(view)),
-        axis(unit, **_scale(view)),
+        axis("Rank", **_scale(log)),
+        axis(unit, **_scale(log)),
         hovermode="x",
         style="tall",
     )
 
 
-def share_chart(view: View, missed: MissedShare) -> Content:
+def share_chart(missed: MissedShare, log: bool) -> Chart | None:
     places, met = missed.outline(), missed.cumulative[missed.shelf - 1]
     traces = [
         line(places + 1, missed.cumulative[places], INK, hoverinfo="x+y"),
@@ -78,5 +82,5 @@ def share_chart(view: View, missed: MissedShare) -> Content:
         "it misses."
     )
     up = axis("Demand met", range=[0, 1.03], tickformat=".0%")
-    across = axis("Items on the shelf", **_scale(view))
-    return chart(view, "share", "Cumulative share", sentence, traces, across, up, 54, style="low")
+    across = axis("Items on the shelf", **_scale(log))
+    return chart("share", "Cumulative share", sentence, traces, across, up, 54, style="low")

@@ -1,19 +1,19 @@
 """How the neighbours make a prediction."""
 
-from collections.abc import Sequence
 from math import log10
 
-from recsys_core.prediction import Average, Prediction, Pull
+from recsys_core.prediction import Prediction, TypedAverage
 from recsys_core.working.numbers import percent, shown
 
-from ..engine.view import View
-from ..widgets.markup import Content
-from .figure import NEIGHBOUR, TARGET, axis, chart, covering, dots, label, line, named_rows
+from .figure import NEIGHBOUR, TARGET, Chart, axis, chart, covering, dots, label, line, named_rows
 
 MOST_PULLS = 8
 
 
-def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
+def pull_chart(result: Prediction | TypedAverage, hidden: bool = False) -> Chart | None:
+    pulls = (
+        result.pulls(MOST_PULLS) if isinstance(result, Prediction) else result.pulls()[:MOST_PULLS]
+    )
     if not pulls:
         return None
     votes, places = [pull.vote for pull in pulls], list(range(len(pulls)))
@@ -22,7 +22,7 @@ def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
     hover = [
         f"{label(p.name)}: rating {shown(p.rating)}, similarity {shown(p.weight)}" for p in pulls
     ]
-    if view.hidden:
+    if hidden:
         traces = [dots([pull.rating for pull in pulls], places, NEIGHBOUR, 14)]
         low, high = result.scale
         sentence = "Each dot is one neighbour’s rating. Where will the prediction land?"
@@ -61,13 +61,13 @@ def pull_chart(view: View, result: Average, pulls: Sequence[Pull]) -> Content:
         **({"dtick": 1} if high - low < 8 else {}),
     )
     return chart(
-        view, "pull", "Who pulls the prediction", sentence, traces, across, named_rows(names), left
+        "pull", "Who pulls the prediction", sentence, traces, across, named_rows(names), left
     )
 
 
-def k_chart(view: View, result: Prediction) -> Content:
+def k_chart(result: Prediction) -> Chart | None:
     ks, values = result.against_k()
-    if not len(ks) or view.hidden:
+    if not len(ks):
         return None
     traces = [
         line(
@@ -89,4 +89,4 @@ def k_chart(view: View, result: Prediction) -> Content:
         }
     low, high = covering(values.min() - 0.05, values.max() + 0.05, 0.5)
     up = axis("Prediction", range=[low, high], zeroline=False)
-    return chart(view, "k", "Does k matter?", sentence, traces, across, up, style="low")
+    return chart("k", "Does k matter?", sentence, traces, across, up, style="low")

@@ -4,33 +4,28 @@ from collections.abc import Sequence
 
 from recsys_core.working.numbers import shown
 
-from ..engine.view import View
-from ..widgets.markup import Content
-from .figure import NEIGHBOUR, OTHER, axis, chart, named_rows
+from .figure import NEIGHBOUR, OTHER, Chart, axis, chart, named_rows
 
 
-def match_chart(view: View, names: Sequence[str], matches: Sequence[float]) -> Content:
-    if not names or view.hidden:
+def bar_chart(names: Sequence[str], scores: Sequence[float], unit: str) -> Chart | None:
+    if not names:
         return None
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": matches,
+        "x": scores,
         "y": list(range(len(names))),
-        "marker": {"color": [NEIGHBOUR if match >= 0 else OTHER for match in matches]},
-        "text": [shown(match, 2) for match in matches],
+        "marker": {"color": [NEIGHBOUR if score >= 0 else OTHER for score in scores]},
+        "text": [shown(score, 2) for score in scores],
         "textposition": "outside",
         "cliponaxis": False,
         "constraintext": "none",
         "hoverinfo": "skip",
     }
-    sentence = (
-        "Each unrated item’s cosine with the profile. To the right is a match, to the left a clash."
-    )
-    left = 12 + 7 * min(max(map(len, names)), 14)
-    across = axis("Cosine with the profile", range=[-1.15, 1.15])
+    sentence = "The best comes first. To the right is a match, and to the left a clash."
+    left, reach = 12 + 7 * min(max(map(len, names)), 14), 1.15 * max(1, *map(abs, scores))
+    across = axis(unit, range=[-reach, reach])
     return chart(
-        view,
         "matches",
         "The ranking",
         sentence,

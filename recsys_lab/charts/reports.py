@@ -4,9 +4,21 @@ from collections.abc import Mapping
 
 from recsys_core.evaluation import METHODS, Report
 
-from ..engine.view import View
-from ..widgets.markup import Content
-from .figure import GOLD, INK, MUTED, NEIGHBOUR, OTHER, SHARED, Trace, axis, chart, line
+from .figure import (
+    GOLD,
+    INK,
+    MUTED,
+    NEIGHBOUR,
+    OTHER,
+    SHARED,
+    TARGET,
+    Chart,
+    Trace,
+    axis,
+    chart,
+    label,
+    line,
+)
 
 _LOOKS = {
     "mean": (MUTED, "dot", "x"),
@@ -21,21 +33,21 @@ _LOOKS = {
 def _curve(
     method: str, points: Mapping[int, float], x: list[int] | list[str] | None = None
 ) -> Trace:
-    colour, dash, symbol = _LOOKS[method]
+    colour, dash, symbol = _LOOKS.get(method, (TARGET, "solid", "circle"))
     return line(
         x or list(points),
         list(points.values()),
         colour,
         2,
         dash,
-        name=METHODS[method],
+        name=METHODS.get(method) or label(method),
         mode="lines+markers",
         marker={"symbol": symbol, "size": 7},
         hoverinfo="y+name",
     )
 
 
-def k_chart(view: View, reports: Mapping[str, Report]) -> Content:
+def k_chart(reports: Mapping[str, Report]) -> Chart | None:
     curves = {method: report.by_k for method, report in reports.items() if len(report.by_k) > 1}
     if not curves:
         return None
@@ -45,12 +57,10 @@ def k_chart(view: View, reports: Mapping[str, Report]) -> Content:
         "little changes."
     )
     traces = [_curve(method, points) for method, points in curves.items()]
-    return chart(
-        view, "k", "Error against k", sentence, traces, across, axis("RMSE"), 54, style="tall"
-    )
+    return chart("k", "Error against k", sentence, traces, across, axis("RMSE"), 54, style="tall")
 
 
-def activity_chart(view: View, reports: Mapping[str, Report]) -> Content:
+def activity_chart(reports: Mapping[str, Report]) -> Chart | None:
     if not reports:
         return None
     traces = [
@@ -59,7 +69,6 @@ def activity_chart(view: View, reports: Mapping[str, Report]) -> Content:
     across = axis("Ratings that the user has in training", type="category")
     sentence = "The error for users with few ratings, on the left, and with many, on the right."
     return chart(
-        view,
         "activity",
         "Error against a user’s ratings",
         sentence,

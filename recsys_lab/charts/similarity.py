@@ -9,27 +9,25 @@ from recsys_core.sparse.arrays import Ints
 from recsys_core.working import geometry
 from recsys_core.working.numbers import shown
 
-from ..engine.view import View
-from ..widgets.markup import Content, Html
-from .figure import INK, MUTED, NEIGHBOUR, SHARED, TARGET, axis, chart, dots, label, line
+from .figure import INK, MUTED, NEIGHBOUR, SHARED, TARGET, Chart, axis, chart, dots, label, line
 
 MOST_POINTS = 400
 _SQUARE: dict[str, Any] = {"scaleanchor": "x", "scaleratio": 1}
 _BARE: dict[str, Any] = {"visible": False}
 
 
-def picture(view: View, found: Similarity) -> Content:
+def similarity_chart(found: Similarity, hidden: bool = False) -> Chart | None:
     measure = found.conventions.measure
     if measure == "jaccard":
-        return _sets(view, found)
+        return _sets(found, hidden)
     if not len(found.points()[0]):
         return None
     if found.conventions.is_distance:
-        return _paths(view, found)
-    return _scatter(view, found) if measure != "cosine" or found.reason else _angle(view, found)
+        return _paths(found)
+    return _scatter(found) if measure != "cosine" or found.reason else _angle(found, hidden)
 
 
-def _angle(view: View, found: Similarity) -> Html:
+def _angle(found: Similarity, hidden: bool) -> Chart:
     (x, y), (a, b) = geometry.arrows(found), found.names
     reach = max(x[0], float(np.hypot(x[1], y[1])))
     tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 16]}
@@ -59,14 +57,14 @@ def _angle(view: View, found: Similarity) -> Html:
         f"Each list of ratings is an arrow. They are {angle} apart, and the similarity is the "
         "cosine of that."
     )
-    if view.hidden:
+    if hidden:
         traces, sentence = traces[:1], f"{a} is an arrow. Which way will {b} point?"
     across = axis(range=[min(0, x[1]) - 0.15 * reach, 1.15 * reach], **_BARE)
     up = axis(range=[-0.15 * reach, max(y[1], 0.3 * reach) + 0.15 * reach], **_BARE, **_SQUARE)
-    return chart(view, "picture", "The angle", sentence, traces, across, up, left=6, bottom=4)
+    return chart("picture", "The angle", sentence, traces, across, up, left=6, bottom=4)
 
 
-def _scatter(view: View, found: Similarity) -> Html:
+def _scatter(found: Similarity) -> Chart:
     places, x, y = (part[:MOST_POINTS] for part in found.points())
     columns, (a, b) = found.comparison.pairs.columns, found.names
     names = [label(columns.labels[place], 40) for place in places]
@@ -90,7 +88,6 @@ def _scatter(view: View, found: Similarity) -> Html:
         " Dots at top right and bottom left raise the similarity. The other two corners lower it."
     )
     return chart(
-        view,
         "picture",
         "Ratings, each minus its mean" if centred else "The shared ratings",
         sentence,
@@ -100,7 +97,7 @@ def _scatter(view: View, found: Similarity) -> Html:
     )
 
 
-def _sets(view: View, found: Similarity) -> Html:
+def _sets(found: Similarity, hidden: bool) -> Chart:
     rows, columns = found.comparison.pairs.rows, found.comparison.pairs.columns
     first, second = (rows.column_of[rows.span(row)] for row in (found.a, found.b))
     in_both = np.isin(first, second)
@@ -138,11 +135,10 @@ def _sets(view: View, found: Similarity) -> Html:
     )
     across, up = axis(range=[-1.6, 1.6], **_BARE), axis(range=[-1.05, 1.3], **_BARE, **_SQUARE)
     return chart(
-        view,
         "picture",
         "Two sets",
         sentence,
-        traces[:3] if view.hidden else traces,
+        traces[:3] if hidden else traces,
         across,
         up,
         left=6,
@@ -150,7 +146,7 @@ def _sets(view: View, found: Similarity) -> Html:
     )
 
 
-def _paths(view: View, found: Similarity) -> Html:
+def _paths(found: Similarity) -> Chart:
     places, x, y = found.points()
     columns, p = found.comparison.pairs.columns, found.conventions.power
     two = geometry.widest_gaps(x, y)
@@ -170,7 +166,6 @@ def _paths(view: View, found: Similarity) -> Html:
         f"The shaded shape is everything within distance 1 when p = {shown(p)}."
     )
     return chart(
-        view,
         "picture",
         "Two ways across",
         sentence,

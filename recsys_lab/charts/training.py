@@ -13,8 +13,6 @@ from recsys_core.sparse.arrays import Floats
 from recsys_core.working.frames import Parameter, bounded
 
 from ..calculators.training import Training
-from ..engine.view import View
-from ..widgets.markup import Html
 from ..widgets.mathml import cell_key
 from .figure import (
     INK,
@@ -22,6 +20,7 @@ from .figure import (
     OTHER,
     SHARED,
     TARGET,
+    Chart,
     Trace,
     axis,
     chart,
@@ -51,6 +50,22 @@ def _heads(
     return dots([], [], colour, size, symbol, meta={"x": xs, "y": ys}, **more)
 
 
+def at_end(moving: Chart, training: Training) -> Chart:
+    """The chart as the browser would draw it on the run's last frame."""
+
+    def points(names: Sequence[str], trail: bool) -> list[float | None]:
+        series = (training.series[name].tolist() for name in names)
+        return [point for values in series for point in ([*values, None] if trail else values[-1:])]
+
+    traces = [
+        trace | {side: points(meta[side], "trail" in meta) for side in "xy"}
+        if (meta := trace.get("meta"))
+        else trace
+        for trace in moving.traces
+    ]
+    return moving._replace(traces=traces)
+
+
 def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[float]:
     values = bounded(np.array([training.series[key] for key in keys]).T)
     low, high = min(values.min(), 0), max(values.max(), 0)
@@ -58,7 +73,7 @@ def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[
     return covering(low - pad, high + pad, 0.5 if high - low > 2 else 0.1)
 
 
-def plane_chart(view: View, training: Training) -> Html:
+def plane_chart(training: Training) -> Chart:
     r, factors = training.run.problem.ratings, len(training.run.kept[0]["x"])
     real = training.real
     sides = [("x", training.plotted, r.items, NEIGHBOUR, "square")]
@@ -101,14 +116,7 @@ def plane_chart(view: View, training: Training) -> Html:
         axis("Factor 2" * (factors > 1), range=_span(training, all_y, 0.1)),
     )
     return chart(
-        view,
-        "plane",
-        "The latent plane",
-        sentence,
-        traces,
-        across,
-        up,
-        style="tall" if real else "",
+        "plane", "The latent plane", sentence, traces, across, up, style="tall" if real else ""
     )
 
 
@@ -130,7 +138,7 @@ def _height(
     return axis(title, range=covering(0 if from_zero else values.min(), top, unit))
 
 
-def cost_chart(view: View, training: Training) -> Html:
+def cost_chart(training: Training) -> Chart:
     parts = (("cost", INK, "solid"), ("fit", SHARED, "dash"), ("penalty", OTHER, "dot"))
     traces = [
         _trail(["step"], [key], colour, 2.5, dash, name=key.title()) for key, colour, dash in parts
@@ -138,10 +146,10 @@ def cost_chart(view: View, training: Training) -> Html:
     traces.append(_heads(["step"], ["cost"], INK, "circle", 8))
     sentence = "The cost is the fit plus the penalty. Each step should bring it down."
     up = _height(training, "", ["cost"])
-    return chart(view, "cost", "The cost", sentence, traces, _steps_axis(training), up, style="low")
+    return chart("cost", "The cost", sentence, traces, _steps_axis(training), up, style="low")
 
 
-def error_chart(view: View, training: Training) -> Html:
+def error_chart(training: Training) -> Chart:
     parts = [("train", "Trained on", SHARED, "dash"), ("held", "Held out", TARGET, "solid")]
     parts = [part for part in parts if part[0] in training.series]
     traces = [
@@ -154,14 +162,7 @@ def error_chart(view: View, training: Training) -> Html:
     )
     up = _height(training, "RMSE", [part[0] for part in parts], from_zero=not training.real)
     return chart(
-        view,
-        "errors",
-        "Does it generalise?",
-        sentence,
-        traces,
-        _steps_axis(training),
-        up,
-        style="low",
+        "errors", "Does it generalise?", sentence, traces, _steps_axis(training), up, style="low"
     )
 
 
@@ -177,10 +178,9 @@ def _bands(cost: Floats) -> str:
     return f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
 
 
-def contour_chart(view: View, training: Training, across: Parameter, up: Parameter) -> Html:
+def contour_chart(training: Training, across: Parameter, up: Parameter) -> Chart:
     problem, timeline = training.run.problem, training.timeline
     xs, ys, cost = timeline.landscape(across, up)
-    view.player["more"] = {"across": timeline.path(across), "up": timeline.path(up)}
     surface = {"x": xs[0], "y": ys[-1], "sizex": np.ptp(xs), "sizey": np.ptp(ys)}
     surface |= {"source": _bands(cost), "xref": "x", "yref": "y", "sizing": "stretch"}
     traces = [
@@ -200,7 +200,6 @@ def contour_chart(view: View, training: Training, across: Parameter, up: Paramet
         for parameter, grid in ((across, xs), (up, ys))
     )
     return chart(
-        view,
         "contour",
         "The cost as a landscape",
         sentence,

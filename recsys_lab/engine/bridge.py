@@ -1,57 +1,61 @@
-"""One Streamlit component carries a whole page: HTML and figures out, the user's events back.
+"""One Streamlit component carries a whole lesson: HTML and figures out, the user's events back.
 
-A page of separate Streamlit elements is laid out again by React on every edit, and its charts
-are remounted. Here only what changed is touched.
+A lesson of separate Streamlit elements is laid out again on every edit, and its charts are
+remounted. Here only what changed is touched.
 """
 
-from functools import cache
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..charts.figure import encode
-from ..hosting import uploads
-from ..hosting.static import FOLDER
+from ..forms.share import share_dialog
+from ..hosting.static import loader
 from ..state.visitor import Visitor
+from . import course
 from .exchange import Message, receive, reply
-from .shell import PageFunction
+from .shell import Lesson
 from .view import View
 
-_LOADER = f"""
-const main = import(new URL("{FOLDER}/main.js", location.href));
-export default async (component) => (await main).receive(component);
-"""
 
-
-@cache
-def _component(runtime: object) -> Any:
-    return st.components.v2.component("recsys_lab", js=_LOADER, isolate_styles=False)
-
-
-def _visitor() -> Visitor:
+def current_visitor() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor()
-        if context := get_script_run_ctx():
-            uploads.sessions[st.session_state.visitor] = context.session_id
+        st.session_state.visitor = Visitor(arrived_by=st.query_params.get("s", ""))
     visitor: Visitor = st.session_state.visitor
     return visitor
 
 
-def show(page: str, lesson: PageFunction) -> None:
-    visitor = _visitor()
+def switch_to(address: str) -> None:
+    token = current_visitor().token
+    st.switch_page(course.pages()[address].path, query_params={"s": token} if token else None)
+
+
+def component(script: str) -> Callable[..., Any]:
+    """One of the scripts in `assets/web/`, as a Streamlit element."""
+    return st.components.v2.component(script, js=loader(script), isolate_styles=False)
+
+
+def draw(lesson: Lesson) -> View:
+    """Act on what the user did, then show the lesson. It belongs to the page that defines it."""
+    visitor, page = current_visitor(), course.page_in(Path(lesson.__code__.co_filename)).address
     visitor.turn_to(page)
-    sent = st.session_state.get("page", {}).get("message")
-    link = st.query_params.get("s", "")
-    if sent:
+    if sent := st.session_state.get("lesson", {}).get("message"):
         receive(visitor, msgspec.convert(sent, Message))
-    elif visitor.answered is None:
-        visitor.open(link, arriving=True)
-    else:
-        visitor.effects = []
-    said = reply(View(visitor, page, st.context.url or ""), lesson)
-    said |= {"opened": link, "asked": bool(sent)}
-    _component(st.runtime.get_instance())(
-        key="page", data=encode(said), on_message_change=lambda: None
-    )
+    going, visitor.going = visitor.going, None
+    if going != page and going in course.pages():
+        switch_to(going)
+    view = View(visitor, page, st.context.url or "")
+    said = reply(view, lesson) | {"asked": bool(sent)}
+    component("main")(key="lesson", data=encode(said), on_message_change=lambda: None)
+    if visitor.panel == "share":
+        share_dialog(view)
+    return view
+
+
+@st.fragment
+def calculator(lesson: Lesson) -> None:
+    """As a fragment, an edit reruns the lesson and not the page or the navigation."""
+    draw(lesson)

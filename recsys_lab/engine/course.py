@@ -1,26 +1,71 @@
-"""The pages, in the order in which they are best read."""
+"""The scripts in `pages/`. A file's name gives its place, its menu, its title and its address."""
 
+import ast
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+
+from ..paths import SITE
+
+FOLDER = SITE / "pages"
+# By the first of a name's two digits. None is no menu at all, and a name without them is "More".
+MENUS = {"0": "", "1": "Calculators", "2": "Practice", "9": None}
 
 
 class Page(NamedTuple):
-    script: str
+    path: Path
     title: str
-    summary: str
+    address: str
+    menu: str | None
+
+    @property
+    def in_course(self) -> bool:
+        return self.menu not in (None, "More")
+
+    @property
+    def summary(self) -> str:
+        return _docstring(self.path)
 
 
-PAGES = {
-    "": Page("start", "Start", "What a recommender is, and where to begin."),
-    "long-tail": Page("long_tail", "Long tail", "Why recommenders matter: most items are niche."),
-    "similarity": Page(
-        "similarity", "Similarity", "Put a number on how alike two users or items are."
-    ),
-    "user-based": Page("user_based", "User-based", "Predict a rating from people like you."),
-    "item-based": Page("item_based", "Item-based", "Predict a rating from what you have watched."),
-    "content-based": Page("content_based", "Content-based", "Match an item’s words to your taste."),
-    "factorization": Page("factorization", "Factorization", "Watch a model learn hidden tastes."),
-    "cold-start": Page("cold_start", "Cold start", "What to do with a user who has just arrived."),
-    "compare": Page("compare", "Compare", "Test six methods on ratings they have not seen."),
-    "quiz": Page("quiz", "Quiz", "Practise, and find out where your number came from."),
-    "recap": Page("recap", "Recap", "The whole course, and every formula on one sheet."),
-}
+def page_in(path: Path) -> Page:
+    """`13_User-based.py` is "User-based", at /user-based, under Calculators."""
+    numbered = re.fullmatch(r"(\d+)_(.+)", path.stem)
+    number, name = numbered.groups() if numbered else ("", path.stem)
+    address = "-".join(re.findall(r"[^\W_]+", name.lower())) or "page"
+    menu = MENUS.get(number[0], "More") if len(number) == 2 else "More"
+    return Page(path, name.replace("_", " "), "" if path.stem == "01_Start" else address, menu)
+
+
+def pages() -> dict[str, Page]:
+    """By address. A script that is dropped in shows at once."""
+    return _pages(FOLDER, frozenset(os.listdir(FOLDER)))
+
+
+@lru_cache(maxsize=1)
+def _pages(folder: Path, names: frozenset[str]) -> dict[str, Page]:
+    found: dict[str, Page] = {}
+    for page in sorted(
+        map(page_in, sorted(folder.glob("[!._]*.py"))), key=lambda p: p.menu == "More"
+    ):
+        while page.address in found or page.address == "start":
+            page = page._replace(address=f"{page.address}-2")
+        found[page.address] = page
+    return found
+
+
+def course() -> dict[str, Page]:
+    """The app's own pages, in the order in which they are best read."""
+    return {address: page for address, page in pages().items() if page.in_course}
+
+
+def page_after(address: str) -> Page | None:
+    order = list(course())
+    following = order[order.index(address) + 1 :] if address in order else []
+    return pages()[following[0]] if following else None
+
+
+@lru_cache
+def _docstring(path: Path) -> str:
+    return ast.get_docstring(ast.parse(path.read_bytes())) or ""

@@ -6,7 +6,7 @@ import msgspec
 
 from ..actions.dispatch import Event, perform, update
 from ..state.visitor import Visitor
-from .shell import PageFunction, render
+from .shell import Lesson, render
 from .view import View
 
 
@@ -27,7 +27,6 @@ def receive(visitor: Visitor, message: Message) -> None:
     visitor.storage.hear(message.revision, message.stored)
     if any(event.do not in ("wait", "storage_failed") for event in message.events):
         visitor.notice = ""
-    visitor.effects = []
     visitor.open(message.link, arriving=visitor.answered is None)
     if not visitor.storage.known:  # after a restart; the reply makes the browser say it again
         return
@@ -38,22 +37,19 @@ def receive(visitor: Visitor, message: Message) -> None:
     visitor.answered = message.id
 
 
-def reply(view: View, lesson: PageFunction) -> dict[str, Any]:
+def reply(view: View, lesson: Lesson) -> dict[str, Any]:
     visitor = view.visitor
     html = render(view, lesson)
-    going, visitor.going = visitor.going, None
     return {
         "html": html,
         "figures": view.figures,
         "player": view.player,
         "waiting": view.waiting,
-        "effects": visitor.effects,
         "page": view.page,
-        "going": None if going == view.page else going,
+        "opened": visitor.arrived_by,
         "link": visitor.token,
-        "projector": visitor.settings.display.projector,
+        "greet": view.needs_browser or visitor.settings.display.projector,
         "answers": visitor.answered,
         "store": visitor.storage.changes,
         "revision": visitor.storage.revision,
-        "visitor": visitor.key,
     }

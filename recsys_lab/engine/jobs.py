@@ -115,3 +115,9 @@ def result(
             del results[key]
         raise RefusalError("The server ran out of room for that. Try smaller data.") from None
     return value
+
+
+def wait_for(work: Callable[..., T], *args: Any) -> T:
+    """For Streamlit's own widgets, which each wait in a thread of their own."""
+    value: T = _pool().submit(work, *args).result()
+    return value

@@ -47,7 +47,8 @@ class View:
         self.player: Any = None
         self.steps: Sequence[Step] = ()
         self.reveals = self._answer_at = 0
-        self.on_screen: Ratings | Sequence[Line] | None = None  # the data, for Share to download
+        self.tables: dict[str, Ratings | Sequence[Line]] = {}  # on screen, for Share to download
+        self.needs_browser = False  # whether to ask what is stored even if that is nothing
         self.waiting = False
         self.faults_shown: set[str] = set()
 
@@ -148,16 +149,6 @@ class View:
     ) -> T | None:
         """`work(r, *args)` from the queue, or None for now. It is kept for as long as `r` is."""
         results: jobs.Results = r.remember(work, lambda: LRUCache(keep))
-        return self.job(results, args, work, r, *args, light=light)
-
-    def job(
-        self,
-        results: jobs.Results,
-        key: Hashable,
-        work: Callable[..., T],
-        *args: Any,
-        light: bool = False,
-    ) -> T | None:
-        value = jobs.result(self.visitor, results, key, work, *args, light=light)
+        value = jobs.result(self.visitor, results, args, work, r, *args, light=light)
         self.waiting |= value is None
         return value

@@ -50,6 +50,6 @@ def grid_lines(
     return [[corner, *columns], *([n, *row] for n, row in zip(rows, cells, strict=True))]
 
 
-def steps_csv(steps: Sequence[Step]) -> str:
+def step_lines(steps: Sequence[Step]) -> list[Line]:
     lines: list[Line] = [(s.name, s.formula, s.substitution, s.value) for s in steps]
-    return csv_text([("step", "formula", "numbers put in", "result"), *lines])
+    return [("step", "formula", "numbers put in", "result"), *lines]

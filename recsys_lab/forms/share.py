@@ -1,80 +1,77 @@
 """The link to this screen, its QR code, and the working for slides and spreadsheets."""
 
+from collections.abc import Callable
+from functools import partial
 from urllib.parse import urljoin
+
+import streamlit as st
 
 from recsys_core import Ratings
 from recsys_core.working.steps import as_latex
 
+from ..engine import jobs
 from ..engine.view import View
 from ..files import exports
 from ..hosting.network import join_address, qr_code
 from ..state import links
-from . import controls
-from .layout import fold, note, small
-from .markup import Content, Html, tag
+from ..widgets.markup import tag
 
 
-def panel(name: str, title: str, *content: Content) -> Html:
-    close = controls.button("Close", "show_panel", name, data_escape=True)
-    top = tag("div.row.spread", tag("h2", title), close)
-    return tag(
-        "section.card.panel",
-        top,
-        content,
-        aria_label=title,
-        data_key=name,
-        data_arrive=True,
-        tabindex=-1,
-    )
-
-
-def _copyable(name: str, label: str, text: str, rows: int) -> Html:
-    box = tag("textarea", text, readonly=True, rows=rows, id=name, aria_label=label)
-    return tag(
-        "div.copyable", box, tag("button.primary", f"Copy {label}", type="button", data_copy=name)
-    )
-
-
-def share_panel(view: View) -> Html:
+def addresses(view: View) -> tuple[str, str]:
+    """This screen as a student should see it, and exactly as it is."""
     join = join_address(view.visitor.join, view.origin)
-    base = f"{join.rstrip('/')}/" if join else view.origin
-    state, data, steps = view.settings, view.on_screen, list(view.steps)
-    for_students = view.link(view.page, projector=False, own_answer=state.prediction.own_answer)
-    address = urljoin(base, for_students)
-    for_slides = urljoin(base, links.address(view.page, view.visitor.token))
+    # The start page's address has no last part to replace, even under a prefix.
+    base = f"{(join or view.origin).rstrip('/')}/" if join or not view.page else view.origin
+    own_answer = view.settings.prediction.own_answer
+    for_students = view.link(view.page, projector=False, own_answer=own_answer)
+    return urljoin(base, for_students), urljoin(base, links.address(view.page, view.visitor.token))
 
-    def data_file() -> str | None:
-        if isinstance(data, Ratings):
-            return view.worked_out(data, exports.ratings_csv, keep=1, light=len(data) < 5_000)
-        return exports.csv_text(data or ())
 
-    text = [
-        tag("p", "This link brings back this screen, with your edits."),
-        view.settings.source.data == "upload"
-        and note(
-            "Your upload is too large for a link. The link has your settings but not your data: "
-            "send the file with it.",
-            style="warn",
-        ),
-        _copyable("share-link", "link", address, 2),
-        state.display.projector and _copyable("slide-link", "projector link", for_slides, 2),
-        not join_address()
-        and small("To let other devices open it, start with recsys-lab --classroom."),
-        bool(steps)
-        and fold(
-            "The working as LaTeX, for slides",
-            _copyable("share-latex", "LaTeX", as_latex(steps), 8),
-        ),
-        controls.row(
-            data is not None
-            and controls.download(view, "Download the data (CSV)", "data.csv", data_file),
-            bool(steps)
-            and controls.download(
-                view, "Download the working (CSV)", "working.csv", lambda: exports.steps_csv(steps)
-            ),
-        ),
-    ]
-    code = qr_code(address) or small("This link is too long for a QR code. Copy it instead.")
-    return panel(
-        "share", "Share this screen", tag("div.share", tag("div.stack", text), tag("div", code))
-    )
+def downloads(view: View) -> dict[str, Callable[[], str]]:
+    """Each file that this screen offers, made only when it is asked for."""
+    tables = view.tables | ({"working": exports.step_lines(view.steps)} if view.steps else {})
+    return {
+        name: partial(jobs.wait_for, exports.ratings_csv, table)
+        if isinstance(table, Ratings)
+        else partial(exports.csv_text, table)
+        for name, table in tables.items()
+    }
+
+
+def _copyable(name: str, label: str, text: str, rows: int = 2) -> None:
+    """`st.code` copies with the clipboard API, which a classroom's plain http does not have."""
+    box = tag("textarea", text, readonly=True, rows=rows, id=name, aria_label=label)
+    st.html(tag("div.copyable", box, tag("button", f"Copy {label}", type="button", data_copy=name)))
+
+
+def share_dialog(view: View) -> None:
+    def close() -> None:
+        view.visitor.panel = ""
+
+    st.dialog("Share this screen", width="large", on_dismiss=close)(_contents)(view)
+
+
+def _contents(view: View) -> None:
+    for_students, for_slides = addresses(view)
+    words, picture = st.columns([3, 2], gap="medium")
+    with words:
+        st.write("This link brings back this screen, with your edits.")
+        if view.settings.source.data == "upload":
+            st.warning(
+                "Your upload is too large for a link. The link has your settings but not your "
+                "data: send the file with it."
+            )
+        _copyable("share-link", "link", for_students)
+        if view.settings.display.projector:
+            _copyable("slide-link", "projector link", for_slides)
+        if "//localhost" in for_students or "//127." in for_students:
+            st.caption("To let other devices open it, start with `recsys-lab --classroom`.")
+        if view.steps:
+            with st.expander("The working as LaTeX, for slides"):
+                _copyable("share-latex", "LaTeX", as_latex(list(view.steps)), 8)
+        for name, make in downloads(view).items():
+            st.download_button(f"Download the {name} (CSV)", make, f"{name}.csv", on_click="ignore")
+    if code := qr_code(for_students):
+        picture.html(code)
+    else:
+        picture.caption("This link is too long for a QR code. Copy it instead.")

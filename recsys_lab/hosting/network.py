@@ -9,7 +9,7 @@ from ipaddress import IPv4Address
 import psutil
 import segno
 
-from ..widgets.markup import Html
+from ..widgets.markup import Html, tag
 
 JOIN_VARIABLE = "RECSYS_LAB_JOIN"  # the launcher tells the pages the classroom's addresses in this
 _WIRELESS = re.compile(r"^wl|wi-?fi|wireless|^en0$", re.IGNORECASE)
@@ -60,5 +60,5 @@ def qr_code(address: str) -> Html | None:
         code = segno.make_qr(address, error="l", mask=2)
     except segno.DataOverflowError:
         return None
-    picture = code.svg_inline(omitsize=True, light="#fff", svgclass="qr")
-    return Html(picture.replace("<svg", '<svg role="img" aria-label="QR code of the address"', 1))
+    picture = code.svg_data_uri(omitsize=True, light="#fff")
+    return tag("img.qr", src=picture, alt="QR code of the address", width="100%")

@@ -1,4 +1,4 @@
-"""The Streamlit app, with the routes and the background work that the lessons need."""
+"""The Streamlit app, with the middleware and the background work that the lessons need."""
 
 import asyncio
 import gc
@@ -10,13 +10,12 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from ..engine import jobs
 from ..movielens import movielens
-from . import static, uploads
+from . import static
 
 
 class SameOriginOnly:
@@ -37,16 +36,14 @@ async def _background(app: st.App) -> AsyncIterator[None]:
     movielens()
     gc.freeze()
     gc.set_threshold(20_000)
-    tasks = asyncio.gather(uploads.forget_the_departed(), asyncio.to_thread(static.warm_up))
+    warming = asyncio.create_task(asyncio.to_thread(static.warm_up))
     yield
     jobs.stop()
-    tasks.cancel()
-    await asyncio.gather(tasks, return_exceptions=True)
+    await warming
 
 
 def options() -> dict[str, Any]:
     return {
         "lifespan": _background,
-        "routes": [Route("/lab/upload/{key}", uploads.receive, methods=["POST"])],
         "middleware": [Middleware(SameOriginOnly), Middleware(static.StaticFiles)],
     }

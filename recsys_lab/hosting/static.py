@@ -7,7 +7,6 @@ time when 300 students arrive together.
 import gzip
 import hashlib
 import threading
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -19,28 +18,30 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..paths import ASSETS
+from . import internals
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 _TYPES[".svg"] = "image/svg+xml"
 
 
-def _package(name: str) -> Path:
-    return Path(str(files(name)))
-
-
 _OURS = {path.name: path for path in sorted((ASSETS / "web").iterdir()) if path.suffix in _TYPES}
-_OURS["plotly.js"] = _package("plotly") / "package_data" / "plotly.min.js"
+_OURS["plotly.js"] = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+_OURS["icons.woff2"] = internals.ICONS
 # The folder's name changes with its contents, so browsers may keep the files for ever.
 FOLDER = "lab/" + hashlib.sha256(b"".join(p.read_bytes() for p in _OURS.values())).hexdigest()[:10]
+_FILES = internals.FILES | {f"{FOLDER}/{name}": path for name, path in _OURS.items()}
+
+STYLE = f'<style>@import "{FOLDER}/streamlit.css";</style>'
+ICON = _OURS["icon.svg"].read_text("utf-8")
 
 
-@cache
-def _files() -> dict[str, Path]:
-    streamlit = _package("streamlit") / "static"
-    theirs = (path for path in streamlit.glob("static/*/*") if path.suffix in (".js", ".css"))
-    return {f"/{path.relative_to(streamlit).as_posix()}": path for path in theirs} | {
-        f"/{FOLDER}/{name}": path for name, path in _OURS.items()
-    }
+def loader(script: str) -> str:
+    """A component's code. The address first loaded gives the app's prefix, if it has one."""
+    return f"""
+    const [{{ name }}] = performance.getEntriesByType("navigation");
+    const script = import(new URL("{FOLDER}/{script}.js", name));
+    export default async (component) => (await script).receive(component);
+    """
 
 
 @cached(LRUCache(32_000_000, getsizeof=len), condition=threading.Condition())
@@ -61,10 +62,11 @@ class StaticFiles:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and "/MaterialSymbols-" in scope["path"]:
-            # Streamlit preloads 375 kB of icons, and no page here has one.
+        # The last three parts name a file, under any prefix.
+        name = "/".join(scope["path"].split("/")[-3:]) if scope["type"] == "http" else ""
+        if name.endswith(internals.ICONS.name):
             return await Response(status_code=204)(scope, receive, send)
-        path = _files().get(scope["path"]) if scope["type"] == "http" else None
+        path = _FILES.get(name)
         if path is None:
             return await self.app(scope, receive, send)
         accepted = Headers(scope=scope).get("accept-encoding", "")

@@ -56,20 +56,6 @@ def _with(answers: tuple[tuple[str, str], ...], name: str, typed: str) -> list[t
 
 
 @action
-def import_progress(visitor: Visitor, file: dict[str, str]) -> None:
-    attempts = stored.imported(file["text"])
-    for attempt in attempts:
-        stored.keep(visitor.storage, attempt)
-    visitor.notice = f"Imported {len(attempts):,} attempts, and kept the ones already here."
-
-
-@action
-def reset_progress(visitor: Visitor) -> None:
-    stored.erase(visitor.storage)
-    visitor.panel = ""
-
-
-@action
 def new_problem(visitor: Visitor, topic: str) -> None:
     update(visitor, **to_problem(topic.strip('"'), secrets.randbelow(100_000)))
 
@@ -168,9 +154,3 @@ def finish_exam(visitor: Visitor) -> None:
             share or 0,
         )
     update(visitor, exam_done=True)
-
-
-@action
-def tick_topic(visitor: Visitor, topic: str, ticked: bool) -> None:
-    chosen = {*visitor.settings.worksheets.sheet_topics, topic} - (set() if ticked else {topic})
-    update(visitor, sheet_topics=[name for name in TOPICS if name in chosen])

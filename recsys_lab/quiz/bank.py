@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from recsys_core import RefusalError
 
-from ..engine.course import PAGES
+from ..engine.course import course
 from ..paths import ASSETS
 
 VARIABLE = "RECSYS_LAB_QUESTIONS"
@@ -33,9 +33,9 @@ class Concept(Struct, frozen=True, forbid_unknown_fields=True):
     lecture: bool = False  # whether it is one of the lecture's own
 
     def __post_init__(self) -> None:
-        if self.lesson not in PAGES:
+        if self.lesson not in course():
             raise RefusalError(
-                f'lesson "{self.lesson}" is not one of {", ".join(filter(None, PAGES))}'
+                f'lesson "{self.lesson}" is not one of {", ".join(filter(None, course()))}'
             )
         if (right := sum(choice.right for choice in self.choices)) != 1:
             raise RefusalError(f"exactly one choice must have right = true, not {right}")

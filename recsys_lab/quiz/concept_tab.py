@@ -1,6 +1,6 @@
 """One multiple-choice question at a time."""
 
-from ..engine.course import PAGES
+from ..engine.course import course
 from ..engine.view import View
 from ..widgets import controls
 from ..widgets.layout import card, note
@@ -16,7 +16,7 @@ def concept_tab(view: View) -> Content:
     place, picks = questions.index(question), _picks(view, questions)
     lessons = {q.lesson for q in bank().values()}
     sets = {"lecture": "The lecture’s own", "all": "Every question"}
-    sets |= {address: page.title for address, page in PAGES.items() if address in lessons}
+    sets |= {address: page.title for address, page in course().items() if address in lessons}
     view.pace(None)
     told = not view.hidden if state.display.projector else question.id in picks
     menu = controls.menu(
@@ -92,7 +92,9 @@ def explained(view: View, question: Concept, picked: int | None, shuffle: int) -
 
     missed = picked is None or not question.choices[picked].right
     lesson = tag(
-        "a", f"See it in the {PAGES[question.lesson].title} lesson", href=view.link(question.lesson)
+        "a",
+        f"See it in the {course()[question.lesson].title} lesson",
+        href=view.link(question.lesson),
     )
     return tag(
         "div.stack",

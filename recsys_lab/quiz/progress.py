@@ -73,6 +73,14 @@ def keep(storage: Storage, attempt: Attempt) -> None:
     storage.put(PREFIX + attempt.id, attempt)
 
 
+def restore(storage: Storage, file: bytes) -> int:
+    """Merge an exported file into what is stored, and say how many attempts it held."""
+    attempts = imported(file.decode("utf-8-sig", errors="replace"))
+    for attempt in attempts:
+        keep(storage, attempt)
+    return len(attempts)
+
+
 def erase(storage: Storage) -> None:
     for key in [key for key in storage.entries if key.startswith(PREFIX)]:
         storage.remove(key)

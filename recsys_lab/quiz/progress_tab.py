@@ -1,14 +1,14 @@
-"""Mastery by topic, the queue of missed questions, and the progress file."""
+"""Mastery by topic, and the queue of missed questions."""
 
 from typing import Any
 
 from recsys_core.practice import TOPICS
 from recsys_core.working.numbers import percent
 
-from ..engine.course import PAGES
+from ..engine.course import course
 from ..engine.view import View
 from ..widgets import controls
-from ..widgets.layout import card, grid, note, small
+from ..widgets.layout import card, grid, small
 from ..widgets.markup import Content, Html, tag
 from . import progress
 from .attempts import to_concept, to_problem, to_set
@@ -20,6 +20,7 @@ MOST_QUEUED = 12
 
 def progress_tab(view: View) -> Content:
     attempts = progress.attempts_in(view.visitor.storage)
+    view.needs_browser = True
     known = progress.mastery(attempts)
 
     def line(topic: str, start: Html) -> list[Content]:
@@ -34,7 +35,9 @@ def progress_tab(view: View) -> Content:
     for topic, lesson in {question.topic: question.lesson for question in bank().values()}.items():
         opening = to_set(lesson)
         rows.append(
-            line(topic, controls.changer(f"Ideas: {PAGES[lesson].title}", opening, style="plain"))
+            line(
+                topic, controls.changer(f"Ideas: {course()[lesson].title}", opening, style="plain")
+            )
         )
     queue = [entry for attempt in progress.missed(attempts) if (entry := _queued(attempt))]
     missed = card(
@@ -51,7 +54,7 @@ def progress_tab(view: View) -> Content:
         controls.row(controls.button("Practise my weakest", "practise_weakest", style="primary")),
         grid("Mastery", ["Topic", "Last five tries", "Tries"], rows, "wordy.mastery"),
     )
-    return tag("div.beside", mastery, tag("div.stack", missed, _file(view)))
+    return tag("div.beside", mastery, missed)
 
 
 def _queued(attempt: Attempt) -> tuple[str, dict[str, Any]] | None:
@@ -62,30 +65,3 @@ def _queued(attempt: Attempt) -> tuple[str, dict[str, Any]] | None:
     if question is None:
         return None
     return (question.text, to_set(question.lesson) | to_concept(question.id, attempt.at % 1000))
-
-
-def _file(view: View) -> Html:
-    attempts = progress.attempts_in(view.visitor.storage)
-    sure = view.visitor.panel == "reset" and note(
-        "Erase all your progress in this browser? This cannot be undone. ",
-        controls.button("Yes, erase it", "reset_progress"),
-        " ",
-        controls.button("No, keep it", "show_panel", "reset"),
-        style="warn",
-    )
-    return card(
-        "Your record",
-        small(
-            "It lives in this browser, under this address. Export it to move it or keep it safe."
-        ),
-        controls.row(
-            controls.download(
-                view, "Export", "recsys-lab-progress.json", lambda: progress.exported(attempts)
-            ),
-            controls.button("Reset…", "show_panel", "reset"),
-        ),
-        sure,
-        controls.labelled(
-            "Import a progress file", tag("input", type="file", data_read="import_progress"), "full"
-        ),
-    )

@@ -3,21 +3,13 @@
 from base64 import b64encode
 from collections.abc import Sequence
 
-from cachetools import LRUCache
-
 from recsys_core.practice import TOPICS, Problem, generate
-from recsys_core.working.numbers import about, counted
+from recsys_core.working.numbers import about
 
-from ..engine.jobs import Results
-from ..engine.view import View
 from ..paths import ASSETS
-from ..widgets import controls
-from ..widgets.layout import card, note, small
-from ..widgets.markup import Content, Html, tag
+from ..widgets.markup import Html, tag
 from ..widgets.mathml import formula, substitution
 from .statement import left_out, statement
-
-_made: Results = LRUCache(4)
 
 
 def worksheet(topics: Sequence[str], variants: int, first_seed: int, with_key: bool) -> str:
@@ -65,46 +57,4 @@ def _problem(number: int, problem: Problem, with_key: bool) -> Html:
         tag("h2", f"{number}. {TOPICS[problem.topic].title} (variant {problem.seed})"),
         statement(problem),
         work,
-    )
-
-
-def worksheet_tab(view: View) -> Content:
-    state = view.settings.worksheets
-    topics = tuple(topic for topic in TOPICS if topic in state.sheet_topics)
-    ticks = (
-        controls.check(topic.title, name in topics, "tick_topic", name)
-        for name, topic in TOPICS.items()
-    )
-
-    def download(text: str, filename: str, with_key: bool) -> Html:
-        order = topics, state.variants, state.sheet_seed, with_key
-        light = len(topics) * state.variants <= 6
-        return controls.download(
-            view,
-            text,
-            filename,
-            lambda: view.job(_made, order, worksheet, *order, light=light),
-            "primary",
-        )
-
-    return card(
-        "A worksheet to print, and its key",
-        tag("div.ticks", ticks),
-        controls.row(
-            controls.number(view, "variants", "Variants"),
-            controls.number(view, "sheet_seed", "First variant"),
-        ),
-        small(
-            f"{counted(state.variants, 'variant')} of {counted(len(topics), 'problem')}, each "
-            "starting on a new page. "
-            "The same settings always give the same sheets. Open the file in a browser, and "
-            "print it."
-        ),
-        controls.row(
-            download("Download the worksheet", "worksheet.html", False),
-            download("Download the key", "worksheet-key.html", True),
-        )
-        if topics
-        else note("Tick at least one topic."),
-        style="narrow",
     )

@@ -1,6 +1,5 @@
 """What the server holds for one open tab. None of it has to last: the browser holds that."""
 
-import secrets
 from collections import deque
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -8,7 +7,6 @@ from typing import Any, NamedTuple
 
 from recsys_core import Ratings, RefusalError
 
-from ..files import Choices
 from . import links, work
 from .settings import DEFAULT, SELECTIONS, UNDOABLE, Settings, defaults
 from .storage import Storage
@@ -38,22 +36,8 @@ class Job(NamedTuple):
 
 
 @dataclass(eq=False)
-class Draft:
-    """Data on its way in, before the user has accepted the preview."""
-
-    ratings: bytes = b""
-    titles: bytes | None = None
-    name: str = ""
-    pasted: str = ""
-    choices: Choices = field(default_factory=Choices)
-    low: float | None = None
-    high: float | None = None
-    readings: dict[Any, Any] = field(default_factory=dict)
-
-
-@dataclass(eq=False)
 class Visitor:
-    key: str = field(default_factory=secrets.token_urlsafe)
+    arrived_by: str = ""  # the link that opened the tab
     settings: Settings = DEFAULT
     token: str = ""
     history: deque[Undo] = field(default_factory=lambda: deque(maxlen=50))
@@ -61,22 +45,22 @@ class Visitor:
     searches: dict[str, str] = field(default_factory=dict)
     notice: str = ""
     panel: str = ""
-    download: str = ""
-    join: str = ""  # the classroom address that this visitor chose to hand out
-    effects: list[dict[str, Any]] = field(default_factory=list)
     storage: Storage = field(default_factory=Storage)
     brought: set[str | None] = field(default_factory=set)  # work that came in the first link
     discarded: work.Piece | None = None
     question: tuple[int, int] | None = None  # see `View.pace`
     own_answers: dict[int, str] = field(default_factory=dict)
-    draft: Draft = field(default_factory=Draft)
     upload: Ratings | None = None
     upload_name: str = ""
+    join: str = ""  # the classroom address that this visitor chose to hand out
     pasted_table: Table | None = None  # what Reset goes back to
     job: Job | None = None
     page: str | None = None
     going: str | None = None  # the page that a followed link leads to
     answered: str | None = None  # the last message dealt with
+
+    def __post_init__(self) -> None:
+        self.open(self.arrived_by, arriving=True)
 
     def turn_to(self, page: str) -> None:
         if page != self.page:
@@ -129,6 +113,3 @@ class Visitor:
         if undoable and before.keys() & UNDOABLE:
             self.history.append(Undo(before, correction))
         self.settings, self.token = settings, token
-
-    def forget_uploads(self) -> None:
-        self.draft, self.upload, self.job = Draft(), None, None

@@ -1,6 +1,6 @@
 """Buttons, boxes and menus. Each names the action that it asks for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
@@ -156,15 +156,3 @@ def number(view: View, name: str, label: str, blank: str = "") -> Html:
         inputmode="decimal",
         placeholder=blank or None,
     )
-
-
-def download(
-    view: View, text: str, filename: str, make: Callable[[], str | None], style: str = ""
-) -> Html:
-    """`make` runs only after a click. It returns None while the file is still being made."""
-    visitor = view.visitor
-    if visitor.download == filename and (content := make()) is not None:
-        visitor.effects.append({"save": filename, "text": content})
-        visitor.download = ""
-    busy = visitor.download == filename
-    return button("Making it…" if busy else text, "download", filename, style=style)

@@ -9,7 +9,6 @@ from ..state import work
 from . import controls
 from .layout import note, small
 from .markup import Content, Html, tag
-from .share_panel import panel
 
 
 def _age(piece: work.Piece) -> str:
@@ -68,10 +67,14 @@ def work_panel(view: View) -> Html:
         )
 
     pieces = work.pieces(view.visitor.storage)
-    return panel(
-        "work",
-        "Your work",
+    close = controls.button("Close", "show_panel", "work", data_escape=True)
+    return tag(
+        "section.card.panel",
+        tag("div.row.spread", tag("h2", "Your work"), close),
         small("What you type is kept in this browser until you discard it. Pick one to open it."),
         tag("ul.plain.kept", map(line, pieces)) if pieces else tag("p", "Nothing is kept yet."),
         view.visitor.discarded and controls.row(controls.button("Undo the discard", "undiscard")),
+        aria_label="Your work",
+        data_arrive=True,
+        tabindex=-1,
     )

@@ -5,22 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from ..engine.course import PAGES
 from ..engine.view import View
 from ..paths import ASSETS
 from .controls import changer
 from .markup import Content, Html, tag
 
 
-def heading(
-    view: View, idea: Content, tries: Mapping[str, Mapping[str, Any]] | None = None
-) -> Html:
+def presets(view: View, tries: Mapping[str, Mapping[str, Any]] | None = None) -> Html:
     chips = [
         changer(text, {"clicks": 0, **changes}, style="chip")
         for text, changes in (tries or {}).items()
     ]
-    things = tag("div.tries", chips and tag("span", "Try"), chips, _new_words(view.page))
-    return tag("div.heading", tag("h1", PAGES[view.page].title), tag("p.idea", idea), things)
+    return tag("div.tries", chips and tag("span", "Try"), chips, _new_words(view.page))
 
 
 @cache

@@ -13,7 +13,7 @@ class Html(str):
 
 
 Content: TypeAlias = "str | bool | Iterable[Content] | None"
-_EMPTY = frozenset(("input", "br", "meta", "hr"))
+_EMPTY = frozenset(("input", "br", "meta", "img"))
 
 
 def joined(*content: Content) -> Html:

@@ -1,19 +1,15 @@
 """Who counts as a neighbour, and why the others don't."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from recsys_core.prediction import Prediction, Verdict
 from recsys_core.similarities import Similarity, compare
-from recsys_core.working.expression import Cell
 from recsys_core.working.numbers import counted, shown
 
 from ..engine.view import View
 from . import controls
 from .layout import card, grid, small
 from .markup import Content, Html, tag
-from .matrix import Roles
 from .picker import search_box
 
 MOST_LISTED = 12
@@ -39,30 +35,6 @@ def opener(view: View, row: int, text: Content, label: str | None = None) -> Htm
     is_open = view.settings.prediction.opened == row
     changes = {"opened": None if is_open else row}
     return controls.changer(text, changes, style="plain", pressed=is_open, label=label)
-
-
-def roles_in(result: Prediction, opened: Similarity | None) -> tuple[Roles, Iterator[Cell]]:
-    """The part that each cell plays, and the cells in order of importance."""
-    rows = result.around.rows
-    near = result.around.others[result.strongest[:50]].tolist()
-    target = rows.cell(result.row, result.column)
-    votes = [rows.cell(row, result.column) for row in near]
-    shared = sorted(opened.last_step.cells) if opened else []
-    roles = Roles(legend={"target": "to predict", "neighbour": "a neighbour’s rating"})
-    roles.cells = {cell[1:]: "shared" for cell in shared} | {
-        cell[1:]: "neighbour" for cell in votes
-    }
-    roles.cells[target[1:]] = "target"
-    roles.legend |= {"shared": "shared"} if opened else {}
-    lines = dict.fromkeys(near, "neighbour") | {result.row: "target"}
-    roles.users, roles.items = (lines, {}) if rows.noun == "user" else ({}, lines)
-
-    def used() -> Iterator[Cell]:
-        yield from [target, *shared, *votes[:6]]
-        for step in result.steps:
-            yield from sorted(step.cells)
-
-    return roles, used()
 
 
 def neighbour_table(view: View, result: Prediction) -> Html:

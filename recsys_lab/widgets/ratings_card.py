@@ -36,7 +36,7 @@ def extender(name: str, noun: str, axis: int, stem: str) -> Html:
 
 def data_button(view: View, name: str | None = None) -> Html:
     text = [tag("span", name or view.data_name, dir="auto"), " ▾"]
-    chooser = controls.button(text, "show_panel", "data", style="data", data_role="choose-data")
+    chooser = tag("a.button.data", text, href=view.link("data"), data_role="choose-data")
     return tag("div.row.source", tag("h2", "Data"), chooser)
 
 

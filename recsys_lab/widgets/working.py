@@ -17,7 +17,11 @@ def answer(
     """The headline. `meaning` is the reason, if the value is undefined."""
     if view.hidden:
         value, meaning = "?", "Make a guess. Then reveal the steps with the clicker or the → key."
-    elif not isinstance(value, str):
+    return headline(what, value, meaning, decimals)
+
+
+def headline(what: Content, value: float | str, meaning: Content, decimals: int = 4) -> Html:
+    if not isinstance(value, str):
         sign = "" if isnan(value) else "≈ " if is_rounded(value, decimals) else "= "
         value = sign + shown(value, decimals)
     return tag(

@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.servers import settle
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.course import course
 from recsys_lab.quiz.bank import question_set
 from recsys_lab.state.table import Table
 from tests.browser.steps import PHONE, drawn, follow, lit_cells, press, type_in
@@ -27,7 +27,7 @@ STICKING_OUT = """() => {
     .map((e) => e.textContent.slice(0, 60))
     .concat(document.documentElement.scrollWidth > screen.width ? ["the page"] : []);
 }"""
-SCREENS = [(page, {}) for page in PAGES] + [
+SCREENS = [(page, {}) for page in course()] + [
     ("similarity", {"data": "movielens", "pair_measure": "pearson"}),
     ("item-based", {"data": "movielens", "centred": True, "opened": 5}),
     ("factorization", {"data": "movielens", "at_step": 20}),

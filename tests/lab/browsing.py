@@ -2,22 +2,30 @@
 
 import json
 import time
-from importlib import import_module
+from runpy import run_path
 
 import msgspec
 from bs4 import BeautifulSoup
+from streamlit.logger import set_log_level
+from streamlit.testing.v1 import AppTest
 
+from recsys_lab.actions.data_choice import scaled, use_ratings
 from recsys_lab.actions.dispatch import Event
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.course import course, pages
 from recsys_lab.engine.exchange import Message, receive, reply
 from recsys_lab.engine.view import View
+from recsys_lab.files import Choices, understand
+from recsys_lab.forms import share
 from recsys_lab.quiz import progress
 from recsys_lab.state import links
 from recsys_lab.state.settings import DEFAULT
 from recsys_lab.state.storage import Storage
 from recsys_lab.state.visitor import Visitor
 
-LESSONS = {address: import_module(f"pages.{page.script}").lesson for address, page in PAGES.items()}
+# With no server, a script's calls of Streamlit do nothing, which leaves what it defines.
+set_log_level("error")
+SCRIPTS = {address: run_path(str(page.path)) for address, page in course().items()}
+LESSONS = {address: script["lesson"] for address, script in SCRIPTS.items()}
 
 
 class Tab:
@@ -45,16 +53,16 @@ class Tab:
 
     def draw(self):
         began, self.first_reply = time.perf_counter(), None
+        if self.visitor.going is not None:
+            self.page, self.visitor.going = self.visitor.going, None
         while True:
             self.visitor.turn_to(self.page)
             self.view = View(self.visitor, self.page, "http://lab.test/")
             said = reply(self.view, LESSONS[self.page])
             self.first_reply = self.first_reply or time.perf_counter() - began
-            if said["going"] is not None:
-                self.page = said["going"]
-            elif not said["waiting"]:
+            if not said["waiting"]:
                 break
-            time.sleep(0.02 * said["waiting"])
+            time.sleep(0.02)
         self.html, self.link, self.revision = said["html"], said["link"], said["revision"]
         for key, text in said["store"].items():
             self.stored.pop(key, None) if text is None else self.stored.update({key: text})
@@ -89,7 +97,23 @@ class Tab:
         return self.draw()
 
     def download(self, name):
-        return self.do("download", name).visitor.effects[0]["text"]
+        return share.downloads(self.view)[name]()
+
+    def shared_link(self):
+        return share.addresses(self.view)[0]
+
+    def paste(self, text):
+        """What the data page does once its preview is accepted."""
+        use_ratings(
+            self.visitor, scaled(understand(text.encode(), None, Choices()).ratings), "Pasted table"
+        )
+        return self.draw()
+
+    def app(self, page=None):
+        """Streamlit's own widgets on a page, for this visitor."""
+        app = AppTest.from_file(pages()[page or self.page].path, default_timeout=60)
+        app.session_state.visitor = self.visitor
+        return app.run()
 
     def select(self, selector):
         return BeautifulSoup(self.html, "html.parser").select(selector)

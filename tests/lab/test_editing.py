@@ -1,10 +1,9 @@
 import pytest
 
-from pages import similarity
 from recsys_core.practice import generate
 from recsys_lab.quiz.statement import calculator_link
 from recsys_lab.state.examples import LECTURE
-from tests.lab.browsing import Tab
+from tests.lab.browsing import SCRIPTS, Tab
 
 
 @pytest.mark.parametrize(
@@ -53,7 +52,7 @@ def test_undo_also_takes_back_a_link_that_was_followed():
 
 
 def test_trying_a_measure_on_a_pair_leaves_the_predictions_alone():
-    tab = Tab("similarity", **similarity.TRIES["The Pearson exercise"])
+    tab = Tab("similarity", **SCRIPTS["similarity"]["TRIES"]["The Pearson exercise"])
     assert "−0.866" in tab.text(".answer")
     assert "4.26" in tab.go(tab.view.link("user-based")).text(".answer")
 
@@ -80,23 +79,6 @@ def test_refusals_say_why_and_change_nothing(action, args, typed, reason):
     tab = Tab("user-based").do(action, *args, value=typed)
     assert reason in tab.text(".fault")
     assert tab.visitor.token == ""
-
-
-def test_a_pasted_table_is_previewed_before_it_is_used():
-    tab = (
-        Tab("user-based")
-        .do("show_panel", "data")
-        .do("paste", value="\tUp\tHeat\nAna\t4\t3\nBo\t2\t")
-    )
-    assert "3 ratings by 2 users of 2 items, on a scale from 1 to 5" in tab.text(".preview")
-    assert tab.settings.source.table == LECTURE
-    assert tab.do("use_draft").settings.source.table.rows == ((4, 3), (2, None))
-
-
-def test_a_bad_file_leaves_the_data_alone():
-    tab = Tab("user-based").do("show_panel", "data").do("paste", value="user,item,rating\na,x,four")
-    assert 'Line 2: "four"' in tab.text(".preview")
-    assert "4.26" in tab.text(".answer")
 
 
 def test_search_ignores_case_and_accents():

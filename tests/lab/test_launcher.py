@@ -39,7 +39,7 @@ def classroom(monkeypatch, capsys):
 
 
 def shared_link(tab):
-    return tab.go("similarity").do("show_panel", "share").text("#share-link")
+    return tab.go("similarity").shared_link()
 
 
 @pytest.mark.parametrize("room", ["Wi-Fi", "WLAN", "wlp3s0", "en0", "Ethernet", "enp0s31f6"])
@@ -65,8 +65,8 @@ def test_wifi_beats_a_cable_and_an_adapter_that_is_down_is_not_offered(classroom
     classroom({"eth0": "10.0.0.9", "eth1": "10.0.1.9", "wlan0": "192.168.1.20"}, down=["eth1"])
     assert network.join_addresses() == [WIFI, CABLE]
     assert Tab("").select(".welcome .qr")
-    shared = Tab("similarity", pair_measure="jaccard").do("show_panel", "share")
-    assert shared.text("#share-link").startswith(f"{WIFI}/similarity?s=")
+    shared = Tab("similarity", pair_measure="jaccard")
+    assert shared.shared_link().startswith(f"{WIFI}/similarity?s=")
 
 
 def test_a_visitor_chooses_among_the_addresses_for_themselves_alone(classroom):

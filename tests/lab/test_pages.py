@@ -1,6 +1,5 @@
 import json
 import re
-from importlib import import_module
 from random import Random
 
 import numpy as np
@@ -8,23 +7,21 @@ import plotly.graph_objects as go
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from streamlit.testing.v1 import AppTest
 
-from pages import factorization
 from recsys_core.similarities import MEASURES
 from recsys_lab.calculators.training import plan_for, train
 from recsys_lab.charts.figure import encode
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.course import course
 from recsys_lab.state.examples import EXAMPLES
 from recsys_lab.state.table import Table, ratings_of
 from tests import reference
 from tests.core.test_published import EXAMPLES as PUBLISHED
-from tests.lab.browsing import Tab
+from tests.lab.browsing import SCRIPTS, Tab
 
 TRIES = [
-    (address, changes)
-    for address, page in PAGES.items()
-    for changes in getattr(import_module(f"pages.{page.script}"), "TRIES", {"": {}}).values()
+    (page, changes)
+    for page, script in SCRIPTS.items()
+    for changes in script.get("TRIES", {"": {}}).values()
 ]
 
 
@@ -116,7 +113,7 @@ def test_any_small_matrix_can_be_shown_on_every_lesson(rows, measure, zero, flag
         assert "nan" not in tab.text()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", course())
 @pytest.mark.parametrize("data", ["lecture", "movielens"])
 def test_pressing_things_at_random_never_breaks_a_page(page, data):
     random, tab = Random(page), Tab(page).do("use_data", data)
@@ -135,7 +132,7 @@ def test_pressing_things_at_random_never_breaks_a_page(page, data):
 
 
 def run_of(title, **changes):
-    settings = Tab("factorization", **factorization.TRIES[title] | changes).settings
+    settings = Tab("factorization", **SCRIPTS["factorization"]["TRIES"][title] | changes).settings
     r = ratings_of(
         settings.factorization.single
         if settings.factorization.one_rating
@@ -170,12 +167,14 @@ def test_each_factorization_preset_shows_what_it_claims():
     (first, _, guesses), (second, _, again) = run_of("Seed 1"), run_of("Seed 2")
     assert np.abs(first.X - second.X).max() > 1
     assert guesses == pytest.approx(again, abs=0.1)
-    assert "exact" in Tab("factorization", **factorization.TRIES["One rating"]).text("figcaption")
+    assert "exact" in Tab("factorization", **SCRIPTS["factorization"]["TRIES"]["One rating"]).text(
+        "figcaption"
+    )
 
 
-@pytest.mark.parametrize("run", factorization.RUNS, ids=lambda run: run["title"])
+@pytest.mark.parametrize("run", SCRIPTS["factorization"]["RUNS"], ids=lambda run: run["title"])
 def test_a_presets_sentence_goes_when_it_may_no_longer_be_true(run):
-    tab = Tab("factorization", **factorization.TRIES[run["title"]])
+    tab = Tab("factorization", **SCRIPTS["factorization"]["TRIES"][run["title"]])
     assert run["sentence"] in tab.text()
     assert run["sentence"] not in tab.do("type_number", "seed", value="99").text()
 
@@ -191,9 +190,3 @@ def test_the_examples_are_the_four_published_ones():
     assert [list(map(list, e.table.rows)) for e in EXAMPLES.values()] == [
         e["rows"] for e in PUBLISHED
     ]
-
-
-def test_the_app_runs_under_streamlit():
-    app = AppTest.from_string("import app; app.main()", default_timeout=30).run()
-    assert not app.exception
-    assert app.session_state.visitor.page == ""

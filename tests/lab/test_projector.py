@@ -2,6 +2,7 @@
 
 import pytest
 
+from recsys_lab.forms.share import addresses
 from recsys_lab.state import links
 from recsys_lab.state.examples import LECTURE
 from tests.lab.browsing import Tab
@@ -84,10 +85,7 @@ def test_an_undefined_result_takes_one_click():
 
 
 def test_the_shared_link_is_the_students_view():
-    tab = clicked(Tab("quiz", projector=True, problem=5), 1).press("Share")
-    students, slides = (
-        links.decode(tab.text(box).partition("?s=")[2]).settings
-        for box in ("#share-link", "#slide-link")
-    )
+    tab = clicked(Tab("quiz", projector=True, problem=5), 1)
+    students, slides = (links.decode(link.partition("?s=")[2])[0] for link in addresses(tab.view))
     assert (students.display.projector, students.quiz.problem) == (False, 5)
     assert slides == tab.settings

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from recsys_core.practice import TOPICS, generate
 from recsys_core.working.numbers import percent, shown
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.course import course
 from recsys_lab.quiz import bank, progress
 from recsys_lab.quiz.exam import exam_questions
 from recsys_lab.quiz.progress import Attempt
@@ -26,7 +26,7 @@ choices = [{ text = "a", why = "A.", right = true }, { text = "b", why = "B." }]
 def test_the_bank_covers_every_lesson_and_hides_its_answers():
     questions = list(bank.bank().values())
     assert len(questions) >= 40
-    assert {q.lesson for q in questions} == set(PAGES) - {"", "quiz"}
+    assert {q.lesson for q in questions} == set(course()) - {"", "quiz"}
     assert len(bank.question_set("lecture")) == 12
     for extreme in (max, min):
         given_away = sum(
@@ -102,6 +102,11 @@ def test_a_mock_exam_is_marked_at_the_end():
     assert len(progress.missed(tab.attempts)) == 8
 
 
+def imported(tab, text):
+    tab.app().file_uploader[0].set_value(("progress.json", text.encode(), "text/plain")).run()
+    return tab.draw()
+
+
 def attempts(*records):
     return [Attempt(str(at), at, *record) for at, record in enumerate(records)]
 
@@ -127,8 +132,8 @@ def test_mastery_the_weakest_topic_and_the_queue():
 def test_a_damaged_file_is_refused_and_progress_kept(damage):
     tab = Tab("quiz", tab="progress")
     kept = attempts(("cosine", "1", 0.5))
-    tab.do("import_progress", value={"text": progress.exported(kept)})
-    tab.do("import_progress", value={"text": damage(progress.exported(kept))})
+    imported(tab, progress.exported(kept))
+    imported(tab, damage(progress.exported(kept)))
     assert "unchanged" in tab.text(".notices")
     assert tab.attempts == kept
 
@@ -153,7 +158,7 @@ def test_a_file_past_the_limit_names_it():
     text = progress.exported([]).replace(
         "[]", json.dumps([asdict(*attempts(("a", "1", 1)))] * 10_001)
     )
-    tab = Tab("quiz", tab="progress").do("import_progress", value={"text": text})
+    tab = imported(Tab("quiz", tab="progress"), text)
     assert "10,001 attempts, and the limit is 10,000" in tab.text(".notices")
 
 

@@ -1,14 +1,10 @@
-import gc
 import select
-import weakref
 from concurrent.futures import Future
-from types import SimpleNamespace
 
 import pytest
 
 from recsys_lab.engine import jobs
-from recsys_lab.engine.course import PAGES
-from recsys_lab.hosting import uploads
+from recsys_lab.engine.course import course
 from recsys_lab.state.visitor import Job, Visitor
 from tests.lab.browsing import Tab
 
@@ -23,40 +19,21 @@ LARGE = "user,item,rating\n" + "".join(
 
 @pytest.fixture
 def owner():
-    return Tab("user-based").do("show_panel", "data").do("paste", value=LARGE).do("use_draft")
+    return Tab("user-based").paste(LARGE)
 
 
 def test_an_upload_works_on_every_page(owner):
-    for page in PAGES:
+    for page in course():
         owner.go(owner.view.link(page, newcomer=True))
         assert page not in ("similarity", "factorization") or "secret0" in owner.text()
     assert "Pasted table" in owner.go(owner.view.link("compare")).text()
 
 
 def test_a_link_says_that_it_cannot_carry_an_upload(owner):
-    assert "too large for a link" in owner.do("show_panel", "share").text(".panel")
+    assert "too large for a link" in owner.press("Share").app().warning[0].value
     other = Tab("").go(owner.view.link("user-based"))
     assert "secret" not in other.html
     assert "made with an uploaded file" in other.text(".notices")
-
-
-def test_an_upload_is_freed_once_its_visitor_has_left(owner, monkeypatch):
-    for page in ("similarity", "factorization", "cold-start", ""):
-        owner.go(owner.view.link(page, newcomer=True))
-    visitor, held = owner.visitor, weakref.ref(owner.visitor.upload)
-    owner.view = None
-    connected = {"session"}
-    runtime = SimpleNamespace(is_active_session=connected.__contains__)
-    monkeypatch.setattr(uploads.Runtime, "instance", lambda: runtime)
-    monkeypatch.setattr(uploads, "sessions", weakref.WeakKeyDictionary({visitor: "session"}))
-    uploads.sweep(uploads.sweep(set()))
-    assert held() is not None
-    connected.clear()
-    missing = uploads.sweep(set())
-    assert held() is not None
-    uploads.sweep(missing)
-    gc.collect()
-    assert held() is None
 
 
 def test_a_visitor_has_one_job_in_the_queue_at_most():

@@ -65,7 +65,7 @@ def test_the_predictions_heading_names_the_biases():
     ],
 )
 def test_share_downloads_the_data_on_screen(page, changes, line):
-    text = Tab(page, **changes).press("Share").download("data.csv")
+    text = Tab(page, **changes).press("Share").download("data")
     assert line in text.lstrip("\ufeff").splitlines()
 
 

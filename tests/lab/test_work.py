@@ -5,14 +5,13 @@ from random import Random
 
 import pytest
 
-from pages import factorization
 from recsys_core.practice import generate
-from recsys_lab.engine.course import PAGES
+from recsys_lab.engine.course import course
 from recsys_lab.quiz.statement import calculator_link
 from recsys_lab.state import links, work
 from recsys_lab.state.examples import LECTURE
 from recsys_lab.state.storage import Storage
-from tests.lab.browsing import Tab
+from tests.lab.browsing import SCRIPTS, Tab
 from tests.lab.test_uploads import LARGE
 
 # Invented.
@@ -24,17 +23,13 @@ Di,3,3,1,5,4,4
 Ed,1,5,5,2,1,3"""
 
 
-def pasted(tab, text):
-    return tab.do("show_panel", "data").do("paste", value=text).do("use_draft")
-
-
 def kept(tab):
     return work.pieces(Storage(tab.stored))
 
 
 @pytest.fixture
 def exam():
-    tab = pasted(Tab("user-based"), EXAM).do("choose", "measure", value='"pearson"')
+    tab = Tab("user-based").paste(EXAM).do("choose", "measure", value='"pearson"')
     return tab.do("type_number", "k", value="2").do("choose", "centred", value=True)
 
 
@@ -43,7 +38,7 @@ def exam():
     [
         lambda tab: tab.press("Problem 1"),
         lambda tab: tab.do("use_data", "movielens").do("use_data", "alice"),
-        lambda tab: tab.do("apply", factorization.TRIES["Constant start"]),
+        lambda tab: tab.do("apply", SCRIPTS["factorization"]["TRIES"]["Constant start"]),
         lambda tab: tab.go(calculator_link(tab.view, generate("user_based", 1))),
         lambda tab: tab.go(calculator_link(tab.view, generate("weighted_average", 1))).press(
             "Back to the matrix"
@@ -106,7 +101,7 @@ def test_large_tables_in_turn_stay_out_of_the_link():
     for turn in range(3):
         lines = [["", *(f"{random.random()} film" for _ in range(15))]]
         lines += [[f"p{random.random()}", *random.choices("12345", k=15)] for _ in range(40)]
-        pasted(tab, "\n".join(map(",".join, lines)))
+        tab.paste("\n".join(map(",".join, lines)))
         assert (tab.visitor.notice, len(kept(tab))) == ("", turn + 1)
     assert len(tab.link) < 2_900
 
@@ -126,13 +121,13 @@ def starred(tab):
 def test_stars_follow_labels_through_changes_of_data_and_reloads():
     tab = Tab("cold-start", newcomer=True).do("rate_item", "Heat (1995)", 5)
     assert starred(tab.do("use_data", "alice")) == ["Heat (1995)"]
-    assert starred(pasted(tab, LARGE).do("rate_item", "film3", 4)) == ["film3"]
+    assert starred(tab.paste(LARGE).do("rate_item", "film3", 4)) == ["film3"]
     assert starred(tab.reload()) == ["Heat (1995)"]
-    assert starred(pasted(tab, LARGE)) == ["film3"]
+    assert starred(tab.paste(LARGE)) == ["film3"]
 
 
 def test_a_restart_that_loses_an_upload_says_so():
-    tab = pasted(Tab("user-based"), LARGE).restart_server().do("type_number", "k", value="3")
+    tab = Tab("user-based").paste(LARGE).restart_server().do("type_number", "k", value="3")
     assert "made with an uploaded file" in tab.text(".notices")
 
 
@@ -140,11 +135,6 @@ def test_plain_quiz_offers_the_exam_under_way():
     tab = Tab("quiz", tab="exam").press("Start").do("answer_exam", 7, value="0.42")
     assert "Resume" not in tab.text()
     assert Tab("quiz", tab.stored).press("Resume it").select("[value='0.42']")
-
-
-def test_export_after_a_restart_has_the_whole_record():
-    tab = Tab("quiz", tab="concepts").do("pick_choice", 1).press("Progress").restart_server()
-    assert len(json.loads(tab.download("recsys-lab-progress.json"))["attempts"]) == 1
 
 
 @pytest.mark.parametrize("offered", [False, True])
@@ -167,7 +157,7 @@ def random_use(tab, random):
     by_action = {}
     for control in tab.select("[data-do]:not([disabled])"):
         by_action.setdefault(control["data-do"], []).append(control)
-    action = random.choice(sorted(by_action.keys() - {"discard", "reset_progress", "download"}))
+    action = random.choice(sorted(by_action.keys() - {"discard"}))
     control, value = random.choice(by_action[action]), None
     if control.name == "select":
         value = random.choice(control.select("option"))["value"]
@@ -183,7 +173,10 @@ def random_use(tab, random):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_walk_loses_nothing(seed):
     """Whatever was typed can be opened from a new tab, unless its owner has since changed it."""
-    random, pages = Random(seed), [page for page in PAGES if page not in ("", "recap", "compare")]
+    random, pages = (
+        Random(seed),
+        [page for page in course() if page not in ("", "recap", "compare")],
+    )
     tab, owed, attempts, fresh = (
         Tab(random.choice(pages), steps=3),
         set(),

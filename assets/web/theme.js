@@ -1,0 +1,13 @@
+// Loads the styles, and makes them light or dark.
+export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+const href = new URL("lab.css", import.meta.url);
+const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+export const styled = new Promise((done) => (style.onload = style.onerror = done));
+document.head.append(style);
+
+export function setTheme(theme = "auto") {
+  const dark = theme === "auto" ? prefersDark.matches : theme === "dark";
+  document.documentElement.classList.toggle("dark", dark);
+  document.documentElement.classList.toggle("turned", dark !== prefersDark.matches);
+}

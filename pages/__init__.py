@@ -1,1 +1,0 @@
-"""One module a lesson. `lesson(view)` chooses inputs, calls the core and lays out the result."""

@@ -1,0 +1,45 @@
+"""Each kind of result's own picture."""
+
+from typing import Any
+
+from recsys_core import Ratings, RefusalError
+from recsys_core.evaluation import Report
+from recsys_core.factorization import Factorization
+from recsys_core.long_tail import MissedShare, by_popularity
+from recsys_core.prediction import Prediction, TypedAverage
+from recsys_core.recommendation import Suggestions
+from recsys_core.similarities import Similarity
+
+from ..calculators.training import playable
+from .figure import Chart
+from .long_tail import demand_chart
+from .prediction import pull_chart
+from .ranking import bar_chart
+from .reports import activity_chart
+from .similarity import similarity_chart
+from .training import at_end, cost_chart
+
+
+def picture(result: Any, hidden: bool = False) -> Chart | None:
+    """`hidden` leaves out whatever would give the answer away."""
+    match result:
+        case Similarity():
+            return similarity_chart(result, hidden)
+        case Prediction() | TypedAverage():
+            return pull_chart(result, hidden)
+        case MissedShare():
+            return demand_chart(result)
+        case Ratings():
+            order, counts = by_popularity(result)
+            missed = MissedShare(counts, max(len(counts) // 4, 1))
+            return demand_chart(missed, "Ratings", lambda place: result.items[order[place]])
+        case Suggestions():
+            return bar_chart([one.item for one in result], [one.score for one in result], "Score")
+        case Factorization():
+            training = playable(result)
+            return at_end(cost_chart(training), training)
+        case Report():
+            return activity_chart({"This method": result})
+        case dict() if all(isinstance(report, Report) for report in result.values()):
+            return activity_chart(result)
+    raise RefusalError(f"There is no picture of a {type(result).__name__}.")

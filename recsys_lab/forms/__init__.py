@@ -1,0 +1,1 @@
+"""Forms, uploads and downloads, in Streamlit's own widgets."""
