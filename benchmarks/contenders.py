@@ -5,7 +5,7 @@ import numpy as np
 K = 40
 
 
-def ours(job, train, test):
+def ours(job, train, test, **settings):
     from recsys_core import Ratings, factorize, predict, predict_many, recommend
 
     (users, items, values), (asked_users, asked_items, _) = train, test
@@ -16,103 +16,116 @@ def ours(job, train, test):
     genres = [[f"g{item % 17}", f"h{item % 5}"] for item in range(len(item_labels))]
     r = Ratings.from_indices(user_labels, item_labels, users, items, values, (0.5, 5), genres)
     kind, _, method = job.partition(":")
+    near = {"by": method, "k": K, "min_shared": 1, **settings}
+    heaviest = int(np.bincount(users).argmax())
     return {
-        "knn": lambda: predict_many(r, asked_users, asked_items, by=method, k=K, min_shared=1),
-        "factors": lambda: factorize(r, biases=True).predict_many(asked_users, asked_items),
+        "knn": lambda: predict_many(r, asked_users, asked_items, **near),
+        "factors": lambda: factorize(r, biases=True, **settings).predict_cells(*test[:2]),
         "first": lambda: [
-            step.substitution
-            for step in predict(r, asked_users[0], asked_items[0], by=method, k=K).steps
+            step.substitution for step in predict(r, asked_users[0], asked_items[0], **near).steps
         ],
-        "top": lambda: [one.item for one in recommend(r, heaviest(users), method=method)],
+        "top": lambda: [one.item for one in recommend(r, heaviest, method=method)],
     }[kind]
 
 
-def surprise(job, train, test):
+def surprise(job, train, test, model, **settings):
     import pandas as pd
-    from surprise import SVD, Dataset, KNNBasic, Reader
+    import surprise
 
     frame = pd.DataFrame(dict(zip("uir", train, strict=True)))
-    data = Dataset.load_from_df(frame, Reader(rating_scale=(0.5, 5))).build_full_trainset()
-    kind, _, method = job.partition(":")
-    cells = list(zip(test[0].tolist(), test[1].tolist(), strict=True))[
-        : 1 if kind == "first" else None
-    ]
+    reader = surprise.Reader(rating_scale=(0.5, 5))
+    data = surprise.Dataset.load_from_df(frame, reader).build_full_trainset()
+    users = numbered(test[0], map(data.to_raw_uid, data.all_users()))
+    items = numbered(test[1], map(data.to_raw_iid, data.all_items()))
+    cells = list(zip(test[0].tolist(), test[1].tolist(), strict=True))
 
-    def run():
-        options = {"name": "cosine", "user_based": method == "users"}
-        model = (
-            SVD(random_state=0)
-            if kind == "factors"
-            else KNNBasic(K, sim_options=options, verbose=False)
-        )
-        model.fit(data)
-        guesses = (model.predict(user, item) for user, item in cells)
+    def neighbours():
+        options = {"user_based": job == "knn:users", **settings}
+        fitted = getattr(surprise, model)(K, sim_options=options, verbose=False).fit(data)
+        guesses = (fitted.predict(user, item) for user, item in cells)
         return np.array([np.nan if one.details["was_impossible"] else one.est for one in guesses])
 
-    return None if kind == "top" else run
+    def factors():
+        if model == "BaselineOnly":
+            fitted, vectors = surprise.BaselineOnly(settings, verbose=False).fit(data), ()
+        else:
+            fitted = surprise.SVD(random_state=0, init_std_dev=0.01, **settings).fit(data)
+            vectors = fitted.pu, fitted.qi
+        return scored(users, items, data.global_mean, fitted.bu, fitted.bi, *vectors)
+
+    return factors if job == "factors" else neighbours
 
 
-def lenskit(job, train, test):
-    import lenskit
+def lenskit(job, train, test, model, **settings):
     import pandas as pd
     from lenskit.als import BiasedMFScorer
-    from lenskit.basic import PopScorer
-    from lenskit.data import ItemList, from_interactions_df
+    from lenskit.basic import BiasModel
+    from lenskit.data import ItemList, RecQuery, from_interactions_df
     from lenskit.knn import ItemKNNScorer, UserKNNScorer
+    from lenskit.training import TrainingOptions
 
     names = ("user_id", "item_id", "rating")
     data = from_interactions_df(pd.DataFrame(dict(zip(names, train, strict=True))))
-    kind, _, method = job.partition(":")
-    scorer = {
-        "users": lambda: UserKNNScorer(max_nbrs=K),
-        "items": lambda: ItemKNNScorer(max_nbrs=K),
-        "popular": PopScorer,
-        "factorization": BiasedMFScorer,
-        "": BiasedMFScorer,
-    }.get(method)
-    if kind == "first" or scorer is None:
-        return None
-    places = pd.Series(test[0]).groupby(test[0]).indices
-    asked = {user: ItemList(item_ids=test[1][own]) for user, own in places.items()}
-
-    def predictions():
-        pipeline = lenskit.pipeline.predict_pipeline(scorer(), fallback=False)
-        pipeline.train(data)
-        guesses = np.full(len(test[0]), np.nan)
-        for user, own in places.items():
-            guesses[own] = lenskit.predict(pipeline, user, asked[user]).scores()
-        return guesses
-
-    def top_ten():
-        pipeline = lenskit.topn_pipeline(scorer(), n=10)
-        pipeline.train(data)
-        return lenskit.recommend(pipeline, heaviest(train[0]), n=10)
-
-    return top_ten if kind == "top" else predictions
-
-
-def cornac(job, train, test):
-    from cornac.data import Dataset
-    from cornac.models import MF, ItemKNN, UserKNN
-
-    data = Dataset.from_uir(list(zip(*(part.tolist() for part in train), strict=True)))
-    kind, _, method = job.partition(":")
-    cells = [
-        (data.uid_map.get(user), data.iid_map.get(item))
-        for user, item in zip(test[0].tolist(), test[1].tolist(), strict=True)
+    users, items = numbered(test[0], data.users.ids()), numbered(test[1], data.items.ids())
+    by_users = job == "knn:users"
+    asked = [
+        (own, RecQuery.create(user if by_users else data.user_row(user)), ItemList(test[1][own]))
+        for user, own in pd.Series(test[0]).groupby(test[0]).indices.items()
     ]
 
-    def run():
-        neighbours = UserKNN if method == "users" else ItemKNN
-        model = MF(verbose=False) if kind == "factors" else neighbours(k=K, verbose=False)
-        model.fit(data)
-        return np.array([np.nan if None in cell else model.score(*cell) for cell in cells])
+    def neighbours():
+        scorer = (UserKNNScorer if by_users else ItemKNNScorer)(max_nbrs=K, **settings)
+        scorer.train(data)
+        guesses = np.full(len(users), np.nan)
+        for own, query, wanted in asked:
+            guesses[own] = scorer(query, wanted).scores()
+        return guesses
 
-    return run if kind in ("knn", "factors") else None
+    def factors():
+        if model == "BiasModel":
+            bias, vectors = BiasModel.learn(data, **settings), ()
+        else:
+            scorer = BiasedMFScorer(**settings)
+            scorer.train(data, TrainingOptions(rng=0))
+            bias, vectors = scorer.bias, (scorer.user_embeddings, scorer.item_embeddings)
+        return scored(users, items, bias.global_bias, bias.user_biases, bias.item_biases, *vectors)
+
+    return factors if job == "factors" else neighbours
 
 
-def heaviest(users):
-    return int(np.bincount(users).argmax())
+def cornac(job, train, test, model, **settings):
+    from cornac import models
+    from cornac.data import Dataset
+
+    data = Dataset.from_uir(list(zip(*(part.tolist() for part in train), strict=True)), seed=0)
+    users, items = numbered(test[0], data.uid_map), numbered(test[1], data.iid_map)
+    cells = list(zip(users.tolist(), items.tolist(), strict=True))
+
+    def neighbours():
+        fitted = getattr(models, model)(k=K, verbose=False, seed=0, **settings).fit(data)
+        return np.array([np.nan if -1 in cell else fitted.score(*cell) for cell in cells])
+
+    def factors():
+        fitted = getattr(models, model)(seed=0, **settings).fit(data)
+        vectors = (fitted.u_factors, fitted.i_factors) if model == "MF" else ()
+        return scored(users, items, fitted.global_mean, fitted.u_biases, fitted.i_biases, *vectors)
+
+    return factors if job == "factors" else neighbours
+
+
+def numbered(asked, known):
+    """A library's own number for each id, or −1 for one that it has never seen."""
+    number_of = {one: number for number, one in enumerate(known)}
+    return np.array([number_of.get(one, -1) for one in asked.tolist()])
+
+
+def scored(users, items, mean, user_biases, item_biases, user_factors=None, item_factors=None):
+    """All predictions at once, which spares the rivals a Python call for each user or cell."""
+    guesses = mean + user_biases[users] * (users >= 0) + item_biases[items] * (items >= 0)
+    if user_factors is not None:
+        products = np.einsum("ij,ij->i", user_factors[users], item_factors[items])
+        guesses += products * ((users >= 0) & (items >= 0))
+    return guesses
 
 
 CONTENDERS = {"ours": ours, "Surprise": surprise, "LensKit": lenskit, "Cornac": cornac}

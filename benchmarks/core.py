@@ -1,34 +1,39 @@
-"""The core beside Surprise, LensKit and Cornac: python -m benchmarks.core [--data ratings.csv]
+"""The core beside Surprise, LensKit and Cornac: python -m benchmarks.core
 
-Each figure is the best of three runs in a fresh process, whose peak memory is given too.
+Each figure is CPU time on one thread, the best of up to five runs in a fresh process, whose peak
+memory is given too. The races and each library's settings are in races.toml.
 """
 
 import argparse
 import multiprocessing
+import os
 import resource
-import sys
-import tempfile
 import time
+import tomllib
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+
+from recsys_lab.movielens import movielens
 
 from .contenders import CONTENDERS
 from .data import invented, split
 
-JOBS = ["knn:users", "knn:items", "factors", "first:users", "first:items"]
-JOBS += [f"top:{m}" for m in ("popular", "users", "items", "factorization", "content", "hybrid")]
-LARGE_JOBS = [
-    "knn:users",
-    "knn:items",
-    "factors",
-    "first:items",
-    "top:users",
-    "top:items",
-    "top:factorization",
-]
+RACES = tomllib.loads(Path(__file__).with_name("races.toml").read_text())
+# The rivals fit a whole model before their first answer, so these jobs are no race.
+ALONE = ["knn:users", "knn:items", "factors", "first:users", "first:items"]
+ALONE += [f"top:{m}" for m in ("popular", "users", "items", "factorization", "content", "hybrid")]
+THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "RAYON", "LK")
+
+
+class Run(NamedTuple):
+    ms: float
+    megabytes: float
+    guesses: np.ndarray
+    settings: dict
 
 
 def peak_megabytes():
@@ -38,61 +43,42 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
-def measure(name, job, folder, repeats):
+def measure(name, job, train, test, settings):
     warnings.simplefilter("ignore")
-    train, test = (
-        [np.load(f"{folder}/{side}{n}.npy") for n in range(3)] for side in ("train", "test")
-    )
     times = []
-    for _ in range(repeats):
-        run = CONTENDERS[name](job, train, test)
-        if run is None:
-            return None
-        began = time.perf_counter()
-        result = run()
-        times.append(time.perf_counter() - began)
+    while len(times) < 5 and sum(times) < 5:
+        run = CONTENDERS[name](job, train, test, **settings)
+        began = time.process_time()
+        guesses = run()
+        times.append(time.process_time() - began)
         del run
-        if times[-1] > 5:
-            break
-    return min(times), peak_megabytes(), result if job.startswith(("knn", "factors")) else None
+    return Run(1000 * min(times), peak_megabytes(), guesses, settings)
 
 
-def race(title, triples, jobs, names, repeats=3):
-    train, test = split(triples)
-    print(
-        f"\n## {title}\n\n| job | library | seconds | times ours | peak MB | RMSE |\n"
-        + "|---" * 6
-        + "|"
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        for side, parts in (("train", train), ("test", test)):
-            for number, part in enumerate(parts):
-                np.save(f"{folder}/{side}{number}.npy", part)
-        for job in jobs:
-            results = {}
-            for name in names:
-                with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                    results[name] = pool.submit(measure, name, job, folder, repeats).result()
-                if results[name]:
-                    report(job, name, results, train, test)
+def in_fresh_process(*args):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(measure, *args).result()
 
 
-def report(job, name, results, train, test):
-    seconds, megabytes, guesses = results[name]
-    error = ""
-    if guesses is not None:
-        filled = np.clip(
-            np.nan_to_num(guesses, nan=train[2].mean()), train[2].min(), train[2].max()
-        )
-        error = f"{np.sqrt(np.mean((filled - test[2]) ** 2)):.4f}"
-    if name == "Surprise" and job.startswith("knn"):
-        same = np.isclose(guesses, results["ours"][2], atol=1e-9, equal_nan=True)
-        untied = unexplained(job, train, test, same)
-        error += f" ({same.mean():.1%} the same as ours; {untied} others not at a tie)"
-    ratio = seconds / results["ours"][0]
-    print(
-        f"| {job} | {name} | {seconds:.4f} | {ratio:.1f} | {megabytes:.0f} | {error} |", flush=True
-    )
+def race(title, train, test, job, rmse=np.inf, **entries):
+    def error(run):
+        """Where a library has no prediction, the mean rating stands in."""
+        filled = np.nan_to_num(run.guesses, nan=train[2].mean())
+        return np.sqrt(np.mean((filled.clip(train[2].min(), train[2].max()) - test[2]) ** 2))
+
+    best = {}
+    for name, tries in entries.items():
+        runs = [in_fresh_process(name, job, train, test, settings) for settings in tries]
+        # The quickest that reaches the goal, or else the most accurate.
+        run = best[name] = min(runs, key=lambda run: (max(error(run), rmse), run.ms))
+        verdict = f"{run.ms / best['ours'].ms:.2f}" if error(run) <= rmse else f"misses {rmse}"
+        remark = ", ".join(f"{key}={value}" for key, value in run.settings.items())
+        if rmse == np.inf and name != "ours":
+            same = np.isclose(run.guesses, best["ours"].guesses, atol=1e-9, equal_nan=True)
+            untied = unexplained(job, train, test, same)
+            remark += f"; {same.mean():.1%} the same as ours, and {untied} others not at a tie"
+        figures = f"{run.ms:.1f} | {verdict} | {run.megabytes:.0f} | {error(run):.4f}"
+        print(f"| {title} | {name} | {figures} | {remark} |", flush=True)
 
 
 def unexplained(job, train, test, same):
@@ -109,37 +95,26 @@ def unexplained(job, train, test, same):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", help="a CSV of user, item, rating with a header; default MovieLens"
-    )
-    parser.add_argument("--only", default="", help="only the jobs that start with this")
-    parser.add_argument("--ours", action="store_true", help="leave the other libraries out")
+    parser.add_argument("--only", default="", help="only the races and jobs with this in the name")
+    parser.add_argument("--ours", action="store_true", help="leave the races out")
     options = parser.parse_args()
-    if options.data:
-        table = np.loadtxt(options.data, delimiter=",", skiprows=1, usecols=(0, 1, 2)).T
-        triples = [*(np.unique(ids, return_inverse=True)[1] for ids in table[:2]), table[2]]
-    else:
-        from recsys_lab.movielens import movielens
+    os.environ |= {f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS}
+    rows = movielens().by_user
+    real = split([rows.row_of, rows.column_of, rows.values])
+    print("| race | library | ms | times ours | peak MB | RMSE | settings |\n" + "|---" * 7 + "|")
+    for title, terms in RACES.items():
+        if options.only in title and not options.ours:
+            race(title, *real, **terms)
 
-        rows = movielens().by_user
-        triples = [rows.row_of, rows.column_of, rows.values]
-    jobs = [job for job in JOBS if job.startswith(options.only)]
-    race(
-        Path(options.data or "MovieLens").name,
-        triples,
-        jobs,
-        ["ours"] if options.ours else CONTENDERS,
-    )
-    if not options.data and not options.only:
-        for shape in ((6_000, 3_700), (20_000, 20_000)):
-            race(
-                f"1 million invented ratings, {shape[0]} × {shape[1]}",
-                invented(*shape),
-                LARGE_JOBS,
-                ["ours"],
-                1,
-            )
+    tables = [real, split(invented(6_000, 3_700)), split(invented(20_000, 20_000))]
+    print("\n| ours alone: ms (peak MB) | MovieLens | 6,000 × 3,700 | 20,000 × 20,000 |")
+    print("|---" * 4 + "|")
+    for job in ALONE:
+        if options.only in job:
+            runs = (in_fresh_process("ours", job, *table, {}) for table in tables)
+            figures = " | ".join(f"{run.ms:,.1f} ({run.megabytes:.0f})" for run in runs)
+            print(f"| {job} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
