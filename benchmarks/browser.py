@@ -1,9 +1,8 @@
-"""Edit-to-paint and first-visit bytes in Chromium: python -m benchmarks.browser PLAIN_PAGE.py
+"""Edit-to-paint and first-visit bytes in Chromium: python -m benchmarks.browser
 
 The clock runs from the key or click to the frame after the last change to the working or a plot.
 """
 
-import argparse
 from statistics import median
 
 from playwright.sync_api import sync_playwright
@@ -11,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from recsys_lab.state import links
 from recsys_lab.state.settings import DEFAULT
 
-from .servers import QUIET, find_chromium, lab, plain_page, settle
+from .servers import PLAIN_PAGES, QUIET, find_chromium, lab, plain_page, settle
 
 EDITS, WARM_UP = 12, 2
 CLOCK = """
@@ -112,32 +111,26 @@ def milliseconds(page, edit, working, quiet):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("plain_page")
-    options = parser.parse_args()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-        print(
-            "| page | data | edit to paint, ms | times faster | first visit, MB |\n"
-            + "|---" * 5
-            + "|"
-        )
-        with plain_page(options.plain_page) as server:
-            page, size = open_page(
-                browser, server.url, lambda p: p.wait_for_selector(".js-plotly-plot")
-            )
-            plain = milliseconds(page, plain_edit, ".katex-html", 1500)
-            print(f"| plain Streamlit | lecture | {plain:.0f} | 1.0 | {size:.2f} |", flush=True)
+        print("| page | data | edit to paint, ms | × faster: default, tuned | first visit, MB |")
+        print("|---" * 5 + "|")
+        plain = []
+        for kind in PLAIN_PAGES:
+            with plain_page(kind) as server:
+                page, size = open_page(
+                    browser, server.url, lambda p: p.wait_for_selector(".js-plotly-plot")
+                )
+                plain.append(milliseconds(page, plain_edit, ".katex-html", 1500))
+                print(f"| {kind} | lecture | {plain[-1]:.0f} | | {size:.2f} |", flush=True)
         with lab() as server:
             for name, changes, edit in CASES:
                 address = links.address(name, links.encode(DEFAULT.changed(**changes)))
                 page, size = open_page(browser, server.url + address[1:], settle)
                 took = milliseconds(page, edit, ".steps, .lists", 500)
                 data = "MovieLens" if changes or name == "long-tail" else "lecture"
-                print(
-                    f"| {name} | {data} | {took:.0f} | {plain / took:.1f} | {size:.2f} |",
-                    flush=True,
-                )
+                faster = ", ".join(f"{theirs / took:.1f}" for theirs in plain)
+                print(f"| {name} | {data} | {took:.0f} | {faster} | {size:.2f} |", flush=True)
             _, size = open_page(browser, f"{server.url}/user-based", settle, "gzip")
             print(f"\nWith gzip only, as over a classroom's plain http: {size:.2f} MB")
             print(

@@ -1,4 +1,4 @@
-"""A class on one server, on loopback: python -m benchmarks.classroom [PLAIN_PAGE.py] [--soak 600]
+"""A class on one server, on loopback: python -m benchmarks.classroom [--soak 600]
 
 Each student edits every 5 seconds. The simulation shares the machine with the server.
 """
@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from .data import invented
-from .servers import lab, plain_page
+from .servers import PLAIN_PAGES, lab, plain_page
 from .students import HABITS, Student
 
 PAUSE, ARRIVAL = 5, 15
@@ -87,7 +87,7 @@ async def lecture(title, server, students, seconds, plain=False, heavy=None):
         errors += hogging.done()
         hogging.cancel()
     times = 1000 * np.array([took for at, took in replies if at > measured_from])
-    middle, slow = np.percentile(times, [50, 95])
+    middle, slow = np.percentile(times, [50, 95]) if len(times) else (np.nan, np.nan)
     print(
         f"| {title} | {students} | {len(times)} | {middle:.0f} | {slow:.0f} | {errors} |",
         flush=True,
@@ -116,7 +116,7 @@ async def soak(server, seconds, seats=150):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("plain_page", nargs="?")
+    parser.add_argument("--plain", type=int, nargs="*", default=[100, 300], help="its class sizes")
     parser.add_argument("--students", type=int, nargs="+", default=[300, 600])
     parser.add_argument("--seconds", type=int, default=40)
     parser.add_argument("--soak", type=int, help="instead, watch memory for this many seconds")
@@ -125,9 +125,10 @@ def main():
         with lab() as server:
             return asyncio.run(soak(server, options.soak))
     print("| server | students | edits | median, ms | p95, ms | errors |\n" + "|---" * 6 + "|")
-    if options.plain_page:
-        with plain_page(options.plain_page) as server:
-            asyncio.run(lecture("plain Streamlit", server, 100, options.seconds, plain=True))
+    for kind in PLAIN_PAGES:
+        for students in options.plain:
+            with plain_page(kind) as server:
+                asyncio.run(lecture(kind, server, students, options.seconds, plain=True))
     for students in options.students:
         with lab() as server:
             asyncio.run(lecture("RecSys Lab", server, students, options.seconds))

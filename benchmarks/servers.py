@@ -13,6 +13,15 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PLAIN_PAGES = {
+    "plain Streamlit, default": ["plain_page.py"],
+    "plain Streamlit, tuned": [
+        "tuned_page.py",
+        "--runner.postScriptGC=false",
+        "--runner.magicEnabled=false",
+        "--server.fileWatcherType=none",
+    ],
+}
 
 
 class Server(NamedTuple):
@@ -55,16 +64,17 @@ def lab(port=None, env=None):
 
 
 @contextmanager
-def plain_page(path):
-    """With Streamlit's defaults, from a folder that has no settings of its own."""
-    port = free_port()
+def plain_page(kind):
+    """One of `PLAIN_PAGES`, from a folder that has no settings of its own."""
+    port, (script, *tuning) = free_port(), PLAIN_PAGES[kind]
     flags = [
         "--server.address=127.0.0.1",
         "--server.headless=true",
         "--browser.gatherUsageStats=false",
+        *tuning,
     ]
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "streamlit", "run", shutil.copy(path, folder), *flags]
+        command = [sys.executable, "-m", "streamlit", "run", ROOT / "benchmarks" / script, *flags]
         with serving([*command, f"--server.port={port}"], port, folder) as server:
             yield server
 

@@ -60,6 +60,7 @@ HABITS = [
 class Student:
     def __init__(self, port, page="", changes=None):
         self.port, self.page, self.widget, self.script = port, page, None, ""
+        self.fragment = ""
         self.link, self.reply = links.encode(DEFAULT.changed(**changes or {})), {}
 
     async def __aenter__(self):
@@ -105,6 +106,7 @@ class Student:
         message = BackMsg()
         message.rerun_script.page_name = self.page
         message.rerun_script.page_script_hash = self.script
+        message.rerun_script.fragment_id = self.fragment
         message.rerun_script.query_string = self.link and f"s={self.link}"
         return message
 
@@ -120,7 +122,7 @@ class Student:
             if kind == "exception":
                 raise RuntimeError(element.exception.message)
             if kind == "dataframe":
-                self.widget = element.dataframe.id
+                self.widget, self.fragment = element.dataframe.id, received.delta.fragment_id
             if kind == "bidi_component":
                 self.widget, self.reply = (
                     element.bidi_component.id,

@@ -1,0 +1,33 @@
+"""The plain page made quick: NumPy for pandas, plain figures for Plotly Express, and a fragment."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from plain_page import LECTURE, working
+
+# Streamlit's theme styles the charts, so they need not carry a template to be checked and sent.
+LAYOUT = {"height": 300, "template": {}}
+
+
+def similarities(ratings):
+    rated, values = ratings.notna().to_numpy(float), np.nan_to_num(ratings.to_numpy())
+    squares = values**2 @ rated.T
+    return values @ values.T / np.sqrt(squares * squares.T)
+
+
+@st.fragment
+def predictor():
+    inputs, steps = st.columns([2, 3])
+    ratings = inputs.data_editor(LECTURE)
+    alike, users = similarities(ratings), list(ratings.index)
+    for line in working(ratings, pd.Series(alike[0, 1:], users[1:])):
+        steps.latex(line)
+    heatmap = go.Heatmap(z=alike[::-1], x=users, y=users[::-1], texttemplate="%{z:.2f}")
+    inputs.plotly_chart(go.Figure(heatmap, LAYOUT), key="heatmap")
+    inputs.plotly_chart(go.Figure(go.Bar(x=users[1:], y=alike[0, 1:]), LAYOUT), key="bars")
+
+
+st.set_page_config(layout="wide")
+st.title("User-based predictor")
+predictor()
