@@ -62,14 +62,8 @@ PITFALLS = {
 }
 SYMBOLS = tomllib.loads((ASSETS / "symbols.toml").read_text(encoding="utf-8"))
 # The longest symbol wins, and other commands are stepped over, so that \frac holds no f.
-_SYMBOL = re.compile(
-    "|".join(
-        [
-            *map(re.escape, sorted(SYMBOLS, key=len, reverse=True)),
-            r"\\(?:mathrm|text){[^}]+}|\\[a-zA-Z]+",
-        ]
-    )
-)
+_KNOWN = "|".join(map(re.escape, sorted(SYMBOLS, key=len, reverse=True)))
+_SYMBOL = re.compile(_KNOWN + r"|\\(?:mathrm|text){[^}]+}|\\[a-zA-Z]+")
 
 
 def lesson(view: View) -> Content:
@@ -119,7 +113,7 @@ def _legend(entries: list[Entry]) -> Html:
     """What each symbol in these formulas means."""
     used = _SYMBOL.findall(" ".join(step.formula for entry in entries for step in entry.steps))
     return tag(
-        "p.small.symbols",
+        "p.small.entry.symbols",
         (tag("span", formula(s), f" {text}. ") for s, text in SYMBOLS.items() if s in used),
     )
 

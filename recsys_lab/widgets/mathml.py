@@ -99,7 +99,7 @@ def cell_keys(cells: frozenset[Cell] | tuple[Cell, ...]) -> str:
 def formula(latex: str) -> Html:
     """For the app's own LaTeX only. Users' names never go into a formula."""
     # A formula of several sums is too wide for a phone, so each is a piece that can wrap.
-    pieces = latex.replace(r" + \sum", BREAK + r"{} + \sum").split(BREAK)
+    pieces = re.sub(r"(?= \+ \\sum)|(?<=}\))(?= = \\sum)", BREAK + "{}", latex).split(BREAK)
     marked = "".join(map(convert, pieces)).replace(
         ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
     )
