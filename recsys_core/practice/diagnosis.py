@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from ..prediction import Average
 from ..working.notation import escape_markdown
 from ..working.numbers import shown
+from ..working.refusal import refuses_unknown_options
 from ..working.steps import Step, Worked
 from .methods import Method, combined, is_small, with_one_change
 from .rounding import interval_of, near_miss
@@ -39,6 +40,7 @@ class Judgement(NamedTuple):
     causes: list[Diagnosis]
 
 
+@refuses_unknown_options
 def diagnose(result: Worked, number: object, step: Step | None = None) -> list[Diagnosis]:
     """The likely ways to `number`, the likeliest first. Empty if it is right, or if none fits.
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from ..working.refusal import RefusalError
+from ..working.refusal import RefusalError, refuses_unknown_options
 from ..working.steps import Step
 from .rounding import Interval, interval_of, near_miss
 from .typed import Typed, read_number
@@ -19,6 +19,7 @@ class Mark:
     text: str
 
 
+@refuses_unknown_options
 def mark(problem: "Problem", answers: Mapping[str, object]) -> dict[str, Mark]:
     """A mark for each answer given. Steps may be left out, down to the final value alone."""
     for name in answers.keys() - {step.name for step in problem.steps}:

@@ -11,6 +11,7 @@ from ..prediction import Average, Prediction
 from ..similarities import check_choice
 from ..working.notation import escape_markdown
 from ..working.numbers import shown
+from ..working.refusal import refuses_unknown_options
 from ..working.steps import Step
 from .slips import SLIPS
 from .topics import TOPICS, Question, Table
@@ -38,6 +39,7 @@ class Problem(Question):
 
 
 @lru_cache(maxsize=64)
+@refuses_unknown_options
 def generate(topic: str, seed: int) -> Problem:
     """A topic and a seed always give the same problem."""
     check_choice("topic", topic, tuple(TOPICS))

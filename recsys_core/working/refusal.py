@@ -21,7 +21,7 @@ def refuses_unknown_options(function: Callable[P, T]) -> Callable[P, T]:
     def checked(*args: P.args, **options: P.kwargs) -> T:
         for name in sorted(options.keys() - known):
             choices = ", ".join(key for key, one in known.items() if one.default is not one.empty)
-            raise RefusalError(f'There is no option "{name}". The options are: {choices}.')
+            raise RefusalError(f'There is no option "{name}". Options: {choices or "none"}.')
         return function(*args, **options)
 
     return checked

@@ -50,6 +50,7 @@ class _Collected:
         self.notes: list[str] = []
 
 
+@refuses_unknown_options
 def read_ratings(
     path: str | PathLike[str],
     titles: str | PathLike[str] | None = None,

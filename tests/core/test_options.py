@@ -1,7 +1,18 @@
 import pytest
 
-from recsys_core import Ratings, factorize, predict, predict_many, recommend, similarity, tfidf
+from recsys_core import (
+    Ratings,
+    diagnose,
+    factorize,
+    predict,
+    predict_many,
+    recommend,
+    similarity,
+    tfidf,
+)
 from recsys_core.evaluation import evaluate
+from recsys_core.practice import generate, mark
+from recsys_lab.files import read_ratings
 
 R = Ratings.from_matrix([[5, 3, None], [4, 2, 5]])
 CALLS = {
@@ -14,6 +25,10 @@ CALLS = {
     factorize: (R,),
     tfidf: ([[1]],),
     evaluate: (R, "mean"),
+    diagnose: (similarity(R, "U1", "U2"), "0.5"),
+    generate: ("cosine", 1),
+    mark: (generate("cosine", 1), {}),
+    read_ratings: ("ratings.csv",),
 }
 
 
@@ -24,7 +39,7 @@ def test_an_unknown_option_is_a_value_error(function):
 
 
 def test_the_refusal_lists_the_real_options():
-    with pytest.raises(ValueError, match=r"are: tf, idf, normalise\."):
+    with pytest.raises(ValueError, match=r"Options: tf, idf, normalise\."):
         tfidf([[1]], normalize=True)
 
 
