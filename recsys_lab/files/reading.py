@@ -14,6 +14,7 @@ import numpy as np
 from recsys_core import Ratings, RefusalError
 from recsys_core.ratings import LARGEST_RATING, Scale
 from recsys_core.working.numbers import counted
+from recsys_core.working.refusal import refuses_unknown_options
 
 from .cells import clean_name, distinct, is_blank, rating_in
 from .layout import Choices, Layout, find_layout, is_filler, is_summary, letters, used_width
