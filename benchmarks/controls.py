@@ -22,7 +22,7 @@ from recsys_lab.state.table import ratings_of
 from tests.lab.browsing import Tab
 
 from .classroom import as_csv
-from .data import invented
+from .data import filled, invented
 
 SKIPPED = ("download", "show_panel", "undo")
 
@@ -114,13 +114,15 @@ def main():
 
     print("\n| page | data | controls | median reply, ms | slowest reply, ms | longest job, s |")
     print("|---" * 6 + "|")
-    for data, title in {
-        "table": "lecture",
-        "movielens": "MovieLens",
-        "upload": "1 million",
-    }.items():
+    for data, title, upload in [
+        ("table", "lecture", None),
+        ("movielens", "MovieLens", None),
+        ("upload", "1 million", million),
+        ("upload", "200,000 × 12", core.Ratings.from_triples(*filled(200_000, 12))),
+        ("upload", "12 × 100,000", core.Ratings.from_triples(*filled(12, 100_000))),
+    ]:
         for page in course() if data == "table" else list(course())[1:-2]:
-            print(f"| /{page} | {title} | {slowest_control(page, data, million)} |", flush=True)
+            print(f"| /{page} | {title} | {slowest_control(page, data, upload)} |", flush=True)
 
 
 if __name__ == "__main__":
