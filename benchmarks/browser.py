@@ -116,12 +116,12 @@ def main():
         print("| page | data | edit to paint, ms | × faster: default, tuned | first visit, MB |")
         print("|---" * 5 + "|")
         plain = []
-        for kind in PLAIN_PAGES:
+        for kind, edit in zip(PLAIN_PAGES, (plain_edit, unseen("U1, M1")), strict=True):
             with plain_page(kind) as server:
                 page, size = open_page(
                     browser, server.url, lambda p: p.wait_for_selector(".js-plotly-plot")
                 )
-                plain.append(milliseconds(page, plain_edit, ".katex-html", 1500))
+                plain.append(milliseconds(page, edit, ".katex-html", 1500))
                 print(f"| {kind} | lecture | {plain[-1]:.0f} | | {size:.2f} |", flush=True)
         with lab() as server:
             for name, changes, edit in CASES:

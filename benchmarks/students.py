@@ -92,14 +92,10 @@ class Student:
 
     async def edit_plain_page(self, random):
         message = self._message()
-        edits = {
-            "edited_rows": {"0": {"M1": random.randint(2, 10) / 2}},
-            "added_rows": [],
-            "deleted_rows": [],
-        }
-        message.rerun_script.widget_states.widgets.add(
-            id=self.widget, string_value=json.dumps(edits)
-        )
+        rating = random.randint(2, 10) / 2
+        edits = {"edited_rows": {"0": {"M1": rating}}, "added_rows": [], "deleted_rows": []}
+        value = {"double_value": rating} if self.fragment else {"string_value": json.dumps(edits)}
+        message.rerun_script.widget_states.widgets.add(id=self.widget, **value)
         return await self._rerun(message)
 
     def _message(self):
@@ -122,7 +118,9 @@ class Student:
             if kind == "exception":
                 raise RuntimeError(element.exception.message)
             if kind == "dataframe":
-                self.widget, self.fragment = element.dataframe.id, received.delta.fragment_id
+                self.widget = element.dataframe.id
+            if kind == "number_input" and element.number_input.label == "U1, M1":
+                self.widget, self.fragment = element.number_input.id, received.delta.fragment_id
             if kind == "bidi_component":
                 self.widget, self.reply = (
                     element.bidi_component.id,

@@ -1,4 +1,4 @@
-"""The plain page made quick: NumPy for pandas, plain figures for Plotly Express, and a fragment."""
+"""The plain page made quick: number boxes, NumPy, figures without Plotly Express, a fragment."""
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,24 @@ def similarities(ratings):
     return values @ values.T / np.sqrt(squares * squares.T)
 
 
+def boxes(place):
+    """In place of `st.data_editor`, which waits 150 ms before it sends an edit."""
+
+    def box(column, label, rating):
+        value = None if np.isnan(rating) else rating
+        return column.number_input(label, value=value, step=1.0, label_visibility="collapsed")
+
+    typed = {
+        item: [box(column, f"{user}, {item}", rating) for user, rating in LECTURE[item].items()]
+        for item, column in zip(LECTURE, place.columns(4), strict=True)
+    }
+    return pd.DataFrame(typed, LECTURE.index, dtype=float)
+
+
 @st.fragment
 def predictor():
     inputs, steps = st.columns([2, 3])
-    ratings = inputs.data_editor(LECTURE)
+    ratings = boxes(inputs)
     alike, users = similarities(ratings), list(ratings.index)
     for line in working(ratings, pd.Series(alike[0, 1:], users[1:])):
         steps.latex(line)
