@@ -1,14 +1,13 @@
 """The actions that change which ratings the lessons use."""
 
 from dataclasses import replace
-from typing import Any
 
 from recsys_core import Ratings, RefusalError
 from recsys_core.ratings import Scale
 from recsys_core.working.numbers import shown
 
-from ..state.examples import EXAMPLES
-from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, defaults
+from ..lessons import example_changes
+from ..state.settings import SELECTIONS, TRAINING, defaults
 from ..state.table import table_of
 from ..state.visitor import Visitor
 from .dispatch import action, apply, rework
@@ -16,17 +15,6 @@ from .dispatch import action, apply, rework
 _FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "suggestion", "shelf")
 # The small matrix leaves the link with the other data chosen, and is kept if it is the user's own.
 _LARGE = _FRESH | defaults("table", "example")
-
-
-def example_changes(name: str, page: str = "") -> dict[str, Any]:
-    example = EXAMPLES[name]
-    return (
-        defaults(*CONVENTIONS, *SELECTIONS, "between", "use_lists", "use_neighbours")
-        | {"data": "table", "example": name, "table": example.table}
-        | example.settings
-        | {"pair_measure": example.settings.get("measure", "cosine")}
-        | (example.item_based if page == "item-based" else {})
-    )
 
 
 @action

@@ -97,12 +97,9 @@ def apply(visitor: Visitor, changes: dict[str, Any]) -> None:
 
 @action
 def choose(visitor: Visitor, name: str, value: Any) -> None:
-    update(visitor, **{name: json.loads(value) if isinstance(value, str) else value})
-
-
-@action
-def choose_changes(visitor: Visitor, label: str, value: str) -> None:
-    apply(visitor, json.loads(value))
+    """From a menu, a tick box or a slider: the setting's new value, or several changes."""
+    chosen = json.loads(value) if isinstance(value, str) else value
+    apply(visitor, chosen if isinstance(chosen, dict) else {name: chosen})
 
 
 @action

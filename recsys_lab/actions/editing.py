@@ -13,7 +13,7 @@ from recsys_core.ratings import Scale
 from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name, is_blank
-from ..state.examples import EXAMPLES, LECTURE, lecture_cell
+from ..state.examples import EXAMPLES, LECTURE, LECTURE_CELLS
 from ..state.settings import DEFAULT, SELECTIONS, TABLES, Settings, Story, defaults
 from ..state.table import Table
 from ..state.visitor import Visitor
@@ -74,7 +74,9 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
 
     if name == "table":
         cell = settings.prediction.cell or (
-            lecture_cell(visitor.page) if settings.source.table == LECTURE else None
+            LECTURE_CELLS["items" if visitor.page == "item-based" else "users"]
+            if settings.source.table == LECTURE
+            else None
         )
         side = int(settings.similarity.between == "items")
         changes |= defaults(*SELECTIONS) | {

@@ -1,143 +1,129 @@
-"""The lesson that the user-based and item-based pages share."""
+"""A rating predicted from neighbours: users, items, or similarities that are typed in."""
 
 from math import isnan
 from typing import Any
 
-from recsys_core.prediction import Average, Prediction
+from recsys_core.prediction import Prediction, TypedAverage
+from recsys_core.ratings import Side
 from recsys_core.working.numbers import about, counted, percent, shown
 from recsys_core.working.steps import Step
 
+from .. import ui
 from ..charts.prediction import k_chart, pull_chart
-from ..engine.view import View
-from ..widgets import controls, conventions
-from ..widgets.layout import columns, fold, note
-from ..widgets.markup import Content, Html, tag
-from ..widgets.neighbours import neighbour_table, opened_similarity, opener
-from ..widgets.parts import figure, roles_in
-from ..widgets.picker import picker
-from ..widgets.ratings_card import ratings_card, scale_fields
-from ..widgets.why_different import why_different
-from ..widgets.working import answer, paced_steps, step_list
+from ..files.exports import grid_lines
+from .neighbours import inside, opened_similarity, opener
+from .selection import chosen_cell, is_what_if
+
+Result = Prediction | TypedAverage
+
+
+def result(view: ui.View, side: Side = "users") -> Prediction:
+    state, cell = view.settings.prediction, chosen_cell(view, view.ratings, side)
+    # Only the lecture's Problem 3 starts with the true rating in view. Any other cell hides it.
+    problem_3 = side == "items" and state.cell is None and is_what_if(view)
+    seen = problem_3 if state.see_known is None else state.see_known
+    rules = view.settings.rules.conventions(hide_known=not seen)
+    found = Prediction(view.ratings, *cell, side, rules)
+    _pace(view, found, cell)
+    view.tables["data"] = view.ratings
+    return found
+
+
+def typed_result(view: ui.View) -> TypedAverage:
+    """The lecture's second calculator."""
+    state, table = view.settings, view.settings.prediction.neighbours
+    rules = state.rules.keep_negative, state.source.table.scale
+    found = TypedAverage(table.column(0), table.column(-1), *rules, names=table.users)
+    _pace(view, found)
+    view.tables["data"] = grid_lines("", table.users, table.items, table.rows)
+    return found
+
+
+def _pace(view: ui.View, found: Result, cell: tuple[int, int] | None = None) -> None:
+    """The average and its clipping come on one click, as the headline gives both."""
+    view.pace(found, reveals=len(found.steps) - (found.raw != found.value), about=cell)
 
 
 def aimed_at(user: int, item: int) -> dict[str, Any]:
     return {"cell": (user, item), "see_known": None, "opened": None}
 
 
-def prediction_lesson(
-    view: View, result: Prediction, meaning: str, notes: Content, more: Content = None
-) -> Html:
-    view.pace(result, reveals=clicks_to(result), about=(result.user, result.item))
-    view.tables["data"] = result.ratings
-    r, opened = result.ratings, opened_similarity(view, result)
-    _, roles, used = roles_in(result, opened)
-    inputs = ratings_card(view, roles, used, _controls(view, result), pick=aimed_at)
+def matrix(view: ui.View, found: Result) -> ui.Content:
+    if isinstance(found, TypedAverage):
+        counting = {(int(row), 1): "neighbour" for row in found.chosen}
+        roles = ui.Roles(counting, legend={"neighbour": "counts"})
+        return ui.editor(view, "neighbours", roles, "typed", named_columns=True)
+    _, roles, used = ui.roles_in(found, opened_similarity(view, found))
+    return ui.chosen_ratings(view, roles, used, aimed_at)
 
-    inside = None
-    if opened:
-        title = f"Inside the similarity of {' and '.join(opened.names)}"
-        remark = opened.reason or opened.warning
-        close = controls.changer("Close", {"opened": None})
-        top = tag("div.row.spread", tag("h3", title), close)
-        inside = tag(
-            "div.inside",
-            top,
-            remark and note(remark),
-            step_list(opened.weight.steps),
-            data_arrive=True,
-            data_key=f"inside{opened.b}",
-        )
-    row_of = {
-        step: int(result.around.pairs.b[step.index[0]])
-        for step in result.steps
-        if step.quantity.role in result.folded
-    }
 
-    def open_button(step: Step) -> Content:
+def picture(view: ui.View, found: Result) -> ui.Content:
+    return ui.figure(view, pull_chart(found, view.hidden))
+
+
+def more_pictures(view: ui.View, found: Prediction) -> ui.Content:
+    return not view.hidden and ui.figure(view, k_chart(found))
+
+
+def answer(view: ui.View, found: Result) -> ui.Content:
+    what, meaning = "Prediction", "The average rating, weighted by similarity."
+    clipped = not found.reason and found.raw != found.value
+    if isinstance(found, Prediction):
+        r = found.ratings
+        what = f"{r.by_user.name(found.user)} on {r.by_item.name(found.item)}"
+        meaning = found.reason or _meaning(found)
+        meaning += " The formula left the scale, so its nearest end is used." * clipped
+        how = "hidden first" if found.conventions.hide_known else "which the similarities have seen"
+        meaning += f" The true rating is {shown(found.known)}, {how}." * (not isnan(found.known))
+    value = f"{about(found.raw, 2)} → {shown(found.value)}" if clipped else found.value
+    return ui.answer(view, what, value, found.reason or meaning, 2)
+
+
+def _meaning(found: Prediction) -> str:
+    count = len(found.chosen)
+    if found.side == "items":
+        watched = " and ".join(f"{one.name} (rated {shown(one.rating)})" for one in found.pulls(2))
+        user, more = found.ratings.by_user.name(found.user), f", and {count - 2:,} more"
+        return f"To {user}: “Because you watched {watched}{more * (count > 2)}.”"
+    name, _, rating, _, share = found.pulls(1)[0]
+    say = percent(share, 0 if share > 0.1 else 1)
+    return (
+        f"From {counted(count, 'neighbour')}. The most similar, {name}, gave it {shown(rating)} "
+        f"and has {say} of the say."
+    )
+
+
+def steps(view: ui.View, found: Result) -> ui.Content:
+    if isinstance(found, TypedAverage):
+        negatives = "kept" if found.keep_negative else "left out"
+        rules = f"Plain weighted average. Negative neighbours are {negatives}."
+        return [ui.in_force(rules), ui.paced_steps(view)]
+    opened, others = opened_similarity(view, found), found.around.pairs.b
+    row_of = {s: int(others[s.index[0]]) for s in found.steps if s.quantity.role in found.folded}
+
+    def opening(step: Step) -> ui.Content:
         if step not in row_of:
             return None
-        is_open = opened is not None and opened.b == row_of[step]
-        return [
-            tag("div.opener", opener(view, row_of[step], "Open", f"Open: {step.name}")),
-            is_open and inside,
-        ]
+        button = ui.tag("div.opener", opener(view, row_of[step], "Open", f"Open: {step.name}"))
+        return [button, inside(opened) if opened and opened.b == row_of[step] else None]
 
-    what = f"{r.by_user.name(result.user)} on {r.by_item.name(result.item)}"
-    working = [
-        answer(
-            view,
-            what,
-            raw_and_clipped(result),
-            result.reason or meaning + _against_truth(result),
-            2,
-        ),
-        conventions.in_force(result.conventions.of_prediction()),
-        tag("div", inside if opened and opened.b not in row_of.values() else None),
-        paced_steps(view, open_button),
-        tag("div", view.spoiler(notes)),
-        why_different(view, result),
-    ]
-    plots = [
-        figure(view, pull_chart(result, view.hidden)),
-        not view.hidden and figure(view, k_chart(result)),
-        view.spoiler(more),
-    ]
-    return columns([inputs, view.spoiler(neighbour_table(view, result))], working, plots)
+    elsewhere = inside(opened) if opened and opened.b not in row_of.values() else None
+    rules = found.conventions.of_prediction()
+    return [ui.in_force(rules), ui.tag("div", elsewhere), ui.paced_steps(view, opening)]
 
 
-def clicks_to(result: Average) -> int:
-    """The average and its clipping come on one click, as the headline gives both."""
-    return len(result.steps) - (result.raw != result.value)
-
-
-def raw_and_clipped(result: Average) -> float | str:
-    if result.reason or result.raw == result.value:
-        return result.value
-    return f"{about(result.raw, 2)} → {shown(result.value)}"
-
-
-def strongest_pull(result: Prediction) -> str:
-    """How many neighbours there are, and which counts most."""
-    return "".join(
-        f"From {counted(len(result.chosen), 'neighbour')}. The most similar, {pull.name}, gave it "
-        f"{shown(pull.rating)} and has {percent(pull.share, 0 if pull.share > 0.1 else 1)} of "
-        "the say."
-        for pull in result.pulls(1)
+def controls(view: ui.View, found: Prediction) -> ui.Content:
+    """The user-based and item-based pages have the same ones."""
+    see, seen = "Let the similarities see the known rating", not found.conventions.hide_known
+    cell = ui.cell_pickers(view, found.ratings, (found.user, found.item), aimed_at)
+    k = ui.number(view, "k", "Neighbours, k", "all")
+    more = ui.fold(
+        "More options",
+        ui.row(k, ui.number(view, "min_shared", "Least shared ratings")),
+        ui.checkbox(view, "centred", "Mean-centre: use gaps from each mean"),
+        ui.checkbox(view, "keep_negative", "Keep negative neighbours"),
+        not isnan(found.known) and ui.checkbox(view, "see_known", see, seen),
+        ui.similarity_options(view),
+        ui.scale_fields(view),
     )
-
-
-def _against_truth(result: Prediction) -> str:
-    clipped = " The formula left the scale, so its nearest end is used." * (
-        result.raw != result.value
-    )
-    if isnan(result.known):
-        return clipped
-    how = "hidden first" if result.conventions.hide_known else "which the similarities have seen"
-    return f"{clipped} The true rating is {shown(result.known)}, {how}."
-
-
-def _controls(view: View, result: Prediction) -> Content:
-    r, user, item = result.ratings, result.user, result.item
-    peek = "Let the similarities see the known rating"
-    return [
-        controls.row(
-            picker(view, "User", r, r.by_user, user, lambda row: aimed_at(row, item)),
-            picker(view, "Item", r, r.by_item, item, lambda row: aimed_at(user, row)),
-            conventions.measure_menu(view),
-        ),
-        conventions.power_slider(view),
-        fold(
-            "More options",
-            controls.row(
-                controls.number(view, "k", "Neighbours, k", "all"),
-                controls.number(view, "min_shared", "Least shared ratings"),
-            ),
-            controls.checkbox(view, "centred", "Mean-centre: use gaps from each mean"),
-            controls.checkbox(view, "keep_negative", "Keep negative neighbours"),
-            not isnan(result.known)
-            and controls.checkbox(view, "see_known", peek, not result.conventions.hide_known),
-            conventions.similarity_options(view),
-            scale_fields(view),
-            style="rare",
-        ),
-    ]
+    return [ui.row(cell, ui.measure_menu(view)), ui.power_slider(view), more]

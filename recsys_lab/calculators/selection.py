@@ -3,11 +3,11 @@
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.ratings import Rows
+from recsys_core.ratings import Rows, Side
 from recsys_core.sparse.arrays import best_first
 
 from ..engine.view import View
-from ..state.examples import LECTURE, lecture_cell
+from ..state.examples import LECTURE, LECTURE_CELLS
 from ..state.table import MOST_LINES
 
 
@@ -18,17 +18,14 @@ def is_lecture(view: View) -> bool:
 
 def is_what_if(view: View) -> bool:
     """Whether the matrix is the handout's, give or take two ratings."""
-    return (
-        view.editable
-        and len(view.settings.source.table.unlike(LECTURE)) <= 2
-        and view.ratings.users == LECTURE.users
-    )
+    table = view.settings.source.table
+    return view.editable and len(table.unlike(LECTURE)) <= 2 and table.users == LECTURE.users
 
 
-def chosen_cell(view: View, r: Ratings) -> tuple[int, int]:
+def chosen_cell(view: View, r: Ratings, side: Side = "users") -> tuple[int, int]:
     from_lecture = view.editable and view.settings.source.example == "lecture" and r is view.ratings
     chosen = view.settings.prediction.cell
-    for cell in (chosen, lecture_cell(view.page) if from_lecture else None):
+    for cell in (chosen, LECTURE_CELLS[side] if from_lecture else None):
         fits = cell and cell[0] < len(r.users) and cell[1] < len(r.items)
         if cell and fits and (cell is chosen or is_what_if(view) or r.by_user.find(*cell) is None):
             return cell
@@ -48,10 +45,8 @@ def _blank_cell(r: Ratings) -> tuple[int, int]:
 
 
 def chosen_pair(view: View, rows: Rows) -> tuple[int, int]:
-    if view.settings.similarity.pair and max(view.settings.similarity.pair) < len(rows):
-        return view.settings.similarity.pair
-    first = best_known(rows, 2)
-    return first[0], first[-1]
+    pair, first = view.settings.similarity.pair, best_known(rows, 2)
+    return pair if pair and max(pair) < len(rows) else (first[0], first[-1])
 
 
 def best_known(rows: Rows, n: int) -> list[int]:

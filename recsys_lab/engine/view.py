@@ -37,12 +37,8 @@ _DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes"}
 
 class View:
     def __init__(self, visitor: Visitor, page: str, origin: str = "") -> None:
-        self.visitor, self.settings, self.page, self.origin = (
-            visitor,
-            visitor.settings,
-            page,
-            origin,
-        )
+        self.visitor, self.page, self.origin = visitor, page, origin
+        self.settings, self.projector = visitor.settings, visitor.settings.display.projector
         self.figures: dict[str, Any] = {}
         self.player: Any = None
         self.steps: Sequence[Step] = ()
@@ -122,13 +118,13 @@ class View:
 
     @property
     def steps_shown(self) -> Sequence[Step]:
-        pacing = self.settings.display.projector and self.clicks < self.reveals
+        pacing = self.projector and self.clicks < self.reveals
         return self.steps[: self.clicks] if pacing else self.steps
 
     @property
     def hidden(self) -> bool:
         """Whether the class is still guessing the answer."""
-        return self.settings.display.projector and self.clicks < self._answer_at
+        return self.projector and self.clicks < self._answer_at
 
     def spoiler(self, *content: Content) -> Content:
         return None if self.hidden else content

@@ -22,7 +22,7 @@ def concept_tab(view: View) -> Content:
     menu = controls.menu(
         ((to_set(name), title) for name, title in sets.items()),
         to_set(state.quiz.question_set),
-        "choose_changes",
+        "choose",
         "set",
     )
     last = place + 1 == len(questions)

@@ -94,5 +94,5 @@ def _review(view: View, number: int, question: Concept | Problem, typed: str) ->
         statement(question),
         typed and note(f"You answered {typed}.", style="good" if share else "warn"),
         typed and share == 0 and explanations(diagnose(question.result, typed)),
-        fold("The full solution", step_list(question.steps), opened=not share),
+        fold("The full solution", step_list(question.steps), style="", opened=not share),
     )

@@ -8,8 +8,9 @@ from recsys_core.working.numbers import percent
 from ..engine.course import course
 from ..engine.view import View
 from ..widgets import controls
-from ..widgets.layout import card, grid, small
+from ..widgets.layout import card, small
 from ..widgets.markup import Content, Html, tag
+from ..widgets.tables import grid
 from . import progress
 from .attempts import to_concept, to_problem, to_set
 from .bank import bank

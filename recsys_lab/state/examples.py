@@ -17,8 +17,4 @@ class Example(msgspec.Struct, frozen=True):
 
 EXAMPLES = msgspec.json.decode((ASSETS / "examples.json").read_bytes(), type=dict[str, Example])
 LECTURE = EXAMPLES["lecture"].table
-
-
-def lecture_cell(page: str | None) -> tuple[int, int]:
-    """The cell that the lecture predicts: Problem 3's on the item-based page, else Problem 1's."""
-    return (0, 0) if page == "item-based" else (0, 2)
+LECTURE_CELLS = {"users": (0, 2), "items": (0, 0)}  # what its Problems 1 and 3 predict

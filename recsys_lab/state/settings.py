@@ -234,4 +234,5 @@ UNDOABLE = (*TABLES, "stories", "stars", "sales", "data")
 
 
 def defaults(*names: str) -> dict[str, Any]:
-    return {name: DEFAULT[name] for name in names}
+    """Of these settings. A group's name stands for all that are in it."""
+    return {name: DEFAULT[name] for name, group in _GROUP_OF.items() if {name, group} & {*names}}

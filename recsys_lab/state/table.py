@@ -49,6 +49,10 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
                         f"{shown(self.low)} to {shown(self.high)}."
                     )
 
+    @property
+    def scale(self) -> tuple[float, float]:
+        return self.low, self.high
+
     def names(self, axis: int) -> tuple[str, ...]:
         return self.items if axis else self.users
 
@@ -101,7 +105,7 @@ def fits(users: int, items: int) -> bool:
 
 @lru_cache(maxsize=64)
 def ratings_of(table: Table) -> Ratings:
-    return Ratings.from_matrix(table.rows, table.users, table.items, (table.low, table.high))
+    return Ratings.from_matrix(table.rows, table.users, table.items, table.scale)
 
 
 def table_of(r: Ratings) -> Table | None:

@@ -1,7 +1,6 @@
 """Buttons, boxes and menus. Each names the action that it asks for."""
 
 from collections.abc import Iterable, Mapping
-from html import escape
 from typing import Any
 
 import msgspec
@@ -24,30 +23,17 @@ def asking(do: str, *args: Any) -> dict[str, Any]:
     return {"data_do": do, "data_args": as_json(args)}
 
 
-def row(*content: Content) -> Html:
-    return tag("div.row", content)
+def row(*content: Content, style: str = "") -> Html:
+    return tag(f"div.row.{style}", content)
 
 
-def button(
-    text: Content,
-    do: str,
-    *args: Any,
-    style: str = "",
-    pressed: bool | None = None,
-    label: str | None = None,
-    **attributes: Any,
-) -> Html:
-    return tag(
-        f"button.{style}",
-        text,
-        type="button",
-        aria_pressed=None if pressed is None else str(pressed).lower(),
-        aria_label=label,
-        title=label,
-        data_repeats=do in _REPEATABLE,
-        **asking(do, *args),
-        **attributes,
-    )
+def button(text: Content, do: str, *args: Any, style: str = "", **more: Any) -> Html:
+    """`pressed` makes it a toggle, and `label` names one whose text is only a sign."""
+    if (pressed := more.pop("pressed", None)) is not None:
+        more["aria_pressed"] = str(pressed).lower()
+    more["aria_label"] = more["title"] = more.pop("label", None)
+    more |= {"data_repeats": do in _REPEATABLE, **asking(do, *args)}
+    return tag(f"button.{style}", text, type="button", **more)
 
 
 def changer(text: Content, changes: Mapping[str, Any], **options: Any) -> Html:
@@ -55,25 +41,14 @@ def changer(text: Content, changes: Mapping[str, Any], **options: Any) -> Html:
     return button(text, "apply", changes, **options)
 
 
-def grid_cell(
-    text: str, changes: Mapping[str, Any], chosen: bool, cell: str, inner: str = ""
-) -> Html:
-    """A table cell that is a button. There are hundreds, so this does without `tag`.
-
-    `cell` and `inner` are the app's own attributes, for the cell and for its button.
-    """
-    return Html(
-        f'<td {cell}><button type="button" {inner} aria-pressed="{"true" if chosen else "false"}" '
-        f'data-do="apply" data-args="{escape(as_json([changes]))}">{escape(text)}</button></td>'
-    )
+def inline(text: Content, changes: Mapping[str, Any], **options: Any) -> Html:
+    """The same, looking like a link, for inside a sentence or a table."""
+    return changer(text, changes, style="plain", **options)
 
 
-def tabs(view: View, name: str, labels: Mapping[Any, str], title: str, **also: Any) -> Html:
-    current = view.settings[name]
-    buttons = (
-        changer(label, {name: value, **also}, pressed=value == current)
-        for value, label in labels.items()
-    )
+def tabs(view: View, name: str, labels: Mapping[Any, str], title: str) -> Html:
+    now = view.settings[name]
+    buttons = (changer(text, {name: value}, pressed=value == now) for value, text in labels.items())
     return tag("div.tabs", buttons, role="group", aria_label=title)
 
 
@@ -81,39 +56,35 @@ def labelled(label: Content, control: Content, style: str = "") -> Html:
     return tag(f"label.field.{style}", tag("span", label), control)
 
 
-def menu(
-    options: Iterable[tuple[Any, str]], current: Any, do: str, *args: Any, **more: Any
-) -> Html:
-    items = (tag("option", text, value=as_json(v), selected=v == current) for v, text in options)
+def menu(options: Iterable[tuple[Any, str]], now: Any, do: str, *args: Any, **more: Any) -> Html:
+    items = (tag("option", text, value=as_json(v), selected=v == now) for v, text in options)
     return tag("select", items, **asking(do, *args), **more)
 
 
-def select(view: View, name: str, label: str, options: Mapping[Any, str]) -> Html:
-    return labelled(label, menu(options.items(), view.settings[name], "choose", name))
+def select(
+    view: View, name: str, label: str, options: Mapping[Any, str], now: Any = None, **also: Any
+) -> Html:
+    """A menu for one setting, which may `also` change others. `now` is the value in use."""
+
+    def choice(value: Any) -> Any:
+        return {name: value, **also} if also else value
+
+    choices = ((choice(value), text) for value, text in options.items())
+    chosen = choice(view.settings[name] if now is None else now)
+    return labelled(label, menu(choices, chosen, "choose", name))
 
 
-def check(label: Content, checked: bool, do: str, *args: Any) -> Html:
-    box = tag("input", type="checkbox", checked=checked, **asking(do, *args))
+def checkbox(view: View, name: str, label: str, now: bool | None = None) -> Html:
+    checked = view.settings[name] if now is None else now
+    box = tag("input", type="checkbox", checked=checked, **asking("choose", name))
     return tag("label.check", box, tag("span", label))
 
 
-def checkbox(view: View, name: str, label: str, checked: bool | None = None) -> Html:
-    return check(label, view.settings[name] if checked is None else checked, "choose", name)
-
-
 def slider(
-    view: View,
-    name: str,
-    label: str,
-    low: float,
-    high: float,
-    step: float = 1,
-    value: float | None = None,
+    view: View, name: str, label: str, low: float, high: float, step: float = 1, now: float = 0
 ) -> Html:
-    value = view.settings[name] if value is None else value
-    track = tag(
-        "input", type="range", min=low, max=high, step=step, value=value, **asking("choose", name)
-    )
+    value, action = now or view.settings[name], asking("choose", name)
+    track = tag("input", type="range", min=low, max=high, step=step, value=value, **action)
     return labelled([f"{label}: ", tag("b", f"{value:,.10g}")], track, "full")
 
 
@@ -131,28 +102,20 @@ def text_box(
     return tag(element, value=value, **more), reason
 
 
-def fault(reason: str) -> Html:
-    return tag("span.fault", reason, role="alert")
+def fault(reason: str) -> Content:
+    return reason and tag("span.fault", reason, role="alert")
 
 
 def field(
     view: View, label: Content, value: str, do: str, *args: Any, style: str = "", **more: Any
 ) -> Html:
     box, reason = text_box(view, value, do, *args, **more)
-    return labelled(label, [box, reason and fault(reason)], style)
+    return labelled(label, [box, fault(reason)], style)
 
 
-def number(view: View, name: str, label: str, blank: str = "") -> Html:
+def number(view: View, name: str, label: str, blank: str | None = None) -> Html:
     """`blank` is what an empty box stands for."""
     value = view.settings[name]
     text = "" if value is None else str(value) if isinstance(value, int) else digits_of(value, 8)
-    return field(
-        view,
-        label,
-        text,
-        "type_number",
-        name,
-        style="short",
-        inputmode="decimal",
-        placeholder=blank or None,
-    )
+    look: dict[str, Any] = {"style": "short", "inputmode": "decimal", "placeholder": blank}
+    return field(view, label, text, "type_number", name, **look)

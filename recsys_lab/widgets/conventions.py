@@ -3,33 +3,29 @@
 from recsys_core.similarities import MEASURES
 
 from ..engine.view import View
-from . import controls
+from .controls import row, select, slider
 from .markup import Content, Html, tag
 
 
-def _field(view: View) -> str:
-    return "pair_measure" if view.page == "similarity" else "measure"
+def measure_menu(view: View, name: str = "measure") -> Html:
+    return select(view, name, "Measure", MEASURES)
 
 
-def measure_menu(view: View) -> Html:
-    return controls.select(view, _field(view), "Measure", MEASURES)
-
-
-def similarity_options(view: View) -> Content:
+def similarity_options(view: View, name: str = "measure") -> Content:
     """Only the options that the chosen measure has."""
-    settings, measure = view.settings, view.settings[_field(view)]
+    measure, skipping = view.settings[name], view.settings.rules.missing == "skip"
     blanks = {"skip": "Skip: use shared ratings only", "zero": "Count them as 0"}
     means = {"shared": "Over the shared ratings", "all": "Over all own ratings"}
-    return controls.row(
-        measure != "jaccard" and controls.select(view, "missing", "Blanks", blanks),
-        (measure, settings.rules.missing) == ("pearson", "skip")
-        and controls.select(view, "mean", "Means", means),
+    return row(
+        measure != "jaccard" and select(view, "missing", "Blanks", blanks),
+        measure == "pearson" and skipping and select(view, "mean", "Means", means),
     )
 
 
-def power_slider(view: View) -> Html:
-    wanted = view.settings[_field(view)] == "minkowski"
-    return tag("div", wanted and controls.slider(view, "p", "Power p", 1, 10, 0.5))
+def power_slider(view: View, name: str = "measure") -> Html:
+    return tag(
+        "div", view.settings[name] == "minkowski" and slider(view, "p", "Power p", 1, 10, 0.5)
+    )
 
 
 def in_force(text: str) -> Html:

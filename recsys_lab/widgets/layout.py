@@ -1,29 +1,25 @@
 """The shape that every lesson shares."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any
 
 from ..engine.view import View
-from ..paths import ASSETS
+from ..lessons import presets_of, text_of
 from .controls import changer
 from .markup import Content, Html, tag
 
 
-def presets(view: View, tries: Mapping[str, Mapping[str, Any]] | None = None) -> Html:
-    chips = [
-        changer(text, {"clicks": 0, **changes}, style="chip")
-        for text, changes in (tries or {}).items()
-    ]
-    return tag("div.tries", chips and tag("span", "Try"), chips, _new_words(view.page))
+def presets(view: View) -> Html:
+    """The lesson's things to try, and its new words."""
+    return _presets(view.page)
 
 
 @cache
-def _new_words(page: str) -> Content:
-    words = json.loads((ASSETS / "words.json").read_bytes()).get(page)
-    entries = (tag("div", tag("dt", word), tag("dd", text)) for word, text in (words or {}).items())
-    return fold("New words", tag("dl", entries), style="rare.glossary") if words else None
+def _presets(lesson: str) -> Html:
+    tries, words = presets_of(lesson).items(), text_of(lesson).get("words", {}).items()
+    chips = [changer(title, {"clicks": 0, **changes}, style="chip") for title, changes in tries]
+    entries = [tag("div", tag("dt", word), tag("dd", meaning)) for word, meaning in words]
+    glossary = entries and fold("New words", tag("dl", entries), style="rare.glossary")
+    return tag("div.tries", chips and tag("span", "Try"), chips, glossary)
 
 
 def columns(inputs: Content, working: Content, plots: Content, style: str = "") -> Html:
@@ -36,11 +32,16 @@ def columns(inputs: Content, working: Content, plots: Content, style: str = "") 
     )
 
 
+def beside(*parts: Content) -> Html:
+    return tag("div.beside", (tag("div", part) for part in parts))
+
+
 def card(title: Content, *content: Content, style: str = "") -> Html:
     return tag(f"div.card.{style}", title and tag("h2", title), content)
 
 
-def fold(title: str, *content: Content, style: str = "", opened: bool = False) -> Html:
+def fold(title: str, *content: Content, style: str = "rare", opened: bool = False) -> Html:
+    """A projector leaves out what is `rare`."""
     return tag(f"details.fold.{style}", tag("summary", title), content, data_key=title, open=opened)
 
 
@@ -55,22 +56,6 @@ def handout(*content: Content) -> Html:
 
 def small(*content: Content) -> Html:
     return tag("p.small", content)
-
-
-def scrolling(label: str, *content: Content, style: str = "") -> Html:
-    return tag(f"div.scroll.{style}", content, tabindex=0, role="group", aria_label=label)
-
-
-def grid(
-    label: str, head: Sequence[Content], rows: Iterable[Sequence[Content]], style: str = ""
-) -> Html:
-    """A table whose first column names its rows."""
-    top = tag("tr", (tag("th", text, scope="col") if text else tag("td") for text in head))
-    body = (
-        tag("tr", tag("th", name, scope="row"), (tag("td", cell) for cell in cells))
-        for name, *cells in rows
-    )
-    return scrolling(label, tag(f"table.grid.{style}", tag("thead", top), tag("tbody", body)))
 
 
 def progress_bar(text: str, done: int | None = None, total: int = 1) -> Html:

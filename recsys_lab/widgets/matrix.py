@@ -16,9 +16,10 @@ from ..engine.view import View
 from ..movielens import CREDIT, movielens
 from ..state.table import Table
 from . import controls
-from .layout import scrolling, small
+from .layout import small
 from .markup import Content, Html, tag
 from .mathml import cell_key
+from .tables import scrolling
 
 SLICE_USERS, SLICE_ITEMS = 7, 9
 Picker = Callable[[int, int], Mapping[str, Any]]

@@ -11,49 +11,40 @@ from recsys_core.working.numbers import counted
 
 from ..engine.view import View
 from ..state.table import MOST_LINES
-from . import controls
+from .controls import changer, labelled, menu, text_box
 from .markup import Content, Html, tag
 
+Changes = Callable[..., Mapping[str, Any]]
+Choice = Callable[[int], Content]
 
-def picker(
-    view: View,
-    label: str,
-    r: Ratings,
-    rows: Rows,
-    current: int,
-    changes: Callable[[int], Mapping[str, Any]],
-) -> Html:
+
+def picker(view: View, label: str, r: Ratings, rows: Rows, now: int, changes: Changes) -> Html:
     if len(rows) <= MOST_LINES:
         options = ((changes(row), name) for row, name in enumerate(rows.labels))
-        return controls.labelled(
-            label, controls.menu(options, changes(current), "choose_changes", label)
-        )
+        return labelled(label, menu(options, changes(now), "choose", label))
 
     def choice(row: int) -> Html:
         count = tag("small", counted(int(rows.counts[row]), "rating"))
-        return controls.changer([tag("span", rows.labels[row], dir="auto"), count], changes(row))
+        return changer([tag("span", rows.labels[row], dir="auto"), count], changes(row))
 
-    return search_box(view, label, r, rows, choice, rows.labels[current])
+    return search_box(view, label, r, rows, choice, rows.labels[now])
+
+
+def cell_pickers(view: View, r: Ratings, cell: tuple[int, int], changes: Changes) -> Content:
+    user = picker(view, "User", r, r.by_user, cell[0], lambda row: changes(row, cell[1]))
+    return [user, picker(view, "Item", r, r.by_item, cell[1], lambda row: changes(cell[0], row))]
 
 
 def search_box(
-    view: View,
-    label: str,
-    r: Ratings,
-    rows: Rows,
-    choice: Callable[[int], Content],
-    current: str = "",
+    view: View, label: str, r: Ratings, rows: Rows, choice: Choice, now: str = ""
 ) -> Html:
     typed = view.visitor.searches.get(label, "")
-    box, _ = controls.text_box(
-        view, typed or current, "search", label, type="search", data_eager=True, dir="auto"
+    box, _ = text_box(
+        view, typed or now, "search", label, type="search", data_eager=True, dir="auto"
     )
-    found = matches(r, rows, typed) if typed.strip() else None
-    return tag(
-        "div.search",
-        controls.labelled(f"{label} (type to search)", box, "full"),
-        tag("div.found", map(choice, found) if found else found == [] and "Nothing has that name."),
-    )
+    found = typed.strip() and ([*map(choice, matches(r, rows, typed))] or "Nothing has that name.")
+    box = labelled(f"{label} (type to search)", box, "full")
+    return tag("div.search", box, tag("div.found", found))
 
 
 def _folded(text: str) -> str:
@@ -72,8 +63,7 @@ def matches(r: Ratings, rows: Rows, typed: str, most: int = 6) -> list[int]:
     order, names = r.remember(("search", rows.noun), index)
     wanted = _folded(typed).strip()
     words = wanted.split()
-    having = (
-        row for row, name in zip(order, names, strict=True) if all(map(name.__contains__, words))
-    )
+    named = zip(order, names, strict=True)
+    having = (row for row, name in named if all(map(name.__contains__, words)))
     exact = [order[names.index(name)] for name in (wanted, f"u{wanted}") if name in names]
     return list(dict.fromkeys([*exact, *islice(having, most)]))[:most]

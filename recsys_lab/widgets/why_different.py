@@ -18,9 +18,7 @@ def why_different(view: View, result: Worked) -> Content:
         view, "Type your own number", typed, "type_text", "own_answer", placeholder="such as 0.554"
     )
     content = [box, tag("div", typed and _verdict(result, typed), aria_live="polite")]
-    return view.spoiler(
-        fold("Why is my answer different?", content, style="rare", opened=bool(typed))
-    )
+    return view.spoiler(fold("Why is my answer different?", content, opened=bool(typed)))
 
 
 def _verdict(result: Worked, typed: str) -> Content:
@@ -56,5 +54,5 @@ def _explanation(one: Diagnosis) -> Html:
         "div.diagnosis",
         tag("p", tag("b", one.text), parting),
         [tag("p", f"Or, with the same working: {text}") for text in list(one.alike.values())[:1]],
-        fold("That method’s working", tag("ol.steps", steps)),
+        fold("That method’s working", tag("ol.steps", steps), style=""),
     )

@@ -24,8 +24,7 @@ from recsys_lab.state.visitor import Visitor
 
 # With no server, a script's calls of Streamlit do nothing, which leaves what it defines.
 set_log_level("error")
-SCRIPTS = {address: run_path(str(page.path)) for address, page in course().items()}
-LESSONS = {address: script["lesson"] for address, script in SCRIPTS.items()}
+LESSONS = {address: run_path(str(page.path))["lesson"] for address, page in course().items()}
 
 
 class Tab:

@@ -1,9 +1,10 @@
 import pytest
 
 from recsys_core.practice import generate
+from recsys_lab.lessons import presets_of
 from recsys_lab.quiz.statement import calculator_link
 from recsys_lab.state.examples import LECTURE
-from tests.lab.browsing import SCRIPTS, Tab
+from tests.lab.browsing import Tab
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_undo_also_takes_back_a_link_that_was_followed():
 
 
 def test_trying_a_measure_on_a_pair_leaves_the_predictions_alone():
-    tab = Tab("similarity", **SCRIPTS["similarity"]["TRIES"]["The Pearson exercise"])
+    tab = Tab("similarity", **presets_of("similarity")["The Pearson exercise"])
     assert "−0.866" in tab.text(".answer")
     assert "4.26" in tab.go(tab.view.link("user-based")).text(".answer")
 

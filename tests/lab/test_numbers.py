@@ -69,7 +69,7 @@ def test_compare(helped, seed):
         "compare", table=own(reference.lines(SURVEY)), centre_and_biases=helped, split_seed=seed
     )
     reports = {title: reference.report(SURVEY, m, helped, seed) for title, m in METHODS.items()}
-    columns = table(tab, "Predictions") | table(tab, "Lists")
+    columns = table(tab, "Predictions") | table(tab, "Top-10 lists")
     for heading, field, best in [
         ("RMSE ↓", "rmse", min),
         ("MAE ↓", "mae", min),

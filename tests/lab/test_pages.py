@@ -12,17 +12,14 @@ from recsys_core.similarities import MEASURES
 from recsys_lab.calculators.training import plan_for, train
 from recsys_lab.charts.figure import encode
 from recsys_lab.engine.course import course
+from recsys_lab.lessons import presets_of, text_of
 from recsys_lab.state.examples import EXAMPLES
 from recsys_lab.state.table import Table, ratings_of
 from tests import reference
 from tests.core.test_published import EXAMPLES as PUBLISHED
-from tests.lab.browsing import SCRIPTS, Tab
+from tests.lab.browsing import Tab
 
-TRIES = [
-    (page, changes)
-    for page, script in SCRIPTS.items()
-    for changes in script.get("TRIES", {"": {}}).values()
-]
+TRIES = [(page, changes) for page in course() for changes in presets_of(page).values() or [{}]]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +129,7 @@ def test_pressing_things_at_random_never_breaks_a_page(page, data):
 
 
 def run_of(title, **changes):
-    settings = Tab("factorization", **SCRIPTS["factorization"]["TRIES"][title] | changes).settings
+    settings = Tab("factorization", **presets_of("factorization")[title] | changes).settings
     r = ratings_of(
         settings.factorization.single
         if settings.factorization.one_rating
@@ -167,16 +164,16 @@ def test_each_factorization_preset_shows_what_it_claims():
     (first, _, guesses), (second, _, again) = run_of("Seed 1"), run_of("Seed 2")
     assert np.abs(first.X - second.X).max() > 1
     assert guesses == pytest.approx(again, abs=0.1)
-    assert "exact" in Tab("factorization", **SCRIPTS["factorization"]["TRIES"]["One rating"]).text(
+    assert "exact" in Tab("factorization", **presets_of("factorization")["One rating"]).text(
         "figcaption"
     )
 
 
-@pytest.mark.parametrize("run", SCRIPTS["factorization"]["RUNS"], ids=lambda run: run["title"])
-def test_a_presets_sentence_goes_when_it_may_no_longer_be_true(run):
-    tab = Tab("factorization", **SCRIPTS["factorization"]["TRIES"][run["title"]])
-    assert run["sentence"] in tab.text()
-    assert run["sentence"] not in tab.do("type_number", "seed", value="99").text()
+@pytest.mark.parametrize(("title", "claim"), text_of("factorization")["claims"].items())
+def test_a_presets_sentence_goes_when_it_may_no_longer_be_true(title, claim):
+    tab = Tab("factorization", **presets_of("factorization")[title])
+    assert claim in tab.text()
+    assert claim not in tab.do("type_number", "seed", value="99").text()
 
 
 @pytest.mark.parametrize("stage", ["counts", "tf", "idf", "tfidf", "vectors", "profile", "match"])

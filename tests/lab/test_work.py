@@ -7,11 +7,12 @@ import pytest
 
 from recsys_core.practice import generate
 from recsys_lab.engine.course import course
+from recsys_lab.lessons import presets_of
 from recsys_lab.quiz.statement import calculator_link
 from recsys_lab.state import links, work
 from recsys_lab.state.examples import LECTURE
 from recsys_lab.state.storage import Storage
-from tests.lab.browsing import SCRIPTS, Tab
+from tests.lab.browsing import Tab
 from tests.lab.test_uploads import LARGE
 
 # Invented.
@@ -38,7 +39,7 @@ def exam():
     [
         lambda tab: tab.press("Problem 1"),
         lambda tab: tab.do("use_data", "movielens").do("use_data", "alice"),
-        lambda tab: tab.do("apply", SCRIPTS["factorization"]["TRIES"]["Constant start"]),
+        lambda tab: tab.do("apply", presets_of("factorization")["Constant start"]),
         lambda tab: tab.go(calculator_link(tab.view, generate("user_based", 1))),
         lambda tab: tab.go(calculator_link(tab.view, generate("weighted_average", 1))).press(
             "Back to the matrix"

@@ -1,0 +1,97 @@
+"""You as the new user: your stars, and each method's list for you."""
+
+from typing import NamedTuple
+
+from recsys_core import Ratings
+from recsys_core.recommendation import (
+    METHODS,
+    Suggestion,
+    Suggestions,
+    list_model,
+    recommend,
+    varied_items,
+)
+
+from .. import ui
+from ..files.cells import distinct
+from ..widgets.stars import star_row
+from .selection import well_known
+
+TEXT = ui.text_of("cold-start")
+LIST_LENGTH = 5
+
+
+class Newcomer(NamedTuple):
+    ratings: Ratings  # with you as the last user
+    stars: dict[int, float]
+    lists: dict[str, Suggestions | None]  # None while the model trains
+    opened: Suggestion | None
+
+
+def result(view: ui.View, methods: tuple[str, ...] = tuple(TEXT["methods"])) -> Newcomer:
+    state, base = view.settings.cold_start, view.real_data[0]
+    place_of = base.remember("item places", lambda: {name: i for i, name in enumerate(base.items)})
+    low, high = base.scale
+    mine = {name: n for name, n in state.stars if name in place_of and low <= n <= high}
+    view.tables["data"] = [("item", "rating"), *mine.items()]
+    you = "You" if "You" not in base.users else distinct([*base.users, "You"])[-1]
+    r = base.with_user(you, mine)
+    model = view.worked_out(base, list_model, keep=1) if "factorization" in methods else None
+
+    def suggest(method: str) -> Suggestions | None:
+        if method in ("content", "hybrid") and not r.genres:
+            return Suggestions([], TEXT["no_genres"])
+        if method == "factorization" and model is None:
+            return None
+        least = well_known(r) if method == "content" else 0
+        return recommend(
+            r, you, LIST_LENGTH, method, min_ratings=least, model=model, fallback=False
+        )
+
+    lists = {name: suggest(name) for name in [*methods, *["predicted"] * state.rank_by_prediction]}
+    method, item = state.suggestion or ("", 0)
+    opened = next((one for one in lists.get(method) or () if one.column == item), None)
+    if opened:
+        view.pace(opened.working)
+    return Newcomer(r, {place_of[name]: n for name, n in mine.items()}, lists, opened)
+
+
+def stars(view: ui.View, you: Newcomer) -> ui.Content:
+    """A few varied items to rate, and a search for any other."""
+    base = view.real_data[0]
+
+    def row(item: int) -> ui.Html:
+        return star_row(base, item, you.stars.get(item))
+
+    offered = dict.fromkeys([*varied_items(base), *you.stars])
+    return [list(map(row, offered)), ui.search_box(view, "Another", base, base.by_item, row)]
+
+
+def suggestions(view: ui.View, you: Newcomer, method: str) -> ui.Html:
+    found = you.lists[method]
+    if found is None:
+        return ui.card(METHODS[method], ui.progress_bar("Learning the items’ factors…"))
+
+    def entry(one: Suggestion) -> ui.Html:
+        name, changes = ui.tag("bdi", one.item), {"suggestion": (method, one.column)}
+        choose = ui.inline(name, changes, pressed=one is you.opened)
+        return ui.tag("li", choose, ui.tag("small", one.why))
+
+    listed = ui.tag("ol.plain", map(entry, found), data_list=method)
+    how = ui.small(TEXT["methods"].get(method))
+    return ui.card(METHODS[method], how, listed if found else ui.note(found.reason))
+
+
+def working(view: ui.View, you: Newcomer) -> ui.Html:
+    """The score of the suggestion that is open, beside the ratings that it uses."""
+    one, (method, item) = you.opened, view.settings.cold_start.suggestion or ("", 0)
+    if one is None:
+        return ui.small("Pick any suggestion to see its working.")
+    cell, last = you.ratings.by_user.cell(len(you.ratings.users) - 1, item), one.steps[-1]
+    used = [cell, *sorted(c for number in last.numbers for c in number.cells), *sorted(last.cells)]
+    roles = ui.Roles({cell[1:]: "target"}, {cell.row: "target"}, legend={"target": "suggested"})
+    title = ui.tag("h2", f"{METHODS[method]}: the working")
+    top = ui.row(title, ui.changer("Close", {"suggestion": None}), style="spread")
+    score = ui.answer(view, f"Score of {one.item}", one.score, one.why, 2), ui.paced_steps(view)
+    body = ui.beside(score, ui.ratings_slice(you.ratings, roles, used))
+    return ui.tag("div.card", top, body, data_arrive=True, data_key=f"{method}{item}", tabindex=-1)

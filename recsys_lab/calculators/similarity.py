@@ -1,0 +1,120 @@
+"""How alike two users, or two items, are."""
+
+from dataclasses import replace
+from html import escape
+from math import isnan
+
+import numpy as np
+
+from recsys_core.similarities import MEASURES, Comparison, Similarity, all_pairs, compare
+from recsys_core.working.numbers import shown
+
+from .. import ui
+from ..charts.similarity import similarity_chart
+from ..state.table import ratings_of
+from .selection import best_known, chosen_pair
+
+TEXT = ui.text_of("similarity")
+MOST_ROWS = 12
+HEAVY_TERMS = 1_000_000  # more would hold up other visitors, so it goes to the queue
+
+
+def result(view: ui.View) -> Similarity:
+    state = view.settings.similarity
+    rules = view.settings.rules.conventions(measure=state.pair_measure)
+    if state.use_lists:
+        found = compare(ratings_of(state.lists), "items", 0, len(state.lists.items) - 1, rules)
+    else:
+        pair = chosen_pair(view, view.ratings.sides(state.between)[0])
+        found = compare(view.ratings, state.between, *pair, rules)
+    view.pace(found, found.weight.steps, reveals=len(found.steps))
+    view.tables["data"] = found.comparison.pairs.ratings
+    return found
+
+
+def matrix(view: ui.View, found: Similarity) -> ui.Content:
+    _, roles, used = ui.roles_in(found)
+    if view.settings.similarity.use_lists:
+        return ui.editor(view, "lists", roles, named_columns=True)
+    return ui.chosen_ratings(view, roles, used)
+
+
+def picture(view: ui.View, found: Similarity) -> ui.Content:
+    return ui.figure(view, similarity_chart(found, view.hidden))
+
+
+def more_pictures(view: ui.View, found: Similarity) -> ui.Content:
+    pairs = not view.settings.similarity.use_lists and heatmap(view, found)
+    return view.spoiler(all_measures(found), pairs)
+
+
+def answer(view: ui.View, found: Similarity) -> ui.Content:
+    meaning = found.reason or found.warning or _meaning(found)
+    return ui.answer(view, found.last_step.name, found.value, meaning)
+
+
+def steps(view: ui.View, found: Similarity) -> ui.Content:
+    lists = "x is {} and y is {}.".format(*found.names)
+    return [ui.in_force(f"{found.conventions.of_similarity()} {lists}"), ui.paced_steps(view)]
+
+
+def _meaning(found: Similarity) -> str:
+    if found.conventions.is_distance:
+        return "This is a distance, so smaller means more alike."
+    if found.conventions.measure == "jaccard":
+        return "1 would mean the same set of ratings, and 0 no overlap at all."
+    if found.conventions.measure == "cosine":
+        how = "nearly the same way" if found.value > 0.9 else "in different directions"
+        return f"The lists point {how}. 1 is the same direction, and 0 a right angle."
+    if found.value <= -0.5:
+        return "Opposite tastes: where one is above its mean, the other is below."
+    if found.value >= 0.5:
+        return "Like tastes: they are above and below their means together."
+    return "Only a weak link: one says little about the other."
+
+
+def all_measures(found: Similarity) -> ui.Html:
+    rows = []
+    for name, title in MEASURES.items():
+        rules = replace(found.conventions, measure=name)
+        value = Comparison(found.comparison.pairs, rules).measure.value[found.pair]
+        choose = ui.inline(title, {"pair_measure": name}, pressed=rules == found.conventions)
+        rows.append([choose, shown(value), "0" if rules.is_distance else "1"])
+    table = ui.grid("Every measure", ["Measure", "Value", "Most alike"], rows)
+    return ui.card("Every measure, for this pair", table)
+
+
+def heatmap(view: ui.View, found: Similarity) -> ui.Html:
+    pairs, labels = found.comparison.pairs, found.comparison.pairs.rows.labels
+    title, rows = "All pairs", list(range(len(labels)))
+    if len(rows) > MOST_ROWS:
+        title = "This pair among others"
+        rows = list(dict.fromkeys([found.a, found.b, *best_known(pairs.rows, 5)]))[:5]
+    light = len(rows) * int(pairs.rows.counts[rows].sum()) < HEAVY_TERMS
+    asked = pairs.side, tuple(rows), found.conventions
+    values = view.worked_out(pairs.ratings, all_pairs, *asked, light=light)
+    if values is None:
+        return ui.card(title, ui.progress_bar("Comparing the pairs…"))
+    longest = max(np.nan_to_num(values).max(), 1e-9)
+
+    def cell(a: int, b: int, value: float) -> ui.Html:
+        tint = (
+            0 if isnan(value) else 1 - value / longest if found.conventions.is_distance else value
+        )
+        style = "undefined" if isnan(value) else "below" if tint < 0 else "above"
+        look = f'class="{style}" style="--tint:{abs(tint):.2f}"'
+        where = escape(f"{labels[a]} and {labels[b]}: {shown(value, 2)}")
+        text, chosen = "–" if isnan(value) else shown(value, 2), {a, b} == {found.a, found.b}
+        inner = f'tabindex="-1" aria-label="{where}"'
+        return ui.button_cell(text, {"pair": (a, b)}, chosen, look, inner)
+
+    head = names = [labels[row] for row in rows]
+    if max(map(len, names)) > 6:
+        head = [str(n) for n in range(1, len(rows) + 1)]
+        names = [f"{n}. {name}" for n, name in zip(head, names, strict=True)]
+    lines = (
+        [name, *map(cell, [a] * len(rows), rows, line)]
+        for name, a, line in zip(names, rows, values.tolist(), strict=True)
+    )
+    table = ui.scrolling("Heatmap of pairs", ui.table("heat", ["", *head], lines))
+    return ui.card(title, table, ui.small(TEXT["heatmap"]))

@@ -1,0 +1,18 @@
+"""The parts that any page is built from, under one name: `from recsys_lab import ui`."""
+
+from .engine.bridge import calculator, draw
+from .engine.view import View
+from .lessons import text_of
+from .widgets.controls import button, changer, checkbox, field, inline, labelled, menu, number
+from .widgets.controls import row, select, slider, tabs
+from .widgets.conventions import in_force, measure_menu, power_slider, similarity_options
+from .widgets.layout import beside, card, columns, fold, handout, note, presets, progress_bar, small
+from .widgets.markup import Content, Html, tag
+from .widgets.matrix import Roles, editor, ratings_slice
+from .widgets.parts import figure, roles_in
+from .widgets.picker import cell_pickers, picker, search_box
+from .widgets.ratings_card import chosen_ratings, data_button, edit_buttons
+from .widgets.ratings_card import ratings_card, scale_fields
+from .widgets.tables import button_cell, grid, lit, scrolling, table
+from .widgets.why_different import why_different
+from .widgets.working import answer, paced_steps, step_list
