@@ -28,7 +28,7 @@ def inputs(view: ui.View, found: Similarity) -> ui.Content:
         back = ui.changer("Back to the matrix", {"use_lists": False})
         edits = ui.edit_buttons(view, "lists")
         return ui.card("Two typed lists", how, matrix, edits, ui.row(measure, back), power, more)
-    r, rows, a, b = view.ratings, found.comparison.pairs.rows, found.a, found.b
+    r, rows, a, b = view.ratings, found.pairs.rows, found.a, found.b
     chooser = ui.row(
         ui.select(view, "between", "Compare", {"users": "Users", "items": "Items"}, pair=None),
         ui.picker(view, "x", r, rows, a, lambda row: {"pair": (row, b)}),
@@ -40,7 +40,7 @@ def inputs(view: ui.View, found: Similarity) -> ui.Content:
 
 def handout(view: ui.View, found: Similarity) -> ui.Content:
     lecture = is_lecture(view) and not view.settings.similarity.use_lists
-    pair = found.comparison.pairs.side, {found.a, found.b}
+    pair = found.pairs.side, {found.a, found.b}
     exercise = lecture and pair == ("users", {0, 2}) and TEXT["handout"]["exercise"]
     return found.conventions.shared_means and ui.handout(exercise, TEXT["handout"]["squares"])
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.factorization import REAL_DATA
+from recsys_core.ratings import REAL_DATA
 from recsys_core.working.numbers import digits_of
 from recsys_lab import ui
 from recsys_lab.calculators import factorization
@@ -58,7 +58,7 @@ def inputs(view: ui.View, run: factorization.Run) -> ui.Content:
         return ui.card("One rating", matrix, ui.edit_buttons(view, "single"), knobs, back, more)
     text = "Train on it again" if cell in state.held_out else "Hold it out"
     toggle = ui.changer(text, {"held_out": sorted({*state.held_out} ^ {cell})})
-    testable = not real and r.by_user.find(*cell) is not None
+    testable = not real and r.by_user.has(*cell)
     chooser = ui.row(ui.cell_pickers(view, r, cell, factorization.aimed_at), testable and toggle)
     return ui.ratings_card(view, matrix, knobs, chooser, more)
 

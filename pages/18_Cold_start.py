@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.similarities import middle_of
+from recsys_core.ratings import middle_of
 from recsys_core.working.numbers import counted, shown
 from recsys_lab import ui
 from recsys_lab.calculators import cold_start, newcomer

@@ -1,13 +1,12 @@
-"""The mathematics of RecSys Lab. Every result carries its own working."""
+"""The mathematics of RecSys Lab, a file a topic. Every result carries its own working."""
 
 from .content import tfidf
 from .factorization import factorize
 from .practice.diagnosis import diagnose
-from .prediction import predict
+from .prediction import predict, predict_many
 from .ratings import Ratings
 from .recommendation import recommend
 from .similarities import similarity
-from .sparse.batches import predict_many
 from .working.refusal import RefusalError
 
 __all__ = [

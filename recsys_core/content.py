@@ -1,59 +1,20 @@
-"""Content-based recommending: item vectors, a profile made from them, and the match between."""
+"""Content-based recommending: TF-IDF, item vectors, a profile made from them, and the match."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
-from itertools import groupby
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .ratings import Ratings, Scale
-from .similarities import check_choice, cosine, denoised, dot_product, length, liking
+from .ratings import Ratings, Scale, middle_of
 from .sparse.arrays import Floats, Ints, best_first
-from .working.expression import Cell, Expr, Given, Quantity, Settled, Sum, constant
-from .working.refusal import RefusalError, refuses_unknown_options
-from .working.steps import Worked
-from .working.sums import Everything, Groups
-
-_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA")
-
-
-@lru_cache(maxsize=4096)
-def _kind(character: str) -> str:
-    if unicodedata.name(character, "").startswith(_UNSPACED):
-        return "alone"
-    # Marks count as letters: Hindi and Arabic write vowels with them, and `\w` would split there.
-    return "letter" if unicodedata.category(character)[0] in "LMN" or character == "'" else "gap"
-
-
-def words_in(text: str) -> list[str]:
-    """Lower-case words. Chinese and Japanese have no spaces, so each character is a word."""
-    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-    words: list[str] = []
-    for kind, run in groupby(plain, _kind):
-        letters = "".join(run)
-        if kind != "gap":
-            words += letters if kind == "alone" else [letters.strip("'")]
-    return [word for word in words if any(map(str.isalnum, word))]
-
-
-def count_words(texts: Sequence[str]) -> tuple[list[str], Floats]:
-    """The vocabulary in order of first use, and the texts × words counts."""
-    lists = [words_in(text) for text in texts]
-    vocabulary = list(dict.fromkeys(word for words in lists for word in words))
-    column = {word: place for place, word in enumerate(vocabulary)}
-    counts = np.zeros((len(texts), len(vocabulary)))
-    for row, words in zip(counts, lists, strict=True):
-        np.add.at(row, [column[word] for word in words], 1)
-    return vocabulary, counts
-
-
-def suitable_threshold(texts: Sequence[str], tf: str) -> float:
-    """A TF-IDF that one use of a fairly rare word reaches, in the longest of these texts too."""
-    longest = max(len(words_in(text)) for text in texts) or 1
-    return 0.6 if tf != "relative" else float(f"{0.6 / longest:.2g}")
-
+from .sparse.inputs import as_table, distinct_labels
+from .sparse.vectors import Gap, dot_over, length_over
+from .sparse.words import count_words, mark_tags, words_in
+from .working.expression import Cell, Expr, Given, Quantity, Sum, denoised, finite
+from .working.refusal import RefusalError, check_choice, refuses_unknown_options
+from .working.steps import Step, Worked, as_markdown
+from .working.sums import Groups
 
 TF_KINDS = {
     "raw": "How often the word appears in this document.",
@@ -68,46 +29,60 @@ IDF_KINDS = {
 
 
 class TfIdf:
-    """`value` is documents × terms. `explain` gives the working of any one cell."""
+    """`value` is documents × terms. Only the counts above 0 are entries, and are worked on."""
 
     def __init__(
         self,
-        counts: Any,
+        counts: Floats,
+        terms: Sequence[str],
         tf: str = "raw",
         idf: str = "plain",
         normalise: bool = False,
-        terms: Sequence[str] | None = None,
+        documents: Sequence[str] = (),
     ) -> None:
-        check_choice("tf", tf, tuple(TF_KINDS))
-        check_choice("idf", idf, tuple(IDF_KINDS))
-        self.counts = np.asarray(counts, float)
-        if self.counts.ndim != 2 or not np.all(np.isfinite(self.counts) & (self.counts >= 0)):
-            raise RefusalError("counts must be a documents × terms table of numbers, 0 or more.")
-        self.tf_kind, self.idf_kind, self.normalise = tf, idf, normalise
-        self.terms = terms or [f"term {place + 1}" for place in range(self.counts.shape[1])]
-        self._documents, self._words = np.nonzero(self.counts)
-        self._tf = self._term_frequency(self._documents, self._words)
-        self._idf = self._inverse_frequency()
-        self._weight = self._product(self._tf, self._words)
-        if normalise:
-            self._weight = self._normalised(self._weight)
+        self.counts, self.terms, self.documents = counts, terms, documents
+        self._document_of, self._term_of = np.nonzero(counts)
+        self._tf, self._idf = self._term_frequency(tf), self._inverse_frequency(idf)
+        weight = self._product(self._tf, self._term_of)
+        self._weight = self._normalised(weight) if normalise else weight
+        self.tf, self.idf = self._table(self._tf), self._idf.value
+        self.value = self._table(self._weight)
 
-    @cached_property
-    def value(self) -> Floats:
-        return self._table(self._weight.value)
+    def _term_frequency(self, kind: str) -> Quantity:
+        count = self._entries(r"\mathrm{count}", self.counts[self._document_of, self._term_of])
+        words = Given(r"n_{\mathrm{words}}", self.counts.sum(axis=1))[self._document_of]
+        tf = {"raw": count, "relative": count / words, "log": 1 + Expr("log10", count)}[kind]
+        return tf.named(r"\mathrm{TF}", "Term frequency (TF)", TF_KINDS[kind], "tf")
 
-    @property
-    def tf(self) -> Floats:
-        return self._table(self._tf.value)
+    def _inverse_frequency(self, kind: str) -> Quantity:
+        n, terms = Given("N", float(len(self.counts))), self.terms
+        holding = Groups(self._term_of, len(terms), r"\mathrm{count}>0")
+        meaning = "Count 1 for each of the N documents that has the word."
+        df = Sum(self._entries("1", np.ones(len(self._term_of))), holding).named(
+            r"\mathrm{df}", lambda term: f"Documents with “{terms[term]}”", meaning, "df"
+        )
+        idf = {
+            "plain": finite(Expr("ln", n / df), otherwise=0),
+            "smooth": Expr("ln", (1 + n) / (1 + df)) + 1,
+            "none": Given("1", np.ones(len(terms))),
+        }[kind]
+        return idf.named(
+            r"\mathrm{IDF}", "Inverse document frequency (IDF)", IDF_KINDS[kind], "idf"
+        )
 
-    @property
-    def idf(self) -> Floats:
-        return self._idf.value
+    def _product(self, tf: Quantity, term_of: Ints) -> Quantity:
+        terms, meaning = self.terms, "High for a word that is frequent here and rare elsewhere."
+        weight = tf * self._idf[term_of]
+        return weight.named(
+            "w", lambda t: f"TF-IDF of “{terms[int(term_of[t])]}”", meaning, "tfidf"
+        )
 
-    @property
-    def steps(self) -> list[Any]:
-        """The working of the highest weight."""
-        return self._highest().steps
+    def _normalised(self, weight: Quantity) -> Quantity:
+        plain = self._entries("w", weight.value)  # as given, or every word would be a step
+        by_document = Groups(self._document_of, len(self.counts))
+        size = length_over(plain, by_document, "Length of the vector")[self._document_of]
+        meaning = "Every document gets length 1, so a long one has no advantage."
+        return finite(weight / size, otherwise=0).named(r"\tilde{w}", "Normalised weight", meaning)
 
     def explain(self, document: int, term: int) -> Worked:
         tf = self.explain_tf(document, term)
@@ -116,7 +91,7 @@ class TfIdf:
         return Worked(self._product(tf.quantity, np.array([term])), (0,))
 
     def explain_tf(self, document: int, term: int) -> Worked:
-        for entry in np.flatnonzero((self._documents == document) & (self._words == term)):
+        for entry in np.flatnonzero((self._document_of == document) & (self._term_of == term)):
             return Worked(self._tf, (int(entry),))
         count = Given(r"\mathrm{count}", np.zeros(1), lambda _: [Cell("words", term, document)])
         meaning = "The word is not in this document."
@@ -125,72 +100,42 @@ class TfIdf:
     def explain_idf(self, term: int) -> Worked:
         return Worked(self._idf, (term,))
 
-    def _counted(self, symbol: str, numbers: Floats) -> Given:
-        documents, words = self._documents, self._words
-        return Given(symbol, numbers, lambda t: [Cell("words", int(words[t]), int(documents[t]))])
-
-    def _term_frequency(self, documents: Ints, words: Ints) -> Quantity:
-        tf: Expr = self._counted(r"\mathrm{count}", self.counts[documents, words])
-        if self.tf_kind == "relative":
-            tf = tf / Given(r"n_{\mathrm{words}}", self.counts.sum(axis=1))[documents]
-        elif self.tf_kind == "log":
-            tf = 1 + Expr("log10", tf)
-        return tf.named(r"\mathrm{TF}", "Term frequency (TF)", TF_KINDS[self.tf_kind], "tf")
-
-    def _inverse_frequency(self) -> Quantity:
-        n, terms = Given("N", float(len(self.counts))), self.terms
-        holding = Groups(self._words, len(terms), r"\mathrm{count}>0")
-        df = Sum(self._counted("1", np.ones(len(self._words))), holding).named(
-            r"\mathrm{df}",
-            lambda term: f"Documents with “{terms[term]}”",
-            "Count 1 for each of the N documents that has the word.",
-            "df",
-        )
-        formula = {
-            "plain": Settled(Expr("ln", n / df), lambda idf: np.where(np.isfinite(idf), idf, 0)),
-            "smooth": Expr("ln", (1 + n) / (1 + df)) + 1,
-            "none": Settled(constant(1), lambda one: np.full(len(terms), one)),
-        }[self.idf_kind]
-        name = "Inverse document frequency (IDF)"
-        return formula.named(r"\mathrm{IDF}", name, IDF_KINDS[self.idf_kind], "idf")
-
-    def _product(self, tf: Quantity, words: Ints) -> Quantity:
-        terms = self.terms
-        return (tf * self._idf[words]).named(
-            "w",
-            lambda t: f"TF-IDF of “{terms[int(words[t])]}”",
-            "High for a word that is frequent here and rare elsewhere.",
-            "tfidf",
-        )
-
-    def _normalised(self, weight: Quantity) -> Quantity:
-        plain = self._counted("w", weight.value)  # as given, or every word would be a step
-        size = length(plain, Groups(self._documents, len(self.counts)), "Length of the vector")
-        meaning = "Every document gets length 1, so a long one has no advantage."
-        scaled = Settled(weight / size[self._documents], np.nan_to_num)
-        return scaled.named(r"\tilde{w}", "Normalised weight", meaning)
-
-    def _table(self, entries: Floats) -> Floats:
-        table = np.zeros_like(self.counts)
-        table[self._documents, self._words] = entries
-        return table
-
-    def _highest(self) -> Worked:
-        document, term = np.unravel_index(np.argmax(self.value), self.value.shape)
-        return self.explain(int(document), int(term))
+    @property
+    def steps(self) -> list[Step]:
+        """The working of the highest weight."""
+        if not self.value.size:
+            return []
+        return self.explain(*divmod(int(self.value.argmax()), len(self.terms))).steps
 
     def _repr_markdown_(self) -> str:
-        return self._highest()._repr_markdown_() if self.counts.size else "There are no words."
+        return as_markdown(self.steps) or "There are no words."
+
+    def _entries(self, symbol: str, numbers: Floats) -> Given:
+        documents, terms = self._document_of, self._term_of
+        return Given(symbol, numbers, lambda t: [Cell("words", int(terms[t]), int(documents[t]))])
+
+    def _table(self, entries: Quantity) -> Floats:
+        table = np.zeros_like(self.counts)
+        table[self._document_of, self._term_of] = entries.value
+        return table
 
 
 @refuses_unknown_options
 def tfidf(counts: Any, tf: str = "raw", idf: str = "plain", normalise: bool = False) -> TfIdf:
-    """Weigh a documents × terms table of counts: weight = TF × IDF.
+    """Weigh a documents × terms table of counts, in which a blank is 0: weight = TF × IDF.
 
     tf: raw (the count), relative (its share of the document) or log (1 + log10 of the count).
     idf: plain (ln N/df), smooth (scikit-learn's) or none.
     """
-    return TfIdf(counts, tf, idf, normalise)
+    check_choice("tf", tf, TF_KINDS)
+    check_choice("idf", idf, IDF_KINDS)
+    table, own_documents, own_terms = as_table(counts)
+    table[np.isnan(table)] = 0
+    if not np.all(np.isfinite(table) & (table >= 0)):
+        raise RefusalError("counts must be a documents × terms table of numbers, 0 or more.")
+    documents = distinct_labels(None, own_documents, "document", "document ", table.shape[0])
+    terms = distinct_labels(None, own_terms, "term", "term ", table.shape[1])
+    return TfIdf(table, terms, tf, idf, normalise, documents)
 
 
 class ItemVectors:
@@ -205,7 +150,7 @@ class ItemVectors:
             lambda t: [Cell("vectors", int(feature_of[t]), int(item_of[t]))],
         )
         by_item = Groups(item_of, len(items), "f")
-        self.lengths = length(self.x, by_item, lambda item: f"Length of {items[item]}")
+        self.lengths = length_over(self.x, by_item, lambda item: f"Length of {items[item]}")
 
 
 class Story(NamedTuple):
@@ -213,24 +158,30 @@ class Story(NamedTuple):
     category: str = ""
     location: str = ""
 
+    @property
+    def tags(self) -> list[str]:
+        given = {"category": self.category.strip(), "location": self.location.strip()}
+        return [f"{kind}: {tag.lower()}" for kind, tag in given.items() if tag]
+
 
 class Stories:
     """News stories on their way from words to vectors."""
 
     def __init__(self, stories: Sequence[Story], tf: str, idf: str, threshold: float | None):
         """With a threshold, a word's entry is 1 if its TF-IDF reaches it. With None, its TF-IDF."""
-        self.names = [f"S{place + 1}" for place in range(len(stories))]
+        self.names, self.threshold = [f"S{place + 1}" for place in range(len(stories))], threshold
         self.words, counts = count_words([story.text for story in stories])
-        self.weights = TfIdf(counts, tf, idf, terms=self.words)
-        self.threshold = threshold
+        self.weights = TfIdf(counts, self.words, tf, idf)
         entries = self._entry(Given("w", self.weights.value)).value
-        tags, tagged = _marked(
-            [
-                [f"{kind}: {tag.strip().lower()}" for kind, tag in _tags(story) if tag.strip()]
-                for story in stories
-            ]
-        )
+        tags, tagged = mark_tags([story.tags for story in stories])
         self.vectors = ItemVectors(self.names, [*self.words, *tags], np.hstack([entries, tagged]))
+
+    def _entry(self, weight: Expr) -> Quantity:
+        meaning = "The TF-IDF is used as it is."
+        if self.threshold is not None:
+            weight = Expr("reaches", weight, Given("t", self.threshold))
+            meaning = "1 if the TF-IDF is above 0 and reaches the threshold t. Otherwise 0."
+        return weight.named("x_f", "Entry in the vector", meaning)
 
     def top_word(self, story: int) -> int:
         return int(np.argmax(self.weights.value[story])) if self.words else 0
@@ -239,57 +190,41 @@ class Stories:
         times = np.ones(int(self.weights.counts[story, word]))
         each = Given("1", times, lambda _: [Cell("words", word, story)])
         meaning = "Count 1 each time the word appears. Capitals and punctuation are ignored."
-        count = Sum(each, Everything(times.shape, r"\mathrm{uses}"))
-        return Worked(count.named(r"\mathrm{count}", "Count", meaning))
+        return Worked(Sum(each, r"\mathrm{uses}").named(r"\mathrm{count}", "Count", meaning))
 
     def explain_entry(self, story: int, feature: int) -> Worked:
-        if feature >= len(self.words):
-            tagged = Given(r"\mathrm{has}", self.vectors.table[story, feature])
-            meaning = "1 if the story has this category or location, and 0 if not."
-            return Worked(tagged.named("x_f", "Entry in the vector", meaning))
-        weight = self.weights.explain(story, feature)
-        meaning = (
-            "The TF-IDF is used as it is."
-            if self.threshold is None
-            else "1 if the TF-IDF is above 0 and reaches the threshold t. Otherwise 0."
-        )
-        entry = self._entry(weight.quantity).named("x_f", "Entry in the vector", meaning)
-        return Worked(entry, weight.index)
-
-    def _entry(self, weight: Expr) -> Expr:
-        return (
-            weight
-            if self.threshold is None
-            else Expr("reaches", weight, Given("t", self.threshold))
-        )
+        if feature < len(self.words):
+            weight = self.weights.explain(story, feature)
+            return Worked(self._entry(weight.quantity), weight.index)
+        tagged = Given(r"\mathrm{has}", self.vectors.table[story, feature])
+        meaning = "1 if the story has this category or location, and 0 if not."
+        return Worked(tagged.named("x_f", "Entry in the vector", meaning))
 
 
-def _tags(story: Story) -> list[tuple[str, str]]:
-    return [("category", story.category), ("location", story.location)]
-
-
-def _marked(tags_of_items: Sequence[Sequence[str]]) -> tuple[list[str], Floats]:
-    """All the tags in use, and an items × tags table with 1 where an item has a tag."""
-    tags = sorted({tag for tags in tags_of_items for tag in tags})
-    column = {tag: place for place, tag in enumerate(tags)}
-    table = np.zeros((len(tags_of_items), len(tags)))
-    rows = np.repeat(np.arange(len(table)), [len(own) for own in tags_of_items])
-    table[rows, [column[tag] for own in tags_of_items for tag in own]] = 1
-    return tags, table
+def suitable_threshold(texts: Sequence[str], tf: str) -> float:
+    """A TF-IDF that one use of a fairly rare word reaches, in the longest of these texts too."""
+    longest = max(len(words_in(text)) for text in texts) or 1
+    return 0.6 if tf != "relative" else float(f"{0.6 / longest:.2g}")
 
 
 def genre_weights(r: Ratings) -> tuple[TfIdf, ItemVectors]:
     """Each item's genres as its words, so that a rare genre says more than a common one."""
-    if r.genres is None:
-        raise RefusalError("These ratings have no genres. Read them together with a titles file.")
-    genres = r.genres
 
     def weigh() -> tuple[TfIdf, ItemVectors]:
-        names, table = _marked(genres)
-        weights = TfIdf(table, terms=names)
+        if r.genres is None:
+            raise RefusalError(
+                "These ratings have no genres. Read them together with a titles file."
+            )
+        names, table = mark_tags(r.genres)
+        weights = TfIdf(table, names)
         return weights, ItemVectors(r.items, names, weights.value)
 
     return r.remember("genre weights", weigh, about_items=True)
+
+
+def liking(ratings: Expr, scale: Scale) -> Expr:
+    """r − m: above 0 for a like, and below for a dislike."""
+    return Gap(ratings, Given("m", middle_of(scale)))
 
 
 class Profile:
@@ -301,11 +236,9 @@ class Profile:
         ratings = np.full(len(vectors.items), np.nan)
         ratings[list(rated)] = list(rated.values())
         entries = np.flatnonzero(~np.isnan(ratings[vectors.item_of]))
-        r = Given("r_{ui}", ratings, lambda item: [Cell("rated", item, 0)])[
-            vectors.item_of[entries]
-        ]
+        r = Given("r_{ui}", ratings, lambda item: [Cell("rated", item, 0)])
         by_feature = Groups(vectors.feature_of[entries], len(features), r"i \in \mathrm{rated}")
-        total = Sum(liking(r, scale) * vectors.x[entries], by_feature)
+        total = Sum(liking(r[vectors.item_of[entries]], scale) * vectors.x[entries], by_feature)
         average = total / Given("n", max(len(rated), 1))
         self.weights = denoised(average, max(map(abs, scale))).named(
             "q_f",
@@ -318,20 +251,14 @@ class Profile:
     def match(self) -> Quantity:
         vectors, weights = self.vectors, self.weights.value
         q = Given("q_f", weights, lambda feature: [Cell("profile", feature, 0)])
-        liked = np.flatnonzero(weights)
         entries = np.flatnonzero(weights[vectors.feature_of])
-        dot = dot_product(
-            q[vectors.feature_of[entries]],
-            vectors.x[entries],
-            Groups(vectors.item_of[entries], len(vectors.items), "f"),
-            "Only features that are in both the profile and the item add anything.",
-        )
-        size = length(q[liked], Everything(liked.shape, "f"), "Length of the profile")
-        return cosine(dot, size, vectors.lengths).named(
-            r"\mathrm{sim}(q,x)",
-            lambda item: f"Match with {vectors.items[item]}",
-            "The cosine of the profile and the item. Above 0 is a match; below 0, a clash.",
-            "match",
+        by_item = Groups(vectors.item_of[entries], len(vectors.items), "f")
+        meaning = "Only features that are in both the profile and the item add anything."
+        dot = dot_over(q[vectors.feature_of[entries]], vectors.x[entries], by_item, meaning)
+        size = length_over(q[np.flatnonzero(weights)], "f", "Length of the profile")
+        meaning = "The cosine of the profile and the item. Above 0 is a match; below 0, a clash."
+        return finite(denoised(dot / (size * vectors.lengths))).named(
+            r"\mathrm{sim}(q,x)", lambda item: f"Match with {vectors.items[item]}", meaning, "match"
         )
 
     @property
@@ -355,3 +282,8 @@ class Profile:
         """The features that add most to an item's match."""
         earned = self.weights.value * self.vectors.table[item]
         return [self.vectors.features[f] for f in best_first(earned, most) if earned[f] > 0]
+
+
+def genre_profile(r: Ratings, user: int) -> Profile:
+    items, ratings = r.by_user.rated(user)
+    return Profile(genre_weights(r)[1], dict(zip(items.tolist(), ratings, strict=True)), r.scale)

@@ -1,43 +1,67 @@
 """Judging methods on ratings that they have not seen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from . import long_tail
 from .factorization import factorize
-from .ratings import Ratings, Rows, Side
-from .recommendation import Scores, list_model, score_items, top_items
-from .similarities import Conventions, check_choice, own_mean
+from .long_tail import in_tail
+from .prediction import predict_for_each_k
+from .ratings import Ratings, Side
+from .recommendation import (
+    Scores,
+    by_factors,
+    by_popularity,
+    by_similar_items,
+    by_similar_users,
+    list_model,
+    top_items,
+)
+from .similarities import Conventions
 from .sparse.arrays import Floats, Ints, Mask, best_first
-from .sparse.batches import predict_for_each_k
+from .sparse.rows import Rows
+from .sparse.vectors import own_mean
 from .working.expression import Cell, Expr, Given, Quantity, Sum, sqrt
-from .working.refusal import RefusalError, refuses_unknown_options
-from .working.steps import Step, Worked
-from .working.sums import Everything, Groups
+from .working.refusal import RefusalError, check_choice, refuses_unknown_options
+from .working.steps import Worked
+from .working.sums import Groups
+
+METHODS = {
+    "mean": "Global mean",
+    "biases": "Biases",
+    "popular": "Popularity",
+    "users": "User-based",
+    "items": "Item-based",
+    "factorization": "Factorization",
+}
+K, KS = 40, (1, 2, 5, 10, 20, 40, 80)
+LIST_LENGTH = 10
+ACTIVITY_EDGES = (0, 1, 5, 10, 20, 40, 80, 160, 320)
+
+# On large data a seeded sample is scored, so that one method takes seconds and not minutes.
+MOST_TERMS = 100_000_000
+MOST_TESTED, MOST_LISTS = 25_000, 1_000
 
 
-def _cells(rows: Ints | None, column: int) -> Callable[[int], list[Cell]] | None:
-    """`rows` is where each term stands in a table on screen, if there is one."""
-    return None if rows is None else lambda t: [Cell("test", int(rows[t]), column)]
+def _tested(symbol: str, numbers: Floats, rows: Ints | None, column: int) -> Given:
+    """`rows` is where each number stands in a table on screen, if there is one."""
+    if rows is None:
+        return Given(symbol, numbers)
+    return Given(symbol, numbers, lambda t: [Cell("test", int(rows[t]), column)])
 
 
-def _errors(predicted: Floats, true: Floats, rows: Ints | None) -> Expr:
-    return Given(r"\hat{r}", predicted, _cells(rows, 0)) - Given("r", true, _cells(rows, 1))
-
-
-def _mean(terms: Expr, count: int, groups: Groups | None) -> Expr:
-    if groups is None:
-        return Sum(terms, Everything((count,), r"\mathrm{test}")) / Given("n", count)
-    return Sum(terms, groups) / Given("n", groups.sizes)
+def _misses(predicted: Floats, true: Floats, rows: Ints | None) -> Expr:
+    return _tested(r"\hat{r}", predicted, rows, 0) - _tested("r", true, rows, 1)
 
 
 def rmse(
     predicted: Floats, true: Floats, groups: Groups | None = None, rows: Ints | None = None
 ) -> Quantity:
-    mean_square = _mean(_errors(predicted, true, rows) ** 2, len(true), groups).named(
+    squares = Sum(_misses(predicted, true, rows) ** 2, groups or r"\mathrm{test}")
+    mean_square = (squares / Given("n", groups.sizes if groups else len(true))).named(
         r"\mathrm{MSE}", "Mean squared error", "Squaring makes large misses count most."
     )
     meaning = "The typical miss, in stars. Lower is better."
@@ -45,45 +69,37 @@ def rmse(
 
 
 def mae(predicted: Floats, true: Floats, rows: Ints | None = None) -> Quantity:
-    return _mean(abs(_errors(predicted, true, rows)), len(true), None).named(
-        r"\mathrm{MAE}", "Mean absolute error (MAE)", "The average miss, in stars. Lower is better."
-    )
+    mean = Sum(abs(_misses(predicted, true, rows)), r"\mathrm{test}") / Given("n", len(true))
+    meaning = "The average miss, in stars. Lower is better."
+    return mean.named(r"\mathrm{MAE}", "Mean absolute error (MAE)", meaning)
 
 
 class ListScores:
     """Precision and recall at n. `hits[u]` says which places of user u's list were relevant.
 
-    A user with nothing relevant has no recall to speak of, and is skipped by both means.
+    A user with nothing relevant has no recall to speak of, and is skipped by both `means`.
     """
 
     def __init__(
         self, hits: Sequence[Mask], relevant: Sequence[int], n: int, rows: Ints | None = None
     ) -> None:
-        marks = np.concatenate([np.zeros(0), *(marks[:n] for marks in hits)])
-        lengths = [len(marks[:n]) for marks in hits]
-        lists = Groups(np.repeat(np.arange(len(hits)), lengths), len(hits), r"\mathrm{list}")
-        found = Sum(Given(r"\mathrm{hit}", marks, _cells(rows, 1)), lists).named(
-            "h", "Hits", "Count 1 for each suggestion that the user turned out to like."
+        marks = _tested(r"\mathrm{hit}", np.concatenate([np.zeros(0), *hits]), rows, 1)
+        list_of = np.repeat(np.arange(len(hits)), [len(own) for own in hits])
+        meaning = "Count 1 for each suggestion that the user turned out to like."
+        h = Sum(marks, Groups(list_of, len(hits), r"\mathrm{list}")).named("h", "Hits", meaning)
+        meaning = "The share of the list that was worth showing."
+        self.precision = (h / Given("n", n)).named(
+            r"\mathrm{precision}", f"Precision at {n}", meaning
         )
-        self.precision = (found / Given("n", n)).named(
-            r"\mathrm{precision}",
-            f"Precision at {n}",
-            "The share of the list that was worth showing.",
-        )
-        self.recall = (found / Given("L", np.array(relevant, float))).named(
-            r"\mathrm{recall}",
-            f"Recall at {n}",
-            "The share of the L liked items that the list found.",
-        )
-        self.counted = np.array(relevant) > 0
-        self.skipped = int((~self.counted).sum())
+        meaning, liked = "The share of the L liked items that the list found.", Given("L", relevant)
+        self.recall = (h / liked).named(r"\mathrm{recall}", f"Recall at {n}", meaning)
+        counted = liked.value > 0
+        self.skipped = int((~counted).sum())
+        self.means = _mean(self.precision.value[counted]), _mean(self.recall.value[counted])
 
-    @property
-    def means(self) -> tuple[float, float]:
-        if not self.counted.any():
-            return np.nan, np.nan
-        precision, recall = (q.value[self.counted].mean() for q in (self.precision, self.recall))
-        return float(precision), float(recall)
+
+def _mean(values: Floats | Mask) -> float:
+    return float(values.mean()) if len(values) else np.nan
 
 
 class SmallTest:
@@ -100,25 +116,8 @@ class SmallTest:
             Worked(lists.precision, (0,)),
             Worked(lists.recall, (0,), "The user liked nothing, so there was nothing to find."),
         ]
-        by_name = {step.name: step for result in self.results for step in result.steps}
-        self.steps: list[Step] = list(by_name.values()) if len(rows) else []
-
-
-METHODS = {
-    "mean": "Global mean",
-    "biases": "Biases",
-    "popular": "Popularity",
-    "users": "User-based",
-    "items": "Item-based",
-    "factorization": "Factorization",
-}
-K, KS = 40, (1, 2, 5, 10, 20, 40, 80)
-LIST_LENGTH = 10
-ACTIVITY_EDGES = (1, 5, 10, 20, 40, 80, 160, 320)
-
-# On large data a seeded sample is scored, so that one method takes seconds and not minutes.
-MOST_TERMS = 100_000_000
-MOST_TESTED, MOST_LISTS = 25_000, 1_000
+        distinct = {step.quantity: step for result in self.results for step in result.steps}
+        self.steps = list(distinct.values()) if len(rows) else []
 
 
 class Split(NamedTuple):
@@ -159,86 +158,79 @@ class Report:
     by_activity: dict[int, float]  # RMSE for users with at least this many training ratings
 
 
+class Fitted(NamedTuple):
+    """All that `evaluate` asks of a method, once it has seen the training ratings."""
+
+    predict: Callable[[Ints, Ints], dict[int, Floats]]  # for each k, or for K alone; NaN for none
+    score: Callable[[int], Scores]  # every item, for one user
+    knows: Callable[[Ints, Ints], Mask | bool] = lambda users, items: True  # or else it guesses
+
+
+def fitted(train: Ratings, method: str, centre_and_biases: bool) -> Fitted:
+    if method in ("users", "items"):
+        side: Side = "users" if method == "users" else "items"
+        rules = Conventions(centred=centre_and_biases)
+
+        def by_k(users: Ints, items: Ints) -> dict[int, Floats]:
+            guesses = predict_for_each_k(train, users, items, side, rules, KS)
+            return dict(zip(KS, guesses, strict=True))
+
+        return Fitted(
+            by_k, partial(by_similar_users if side == "users" else by_similar_items, train)
+        )
+    if method == "popular":
+        means = own_mean(train, train.by_item, r"\bar{r}_i").value
+        return Fitted(lambda _, items: {K: means[items]}, partial(by_popularity, train))
+    if method == "mean":  # every item ties, which leaves the catalogue's order
+        same = np.full(len(train.items), train.by_user.values.mean())
+        tied = replace(by_popularity(train, 0), values=np.zeros_like(same))
+        return Fitted(lambda _, items: {K: same[items]}, lambda _: tied)
+    if method == "biases":
+        model = factorize(train, factors=0, biases=True)
+    else:
+        model = list_model(train) if centre_and_biases else factorize(train, steps=60)
+    score = partial(by_factors, train, model=model)
+    return Fitted(lambda users, items: {K: model.predict_cells(users, items)}, score, model.knows)
+
+
 @refuses_unknown_options
 def evaluate(
-    r: Ratings, method: str, share: float = 0.2, seed: int = 0, helped: bool = True
+    r: Ratings, method: str, share: float = 0.2, seed: int = 0, centre_and_biases: bool = True
 ) -> Report:
-    """Train on the rest and score on the held-out share. `helped` adds centring and biases."""
-    check_choice("method", method, tuple(METHODS))
+    """Train on the rest and score on the held-out share."""
+    check_choice("method", method, METHODS)
     train, test = hold_out(r, share, seed)
-    sample = _affordable(train, test, seed)
-    trained = Trained(train, method, helped)
-    guesses, answered = trained.predictions(sample.row_of, sample.column_of)
-    main = guesses[K]
+    model, sample = fitted(train, method, centre_and_biases), _affordable(train, test, seed)
+    users, items, true = sample.row_of, sample.column_of, sample.values
+    raw = model.predict(users, items)
+    guesses = {k: np.nan_to_num(raw[k], nan=train.by_user.values.mean()) for k in raw}
+    level = np.searchsorted(ACTIVITY_EDGES, train.by_user.counts[users], side="right") - 1
+    by_level = rmse(guesses[K], true, Groups(level, len(ACTIVITY_EDGES))).value.tolist()
 
-    level = np.searchsorted(ACTIVITY_EDGES, train.by_user.counts[sample.row_of], side="right")
-    levels = Groups(level, len(ACTIVITY_EDGES) + 1)
-    by_level = zip((0, *ACTIVITY_EDGES), rmse(main, sample.values, levels).value, strict=True)
-
-    lists, scores, skipped = _lists(trained, test.keeping(test.values >= relevant_from(r)), seed)
-    suggested = np.concatenate([np.zeros(0, np.intp), *lists])
-    return Report(
-        float(rmse(main, sample.values).value),
-        float(mae(main, sample.values).value),
-        float(answered.mean()),
-        len(main),
-        *scores.means,
-        len(lists),
-        skipped,
-        len(np.unique(suggested)),
-        float(_is_tail(train)[suggested].mean()) if len(suggested) else np.nan,
-        {k: float(rmse(guess, sample.values).value) for k, guess in guesses.items()},
-        {edge: float(error) for edge, error in by_level if not np.isnan(error)},
-    )
-
-
-class Trained:
-    """One method, which has seen the training ratings and nothing else."""
-
-    def __init__(self, train: Ratings, method: str, helped: bool) -> None:
-        self.train, self.method, self.helped = train, method, helped
-        self.model = None
-        if method == "biases":
-            self.model = factorize(train, factors=0, biases=True)
-        elif method == "factorization":
-            self.model = list_model(train) if helped else factorize(train, steps=60)
-
-    def predictions(self, users: Ints, items: Ints) -> tuple[dict[int, Floats], Floats]:
-        """The predictions for each k, and which of them the method could make by itself."""
-        train, mean = self.train, self.train.by_user.values.mean()
-        side: Side = "users" if self.method == "users" else "items"
-        if self.method in ("users", "items"):
-            conventions = Conventions(centred=self.helped)
-            rows = predict_for_each_k(train, users, items, side, conventions, KS)
-            raw = dict(zip(KS, rows, strict=True))
-        elif self.model:
-            raw = {K: self.model.predict_cells(users, items)}
-        elif self.method == "popular":
-            raw = {K: own_mean(train, train.by_item, r"\bar{r}_i").value[items]}
-        else:
-            raw = {K: np.full(len(users), mean)}
-        answered = ~np.isnan(raw[K]) & (self.model.knows(users, items) if self.model else True)
-        return {k: np.nan_to_num(guess, nan=mean) for k, guess in raw.items()}, answered
-
-    def top(self, user: int) -> Ints:
-        method = {"biases": "factorization", "mean": "popular"}.get(self.method, self.method)
-        scores: Scores = score_items(self.train, user, method, model=self.model)
-        if self.method == "mean":  # everything ties, which leaves the catalogue's order
-            scores.values = np.zeros_like(scores.values)
-        return top_items(self.train, user, scores, LIST_LENGTH)
-
-
-def _lists(trained: Trained, liked: Rows, seed: int) -> tuple[list[Ints], ListScores, int]:
-    users = np.flatnonzero(liked.counts)
-    skipped = len(liked) - len(users)
-    size = len(trained.train) + 10 * len(trained.train.items) + len(liked)
+    liked = test.keeping(test.values >= relevant_from(r))
+    size = len(train) + 10 * len(train.items) + len(liked)
     most = min(MOST_LISTS, max(2 * MOST_TERMS // size, 1))
-    users = np.random.RandomState(seed).permutation(users)[:most]
-    lists = [trained.top(int(user)) for user in users]
-    hits = [
-        np.isin(top, liked.column_of[liked.span(u)]) for u, top in zip(users, lists, strict=True)
-    ]
-    return lists, ListScores(hits, liked.counts[users].tolist(), LIST_LENGTH), skipped
+    listed = np.random.RandomState(seed).permutation(np.flatnonzero(liked.counts))[:most].tolist()
+    lists = {user: top_items(train, user, model.score(user), LIST_LENGTH) for user in listed}
+    hits = [np.isin(top, liked.rated(user)[0]) for user, top in lists.items()]
+    precision, recall = ListScores(hits, liked.counts[listed].tolist(), LIST_LENGTH).means
+    suggested = np.concatenate([np.zeros(0, np.intp), *lists.values()])
+    return Report(
+        rmse=float(rmse(guesses[K], true).value),
+        mae=float(mae(guesses[K], true).value),
+        answered=_mean(~np.isnan(raw[K]) & model.knows(users, items)),
+        tested=len(true),
+        precision=precision,
+        recall=recall,
+        listed=len(lists),
+        skipped=int(np.sum(liked.counts == 0)),
+        distinct=len(np.unique(suggested)),
+        from_tail=_mean(in_tail(train)[suggested]),
+        by_k={k: float(rmse(guess, true).value) for k, guess in guesses.items()},
+        by_activity={
+            n: e for n, e in zip(ACTIVITY_EDGES, by_level, strict=True) if not np.isnan(e)
+        },
+    )
 
 
 def _affordable(train: Ratings, test: Rows, seed: int) -> Rows:
@@ -256,11 +248,3 @@ def _affordable(train: Ratings, test: Rows, seed: int) -> Rows:
     ):
         order = order[: len(order) * 2 // 3]
     return test.keeping(np.sort(order))
-
-
-def _is_tail(r: Ratings) -> Floats:
-    """1 for items outside the head, which is the fewest items that hold half of all ratings."""
-    order, counts = long_tail.by_popularity(r)
-    tail = np.ones(len(order))
-    tail[order[: np.searchsorted(np.cumsum(counts), counts.sum() / 2) + 1]] = 0
-    return tail

@@ -1,35 +1,63 @@
-"""Training a matrix factorization, and asking it questions afterwards."""
+"""Matrix factorization: a few numbers for each user and item, whose dot product is the rating."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import islice
 from math import ceil, isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .prediction import clipped, within_scale
-from .ratings import Ratings
-from .similarities import check_count
+from .prediction import within_scale
+from .ratings import REAL_DATA, Ratings
 from .sparse.arrays import Floats, Ints, Mask
-from .sparse.batches import row_numbers
+from .sparse.rows import Rows
 from .working.expression import Cell, Expr, Given, Quantity, Sum, Take, nodes_of
 from .working.numbers import shown
-from .working.refusal import RefusalError, refuses_unknown_options
-from .working.steps import Worked
-from .working.sums import Everything, FirstAxis, Groups
+from .working.refusal import RefusalError, check_count, refuses_unknown_options
+from .working.steps import Worked, as_markdown
+from .working.sums import FirstAxis, Groups, Index
 
 # "x" is factors × items and "theta" is factors × users. With biases, "b" has one number for each
 # item and "c" one for each user.
 Parameters = Mapping[str, Floats]
 SYMBOLS = {"x": "x_k^{(i)}", "theta": r"\theta_k^{(j)}", "b": "b_i", "c": "c_j"}
+SUBSCRIPTS = {"x": "i,k", "theta": "j,k", "b": "i", "c": "j"}
 OF_ITEMS = ("x", "b")
+PARTNER = {"x": "theta", "theta": "x"}
 
-HALF = Given(r"\frac{1}{2}", 0.5)
+BLOWN_UP = 1e9  # times the starting cost
+NEWCOMER_REG = 1.0  # the training λ would flatten a user with only a few ratings
+KEPT_NUMBERS = 1_000_000  # steps between the kept ones are worked out again when asked for
+
+
+class Defaults(NamedTuple):
+    reg: float
+    steps: int
+
+
+# On a small table, and on real data. A run to watch must be short enough to follow, yet show the
+# factors moving after the biases have settled. More factors and more steps need a firmer λ.
+DEFAULTS = {
+    "plain": (Defaults(0.1, 300), Defaults(2, 300)),
+    "biases": (Defaults(0.1, 300), Defaults(5, 10)),
+    "watching": (Defaults(0.1, 80), Defaults(10, 60)),
+    "lists": (Defaults(0.1, 40), Defaults(10, 40)),
+}
+
+
+def defaults_for(purpose: str, r: Ratings) -> Defaults:
+    return DEFAULTS[purpose][len(r) >= REAL_DATA]
+
+
+def steady_rate(r: Ratings) -> float:
+    """A round α that suits a small table. More ratings in a row, or larger ones, need less."""
+    busiest = max(r.by_user.counts.max(), r.by_item.counts.max(), 4)
+    return float(f"{0.6 / (busiest * max(*map(abs, r.scale), 5)):.0e}")
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Setup:
     """What stays the same from step to step."""
 
     ratings: Ratings
@@ -38,198 +66,134 @@ class Problem:
     biases: bool
     mean: float
 
-    @cached_property
-    def spread(self) -> float:
-        """The typical size of what the factors must explain."""
-        left = self.ratings.by_user.values - (self.mean if self.biases else 0)
-        return float(np.sqrt(np.mean(left**2))) or 1.0
+    def owners(self, kind: str) -> Rows:
+        return self.ratings.by_item if kind in OF_ITEMS else self.ratings.by_user
 
-    @cached_property
-    def groups(self) -> dict[str, Groups]:
-        r, rows = self.ratings, self.ratings.by_user
-        by_item = Groups(rows.column_of, len(r.items), "j:r(i,j)=1")
-        by_user = Groups(rows.row_of, len(r.users), "i:r(i,j)=1", in_order=len(r) > 200)
-        return {kind: by_item if kind in OF_ITEMS else by_user for kind in SYMBOLS}
-
-    @cached_property
-    def rates(self) -> dict[str, Given]:
-        return {kind: Given(r"\alpha", self._rate(kind)) for kind in SYMBOLS}
-
-    def _rate(self, kind: str) -> Any:
+    def rate_of(self, kind: str) -> Any:
         if self.rate is not None:
             return self.rate
         # A gradient sums one term per rating. With one α for all, a user with 2,000 ratings
         # overshoots while a user with 20 barely moves. So divide by the number of terms.
-        counts = np.maximum(self.groups[kind].sizes, 1)
-        if kind in ("b", "c"):
+        counts = np.maximum(self.owners(kind).counts, 1)
+        if kind not in PARTNER:
             return 0.8 / (counts + self.reg)
-        return (1.0 if self.biases else 0.4) / (counts * self.spread + self.reg)
+        to_explain = self.ratings.by_user.values - (self.mean if self.biases else 0)
+        spread = float(np.sqrt(np.mean(to_explain**2))) or 1.0
+        return (1.0 if self.biases else 0.4) / (counts * spread + self.reg)
 
-    def parameter_name(self, kind: str, index: tuple[int, ...]) -> str:
-        rows = self.ratings.by_item if kind in OF_ITEMS else self.ratings.by_user
+    def parameter_name(self, kind: str, index: Index) -> str:
         part = f"factor {index[0] + 1}" if len(index) == 2 else "the bias"
-        return f"{part} of {rows.name(index[-1])}"
+        return f"{part} of {self.owners(kind).name(index[-1])}"
 
 
-def _operand(kind: str, values: Floats) -> Given:
-    def cells(*index: int) -> list[Cell]:
-        return [Cell(kind, index[-1], index[0] if len(index) == 2 else 0)]
+class Model:
+    """Some parameters, and their `prediction` θᵀx for each of some users and items in turn."""
 
-    return Given(SYMBOLS[kind], values, cells)
+    def __init__(self, setup: Setup, parameters: Parameters, users: Ints, items: Ints) -> None:
+        def operand(kind: str) -> Given:
+            def cells(*index: int) -> list[Cell]:
+                return [Cell(kind, index[-1], index[0] if len(index) == 2 else 0)]
 
+            return Given(SYMBOLS[kind], parameters[kind], cells)
 
-def predicted(problem: Problem, parameters: Parameters, users: Ints, items: Ints) -> Quantity:
-    """θᵀx for each user and item in turn."""
-    return _prediction(problem, _met(_operands(parameters), users, items), users, items)
-
-
-def _operands(parameters: Parameters) -> dict[str, Given]:
-    return {kind: _operand(kind, values) for kind, values in parameters.items()}
-
-
-def _met(operands: Mapping[str, Given], users: Ints, items: Ints) -> dict[str, Expr]:
-    """The parameters that meet in each cell."""
-    return {
-        kind: Take(given, items if kind in OF_ITEMS else users, keep=kind in ("x", "theta"))
-        for kind, given in operands.items()
-    }
-
-
-def _prediction(problem: Problem, met: Mapping[str, Expr], users: Ints, items: Ints) -> Quantity:
-    r = problem.ratings
-    formula: Expr = Sum(met["theta"] * met["x"], FirstAxis(len(met["x"].args[0].value)))
-    meaning = "Multiply the user's and the item's numbers, factor by factor, and add."
-    if problem.biases:
-        formula = Given(r"\mu", problem.mean) + met["b"] + met["c"] + formula
-        meaning = "The mean rating, the item's bias, the user's bias, then the factors' products."
-    return formula.named(
-        r"\hat{y}_{ij}",
-        lambda t: f"Prediction for {r.by_user.name(users[t])} on {r.by_item.name(items[t])}",
-        meaning,
-        "prediction",
-    )
+        self.setup, self.parameters = setup, parameters
+        self.operands = {kind: operand(kind) for kind in parameters}
+        self.met = met = {  # the parameters that meet in each cell
+            kind: Take(given, items if kind in OF_ITEMS else users, keep=kind in PARTNER)
+            for kind, given in self.operands.items()
+        }
+        formula: Expr = Sum(met["theta"] * met["x"], FirstAxis(len(parameters["x"])))
+        meaning = "Multiply the user's and the item's numbers, factor by factor, and add."
+        if setup.biases:
+            formula = Given(r"\mu", setup.mean) + met["b"] + met["c"] + formula
+            meaning = (
+                "The mean rating, the item's bias, the user's bias, then the factors' products."
+            )
+        self.prediction = formula.named(
+            r"\hat{y}_{ij}",
+            lambda t: f"Prediction for {setup.ratings.cell_name(users[t], items[t])}",
+            meaning,
+            "prediction",
+        )
 
 
-class Descent:
-    """Everything that one step of gradient descent works out from its parameters."""
+class Descent(Model):
+    """The model on the known ratings, and all that one step of gradient descent works out."""
 
-    def __init__(self, problem: Problem, parameters: Parameters) -> None:
-        self.problem, self.parameters = problem, parameters
-        r, rows = problem.ratings, problem.ratings.by_user
+    def __init__(self, setup: Setup, parameters: Parameters) -> None:
+        r, rows = setup.ratings, setup.ratings.by_user
         users, items = rows.row_of, rows.column_of
-        self.reg = Given(r"\lambda", problem.reg)
-        self.operands = _operands(parameters)
-        self.met = _met(self.operands, users, items)
+        super().__init__(setup, parameters, users, items)
+        self.reg = Given(r"\lambda", setup.reg)
+        self.by_item = Groups(items, len(r.items), "j:r(i,j)=1")
+        self.by_user = Groups(users, len(r.users), "i:r(i,j)=1", in_order=len(r) > 200)
 
         y = Given("y_{ij}", rows.values, lambda t: [rows.cell(users[t], items[t])])
-        self.error = (_prediction(problem, self.met, users, items) - y).named(
-            "e_{ij}",
-            lambda t: f"Error for {rows.name(users[t])} on {r.by_item.name(items[t])}",
-            "The prediction minus the true rating. Negative means too low.",
-            "error",
+        meaning = "The prediction minus the true rating. Negative means too low."
+        self.error = (self.prediction - y).named(
+            "e_{ij}", lambda t: f"Error for {r.cell_name(users[t], items[t])}", meaning, "error"
         )
-        self.fit = (HALF * Sum(self.error**2, Everything(users.shape, "r(i,j)=1"))).named(
-            "F", "Fit", "Half the sum of the squared errors, over the known ratings only.", "fit"
-        )
-        first, *others = (
-            Sum(p**2, Everything(p.value.shape, _ALL_OF[kind])) for kind, p in self.operands.items()
-        )
-        self.penalty = (self.reg / 2 * sum(others, first)).named(
-            "P",
-            "Penalty",
-            "Large parameters cost extra. This guards against overfitting.",
-            "penalty",
-        )
-        self.cost = (self.fit + self.penalty).named(
-            "J", "Cost", "The number that gradient descent tries to make small.", "cost"
-        )
+        meaning = "Half the sum of the squared errors, over the known ratings only."
+        half = Given(r"\frac{1}{2}", 0.5)
+        self.fit = (half * Sum(self.error**2, "r(i,j)=1")).named("F", "Fit", meaning, "fit")
+        meaning = "Large parameters cost extra. This guards against overfitting."
+        first, *others = (Sum(p**2, SUBSCRIPTS[kind]) for kind, p in self.operands.items())
+        self.penalty = (self.reg / 2 * sum(others, first)).named("P", "Penalty", meaning, "penalty")
+        meaning = "The number that gradient descent tries to make small."
+        self.cost = (self.fit + self.penalty).named("J", "Cost", meaning, "cost")
 
     def gradient(self, kind: str) -> Quantity:
-        problem = self.problem
-        terms: Expr = self.error
-        if kind == "x":
-            terms = self.error * self.met["theta"]
-        elif kind == "theta":
-            terms = self.error * self.met["x"]
-        return (Sum(terms, problem.groups[kind]) + self.reg * self.operands[kind]).named(
-            "g",
-            lambda *index: f"Gradient for {problem.parameter_name(kind, index)}",
-            "The slope of the cost along this one parameter.",
-            "gradient",
-        )
+        terms = self.error * self.met[PARTNER[kind]] if kind in PARTNER else self.error
+        over, name = self.by_item if kind in OF_ITEMS else self.by_user, self.setup.parameter_name
+        slope = Sum(terms, over) + self.reg * self.operands[kind]
+        meaning = "The slope of the cost along this one parameter."
+        return slope.named("g", lambda *at: f"Gradient for {name(kind, at)}", meaning, "gradient")
 
     def update(self, kind: str) -> Quantity:
-        problem = self.problem
-        return (self.operands[kind] - problem.rates[kind] * self.gradient(kind)).named(
+        rate, name = Given(r"\alpha", self.setup.rate_of(kind)), self.setup.parameter_name
+        return (self.operands[kind] - rate * self.gradient(kind)).named(
             r"\text{new }" + SYMBOLS[kind],
-            lambda *index: f"New value of {problem.parameter_name(kind, index)}",
+            lambda *at: f"New value of {name(kind, at)}",
             "Take a small step downhill, against the slope.",
             "update",
         )
 
-    @cached_property
-    def _updates(self) -> dict[str, Quantity]:
-        return {kind: self.update(kind) for kind in self.parameters}
-
-    @cached_property
-    def _nodes(self) -> list[Expr]:
-        return nodes_of(self.cost, *self._updates.values())
-
-    def advance(self) -> None:
-        """Take one step. Every update uses the old values, and the formulas stay as they are."""
-        self.parameters = {kind: update.value for kind, update in self._updates.items()}
-        for kind, values in self.parameters.items():
-            self.operands[kind].numbers = values
-        for node in self._nodes:
-            node.kept = None
-
-
-_ALL_OF = {"x": "i,k", "theta": "j,k", "b": "i", "c": "j"}
-
-
-REAL_DATA = 1_000  # from this many ratings on, the defaults suit real data and not a lecture table
-BLOWN_UP = 1e9  # times the starting cost
-NEWCOMER_REG = 1.0  # the training λ would flatten a user with only a few ratings
-KEPT_NUMBERS = 1_000_000  # steps between the kept ones are worked out again when asked for
+    def walk(self) -> Iterator["Descent"]:
+        """Itself now, and after each step. Every update uses the old values."""
+        updates = {kind: self.update(kind) for kind in self.parameters}
+        nodes = nodes_of(self.cost, *updates.values())
+        while True:
+            yield self
+            self.parameters = {kind: update.value for kind, update in updates.items()}
+            for kind, values in self.parameters.items():  # the formulas stay; their numbers change
+                self.operands[kind].numbers = values
+            for node in nodes:
+                node.kept = None
 
 
 class Factorization:
     """A run of gradient descent. `cost[s]` is the cost after s steps."""
 
-    def __init__(self, problem: Problem, start: Parameters, steps: int) -> None:
-        self.problem = problem
+    def __init__(self, setup: Setup, start: Parameters, steps: int) -> None:
+        self.setup, self.ratings = setup, setup.ratings
         self.diverged_at: int | None = None
         self.kept: dict[int, Parameters] = {}
         stride = ceil((steps + 1) * sum(p.size for p in start.values()) / KEPT_NUMBERS)
-        costs: list[tuple[float, float, float]] = []
-        descent, last = Descent(problem, start), start
-        for step in range(steps + 1):
-            cost = float(descent.cost.value)
-            if costs and not cost < BLOWN_UP * max(costs[0][0], 1):  # NaN fails this test too
+        costs: list[list[float]] = []
+        for step, now in enumerate(islice(Descent(setup, start).walk(), steps + 1)):
+            if costs and not now.cost.value < BLOWN_UP * max(costs[0][0], 1):  # NaN fails this too
                 self.diverged_at = step
                 break
-            costs.append((cost, float(descent.fit.value), float(descent.penalty.value)))
-            last = descent.parameters
+            costs.append([float(part.value) for part in (now.cost, now.fit, now.penalty)])
+            self.last_step, last = step, now.parameters
             if step % stride == 0:
                 self.kept[step] = last
-            if step < steps:
-                descent.advance()
         self.cost, self.fit, self.penalty = np.array(costs).T
-        self.last_step = len(costs) - 1
         self.kept[self.last_step] = last
+        self.X, self.Theta = last["x"].T, last["theta"].T  # items × factors, and users × factors
 
     def __repr__(self) -> str:
         return f"<Factorization: cost {shown(self.cost[-1])} after {self.last_step} steps>"
-
-    @property
-    def X(self) -> Floats:  # noqa: N802 - the lecture's name
-        """Items × factors."""
-        return self.at()["x"].T
-
-    @property
-    def Theta(self) -> Floats:  # noqa: N802 - the lecture's name
-        """Users × factors."""
-        return self.at()["theta"].T
 
     @property
     def advice(self) -> str:
@@ -244,82 +208,79 @@ class Factorization:
         return ""
 
     def at(self, step: int | None = None) -> Parameters:
-        """The parameters after this many steps; by default, the last that were kept."""
+        """The parameters after this many steps; by default, the last."""
         step = self.last_step if step is None else step
         if not 0 <= step <= self.last_step:
             raise RefusalError(f"This run has steps 0 to {self.last_step}, not {step}.")
-        nearest = max(kept for kept in self.kept if kept <= step)
-        if nearest == step:
+        if step in self.kept:
             return self.kept[step]
-        descent = Descent(self.problem, self.kept[nearest])
-        for _ in range(nearest, step):
-            descent.advance()
-        return descent.parameters
+        nearest = max(kept for kept in self.kept if kept < step)
+        return next(islice(self.descent(nearest).walk(), step - nearest, None)).parameters
 
     def descent(self, step: int | None = None) -> Descent:
-        return Descent(self.problem, self.at(step))
+        return Descent(self.setup, self.at(step))
 
     def predict(self, user: object, item: object) -> float:
         """The prediction, clipped to the scale. NaN after divergence."""
         return float(self.predict_many([user], [item])[0])
 
     def predict_many(self, users: Iterable[object], items: Iterable[object]) -> Floats:
-        r = self.problem.ratings
-        return self.predict_cells(row_numbers(r.by_user, users), row_numbers(r.by_item, items))
+        return self.predict_cells(*self.ratings.cells(users, items))
 
     def predict_cells(self, users: Ints, items: Ints) -> Floats:
-        raw = predicted(self.problem, self.at(), users, items)
+        raw = Model(self.setup, self.at(), users, items).prediction.value
         # With biases, a user or an item without ratings falls back on the mean and the other bias.
-        answers = (self.knows(users, items) | self.problem.biases) & (self.diverged_at is None)
-        return np.where(answers, clipped(raw, self.problem.ratings.scale).value, np.nan)
+        answers = (self.knows(users, items) | self.setup.biases) & (self.diverged_at is None)
+        return np.where(answers, raw.clip(*self.ratings.scale), np.nan)
 
     def knows(self, users: Ints, items: Ints) -> Mask:
-        groups = self.problem.groups
-        return (groups["theta"].sizes[users] > 0) & (groups["x"].sizes[items] > 0)
-
-    def including(self, r: Ratings, user: int) -> tuple[Problem, Parameters]:
-        """The model for `r`. A user who joined after training is fitted with the items held still.
-
-        With X fixed the cost is ridge regression in that user's numbers, so it is solved outright.
-        """
-        problem, parameters = self.problem, dict(self.at())
-        if user < len(problem.ratings.users):
-            return problem, parameters
-        rated, left = (
-            r.by_user.column_of[r.by_user.span(user)],
-            r.by_user.values[r.by_user.span(user)],
-        )
-        x = parameters["x"][:, rated]
-        if problem.biases:
-            x, left = (
-                np.vstack([x, np.ones(len(rated))]),
-                left - problem.mean - parameters["b"][rated],
-            )
-        fitted = np.linalg.lstsq(x @ x.T + NEWCOMER_REG * np.eye(len(x)), x @ left)[0]
-        joined = len(r.users) - len(problem.ratings.users)
-        for kind, own in (("theta", fitted[: len(parameters["x"])]), ("c", fitted[-1])):
-            if kind in parameters:
-                more = np.repeat(np.asarray(own)[..., np.newaxis], joined, axis=-1)
-                parameters[kind] = np.concatenate([parameters[kind], more], axis=-1)
-        return replace(problem, ratings=r), parameters
+        return (self.ratings.by_user.counts[users] > 0) & (self.ratings.by_item.counts[items] > 0)
 
     def explain(self, user: object, item: object, step: int | None = None) -> Worked:
         """θᵀx for one cell, worked out."""
-        r = self.problem.ratings
-        users, items = row_numbers(r.by_user, [user]), row_numbers(r.by_item, [item])
-        raw = predicted(self.problem, self.at(step), users, items)
-        worked = Worked(within_scale(raw, (0,), r.scale), (0,))
+        users, items = self.ratings.cells([user], [item])
+        raw = Model(self.setup, self.at(step), users, items).prediction
+        worked = Worked(within_scale(raw, self.ratings.scale), (0,))
         if step is None and self.diverged_at is not None:
             worked.value, worked.reason = np.nan, self.advice
-        elif not self.knows(users, items)[0] and not self.problem.biases:
-            unrated = user if not self.problem.groups["theta"].sizes[users[0]] else item
-            worked.value = np.nan
-            worked.reason = f"{unrated} has no ratings, so its factors have learnt nothing."
+        elif not self.knows(users, items)[0] and not self.setup.biases:
+            unrated = item if self.ratings.by_user.counts[users[0]] else user
+            reason = f"{unrated} has no ratings, so its factors have learnt nothing."
+            worked.value, worked.reason = np.nan, reason
         return worked
 
+    def for_user(self, r: Ratings, user: int) -> Model:
+        """The model on every item for one user of `r`, matched by label. An unknown item is NaN."""
+        trained, items = self.ratings, np.arange(len(r.items))
+        same_items, place = r.items == trained.items, trained.by_item.row_of_label
+        at = items if same_items else np.array([place.get(item, -1) for item in r.items], np.intp)
+        parameters = {
+            kind: np.where(at >= 0, values[..., at], np.nan)
+            for kind, values in self.at().items()
+            if kind in OF_ITEMS
+        }
+        row = trained.by_user.row_of_label.get(r.users[user])
+        if row is None or not trained.by_user.counts[row]:
+            columns, ratings = r.by_user.rated(user)
+            known = at[columns] >= 0
+            own = self.fit_newcomer(at[columns[known]], ratings[known])
+        else:
+            own = {kind: v[..., row] for kind, v in self.at().items() if kind not in OF_ITEMS}
+        for kind, values in own.items():
+            parameters[kind] = np.multiply.outer(values, np.arange(len(r.users)) == user)
+        return Model(replace(self.setup, ratings=r), parameters, np.full_like(items, user), items)
+
+    def fit_newcomer(self, items: Ints, ratings: Floats) -> Parameters:
+        """With X held still the cost is ridge regression in θ, so it is solved outright."""
+        x, biases = self.at()["x"][:, items], self.setup.biases
+        if biases:  # the user's bias is one more factor, on which every item has 1
+            x = np.vstack([x, np.ones(len(items))])
+            ratings = ratings - self.setup.mean - self.at()["b"][items]
+        fitted: Any = np.linalg.lstsq(x @ x.T + NEWCOMER_REG * np.eye(len(x)), x @ ratings)[0]
+        return {"theta": fitted[:-1], "c": fitted[-1]} if biases else {"theta": fitted}
+
     def _repr_markdown_(self) -> str:
-        cost = Worked(self.descent().cost)
-        working = "\n\n".join(step._repr_markdown_() for step in cost.steps[-3:])
+        working = as_markdown(Worked(self.descent().cost).steps[-3:])
         return f"After {self.last_step} steps. {self.advice}\n\n{working}"
 
 
@@ -341,48 +302,36 @@ def factorize(
     `rate` is α and `reg` is λ. Left out, they and `steps` suit the size of the data.
     `start` is (X, Theta): items × factors and users × factors.
     """
-    real = len(r) >= REAL_DATA
-    steps = (10 if real and biases else 300) if steps is None else steps
-    reg = ((5.0 if biases else 2.0) if real else 0.1) if reg is None else reg
+    usual = defaults_for("biases" if biases else "plain", r)
+    reg, steps = usual.reg if reg is None else reg, usual.steps if steps is None else steps
     check_count("factors", factors, 0 if biases else 1)
     check_count("steps", steps, 0)
     if not len(r):
         raise RefusalError("There are no ratings to learn from.")
     if not (isfinite(reg) and reg >= 0) or not (rate is None or (isfinite(rate) and rate > 0)):
         raise RefusalError(f"rate must be above 0 and reg 0 or more, not {rate} and {reg}.")
-
-    problem = Problem(r, float(reg), rate, biases, float(r.by_user.values.mean()))
-    parameters = _random_start(problem, factors, seed) if start is None else _given(r, start)
+    x, theta = _random_start(r, factors, seed) if start is None else _given_start(r, start)
+    parameters = {"x": x, "theta": theta}
     if biases:
         parameters |= {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))}
-    return Factorization(problem, parameters, steps)
+    setup = Setup(r, float(reg), rate, biases, float(r.by_user.values.mean()))
+    return Factorization(setup, parameters, steps)
 
 
-def steady_rate(r: Ratings) -> float:
-    """A round α that suits a small table. More ratings in a row, or larger ones, need less."""
-    busiest = max(r.by_user.counts.max(), r.by_item.counts.max(), 4)
-    return float(f"{0.6 / (busiest * max(*map(abs, r.scale), 5)):.0e}")
-
-
-def _random_start(problem: Problem, factors: int, seed: int) -> dict[str, Floats]:
+def _random_start(r: Ratings, factors: int, seed: int) -> list[Floats]:
     """Small random values, to two decimals so that the first step can be checked by hand."""
     random = np.random.RandomState(seed)  # its stream is frozen, so a link keeps its run
-    size = 0.1 if len(problem.ratings) >= REAL_DATA else 0.3
-    start = {}
-    for kind in ("x", "theta"):
-        counts = problem.groups[kind].sizes
-        start[kind] = random.normal(0, size, (factors, len(counts))).round(2) * (counts > 0)
-    return start
+    size = 0.1 if len(r) >= REAL_DATA else 0.3
+    sides = r.sides("items")
+    return [random.normal(0, size, (factors, len(s))).round(2) * (s.counts > 0) for s in sides]
 
 
-def _given(r: Ratings, start: tuple[Any, Any]) -> dict[str, Floats]:
-    given = {kind: np.array(part, float) for kind, part in zip(("x", "theta"), start, strict=True)}
-    factors = given["x"].shape[-1:]
-    for kind, matrix in given.items():
-        rows = len(r.items if kind in OF_ITEMS else r.users)
-        if matrix.shape != (rows, *factors) or not np.all(np.abs(matrix) < 1e50):
-            raise RefusalError(
-                f"start must be (X, Theta): {len(r.items)} and {len(r.users)} rows of finite "
-                "numbers, with one column for each factor."
-            )
-    return {kind: np.ascontiguousarray(matrix.T) for kind, matrix in given.items()}
+def _given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
+    x, theta = (np.array(part, float) for part in start)
+    shapes = [(len(side), *x.shape[-1:]) for side in r.sides("items")]
+    if [x.shape, theta.shape] != shapes or not np.all(np.abs(np.vstack([x, theta])) < 1e50):
+        raise RefusalError(
+            f"start must be (X, Theta): {len(r.items)} and {len(r.users)} rows of finite "
+            "numbers, with one column for each factor."
+        )
+    return [x.T.copy(), theta.T.copy()]

@@ -5,10 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from .ratings import Ratings
-from .sparse.arrays import Floats, Ints
+from .sparse.arrays import Floats, Ints, Mask
 from .working.expression import Cell, Given, Quantity, Sum
 from .working.steps import Step, Worked
-from .working.sums import Everything
 
 
 def power_law(items: int, exponent: float, top: float = 1000) -> Quantity:
@@ -21,10 +20,17 @@ def power_law(items: int, exponent: float, top: float = 1000) -> Quantity:
     )
 
 
-def by_popularity(r: Ratings) -> tuple[Ints, Floats]:
+def ranked_demand(r: Ratings) -> tuple[Ints, Floats]:
     """The items, the most rated first, and how many ratings each has."""
     order = r.by_item.most_rated_first
     return order, r.by_item.counts[order].astype(float)
+
+
+def in_tail(r: Ratings) -> Mask:
+    """Which items are outside the head, the fewest items that hold half of all ratings."""
+    order, counts = ranked_demand(r)
+    tail: Mask = np.argsort(order) > np.searchsorted(np.cumsum(counts), counts.sum() / 2)
+    return tail
 
 
 class MissedShare(Worked):
@@ -33,19 +39,12 @@ class MissedShare(Worked):
     def __init__(self, demand: Floats, shelf: int) -> None:
         self.demand, self.shelf = demand, min(shelf, len(demand))
 
-        def total(part: Floats, first: int, over: str) -> Sum:
-            terms = Given("D_i", part, lambda place: [Cell("demand", first + place, 0)])
-            return Sum(terms, Everything(part.shape, over))
-
-        head = total(demand[:shelf], 0, r"i \le n").named(
-            "H", "Demand for the head", "Add up the n items that fit on the shelf.", "head"
-        )
-        tail = total(demand[shelf:], shelf, "i > n").named(
-            "T",
-            "Demand for the tail",
-            "Add up all the rest: each is small, but they are many.",
-            "tail",
-        )
+        each = Given("D_i", demand, lambda place: [Cell("demand", place, 0)])
+        places = np.arange(len(demand))
+        meaning = "Add up the n items that fit on the shelf."
+        head = Sum(each[places[:shelf]], r"i \le n").named("H", "Demand for the head", meaning)
+        meaning = "Add up all the rest: each is small, but they are many."
+        tail = Sum(each[places[shelf:]], "i > n").named("T", "Demand for the tail", meaning)
         meaning = "A shop loses this share. An online catalogue can keep it."
         missed = (tail / (head + tail)).named(
             r"\mathrm{missed}", "Share that the shelf misses", meaning, "missed"

@@ -1,28 +1,72 @@
-"""One predicted rating, with its neighbours and its working."""
+"""Predicting a rating from neighbours: r̂ = Σ sim · r / Σ |sim|.
 
-from collections.abc import Sequence
+Everything here speaks of rows and columns. User-based has users as rows; item-based has items.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import isnan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .ratings import Ratings, Scale, Side
-from .similarities import Comparison, Conventions, Similarity, denoised, own_mean
-from .sparse.arrays import TIE_DECIMALS, Floats, Ints, Mask, best_first, ranges
+from .similarities import Comparison, Conventions, Means, MeasureChoice, Missing, Similarity
+from .sparse.arrays import Floats, Ints, Mask, best_first, ranges, top_k, whole_units
+from .sparse.batches import batched, is_rated
 from .sparse.pairs import Pairs
-from .working.expression import LONGEST_SUM, Cell, Expr, Given, Quantity, Renamed, Sum, Wording
+from .sparse.vectors import own_mean
+from .working.expression import LONGEST_SUM, Cell, Expr, Given, Quantity, Sum, Wording, denoised
 from .working.numbers import counted
 from .working.refusal import RefusalError, refuses_unknown_options
 from .working.steps import Worked
 from .working.sums import Groups
 
-# The lecture's symbols: the sum's range, the weight, the neighbour's rating, and the two means.
+
+class Symbols(NamedTuple):
+    over: str
+    weight: str
+    rating: str
+    own_mean: str
+    their_mean: str
+
+
 SYMBOLS = {
-    "users": (r"v \in N_u", r"\mathrm{sim}(u,v)", "r_{vi}", r"\bar{r}_u", r"\bar{r}_v"),
-    "items": (r"j \in N_i", r"\mathrm{sim}(i,j)", "r_{uj}", r"\bar{r}_i", r"\bar{r}_j"),
+    "users": Symbols(r"v \in N_u", r"\mathrm{sim}(u,v)", "r_{vi}", r"\bar{r}_u", r"\bar{r}_v"),
+    "items": Symbols(r"j \in N_i", r"\mathrm{sim}(i,j)", "r_{uj}", r"\bar{r}_i", r"\bar{r}_j"),
 }
+
+
+def weighted_average(
+    weights: Expr, ratings: Expr, over: Groups, name: Wording, centres: Sequence[Expr] = ()
+) -> Quantity:
+    """Σ sim·r / Σ |sim|. Given (own centre, neighbours' centres), the centred form."""
+    votes, about_top = ratings, "Each rating counts as much as its neighbour is similar."
+    meaning = "Dividing by the total weight turns the sum back into a rating."
+    if centres:
+        votes = ratings - centres[1]
+        about_top = "Each neighbour's gap from its own mean, times its similarity."
+        meaning = "Start from the mean, then move by the neighbours' average gap."
+    top = Sum(weights * votes, over).named("S", "Weighted sum", about_top, "top")
+    about_bottom = "Add up the similarities, ignoring any minus signs."
+    bottom = Sum(abs(weights), over).named("W", "Total weight", about_bottom, "bottom")
+    average = centres[0] + top / bottom if centres else top / bottom
+    size = float(np.abs(ratings.value).max(initial=0))
+    return denoised(average, size).named(r"\hat{r}_{ui}", name, meaning, "prediction")
+
+
+def within_scale(raw: Quantity, scale: Scale) -> Quantity:
+    """The last step of one prediction: clipping is a step only where it changes something."""
+    if not (raw.value[0] < scale[0] or raw.value[0] > scale[1]):
+        return raw
+    low, high = Given(r"r_{\min}", scale[0]), Given(r"r_{\max}", scale[1])
+    meaning = "The formula left the rating scale, so the nearest end of the scale is used."
+    return Expr("clip", raw, low, high).named(r"\tilde{r}", "Keep it on the scale", meaning, "clip")
+
+
+def is_usable(units: Floats, keep_negative: bool) -> Mask:
+    return (np.abs(units) if keep_negative else units) > 0
 
 
 class Verdict(IntEnum):
@@ -34,77 +78,6 @@ class Verdict(IntEnum):
     ZERO = 3
     NEGATIVE = 4
     BEYOND_K = 5
-
-
-def whole_units(weights: Floats) -> Floats:
-    """Weights counted in the smallest difference that matters, so that near-equals tie."""
-    units: Floats = np.rint(weights * 10.0**TIE_DECIMALS)
-    return units
-
-
-def is_usable(units: Floats, keep_negative: bool) -> Mask:
-    return (np.abs(units) if keep_negative else units) > 0
-
-
-def top_k(cell_of: Ints, units: Floats, k: int, cells: int) -> Ints:
-    """Each cell's k candidates of highest weight. Candidates come sorted by cell, then by row."""
-    # One integer holds the cell and the weight, so a single fast sort ranks within every cell.
-    keys = (cell_of << 36) - units.astype(np.intp)
-    bounds = np.searchsorted(cell_of, np.arange(cells + 1))
-    starts, sizes = bounds[:-1], np.diff(bounds)
-    ranked = np.sort(keys)
-    cut = ranked[np.maximum(starts + np.minimum(sizes, k) - 1, 0)]
-    close = np.flatnonzero(keys <= np.repeat(cut, sizes))
-    # Several may tie at the cut. The earlier rows take the places that are left.
-    close_cells = cell_of.take(close)
-    tied = keys.take(close) == cut.take(close_cells)
-    ties = np.bincount(close_cells[tied], minlength=cells)
-    places_left = k - (np.searchsorted(ranked, cut) - starts)
-    last_tie = np.cumsum(ties) - ties + places_left
-    chosen: Ints = close[~tied | (np.cumsum(tied) <= last_tie.take(close_cells))]
-    return chosen
-
-
-def weighted_average(
-    weights: Expr,
-    ratings: Expr,
-    over: Groups,
-    name: Wording,
-    means: tuple[Expr, Expr] | None = None,
-) -> Quantity:
-    """Σ sim·r / Σ |sim|. Given (own mean, neighbours' means), the mean-centred form."""
-    top = Sum(weights * (ratings - means[1] if means else ratings), over).named(
-        "S",
-        "Weighted sum",
-        "Each neighbour's gap from its own mean, times its similarity."
-        if means
-        else "Each rating counts as much as its neighbour is similar.",
-        "top",
-    )
-    bottom = Sum(abs(weights), over).named(
-        "W", "Total weight", "Add up the similarities, ignoring any minus signs.", "bottom"
-    )
-    meaning = (
-        "Start from the mean, then move by the neighbours' average gap."
-        if means
-        else "Dividing by the total weight turns the sum back into a rating."
-    )
-    average = means[0] + top / bottom if means else top / bottom
-    size = float(np.abs(ratings.value).max(initial=0))
-    return denoised(average, size).named(r"\hat{r}_{ui}", name, meaning, "prediction")
-
-
-def clipped(raw: Expr, scale: Scale) -> Quantity:
-    low, high = Given(r"r_{\min}", scale[0]), Given(r"r_{\max}", scale[1])
-    meaning = "The formula left the rating scale, so the nearest end of the scale is used."
-    return Expr("clip", raw, low, high).named(r"\tilde{r}", "Keep it on the scale", meaning, "clip")
-
-
-def within_scale(raw: Quantity, index: tuple[int, ...], scale: Scale) -> Quantity:
-    """The last step to show: clipping is a step only where it changes something."""
-    return (
-        clipped(raw, scale) if raw.value[index] < scale[0] or raw.value[index] > scale[1] else raw
-    )
 
 
 class Neighbourhoods:
@@ -119,9 +92,8 @@ class Neighbourhoods:
         self.ratings, self.side, self.conventions = r, side, conventions
         self.row_of, self.column_of = row_of, column_of
         self.rows, self.columns = r.sides(side)
-        sizes = self.columns.counts[column_of]
         self.positions = self.columns.positions(column_of)
-        self.cell_of = np.repeat(np.arange(len(row_of)), sizes)
+        self.cell_of = np.repeat(np.arange(len(row_of)), self.columns.counts[column_of])
         self.others = self.columns.column_of.take(self.positions)
         if not conventions.hide_known:  # a row is never its own neighbour
             keep = self.others != row_of[self.cell_of]
@@ -132,11 +104,8 @@ class Neighbourhoods:
         self.comparison = Comparison(self.pairs, conventions)
         self._units = whole_units(self.comparison.weight.value)
         self._enough = self.pairs.shared_counts >= conventions.min_shared
-
-    @cached_property
-    def eligible(self) -> Ints:
-        usable = self._enough & is_usable(self._units, self.conventions.keep_negative)
-        return np.flatnonzero(usable.take(self.pairs.of_request))
+        usable = self._enough & is_usable(self._units, conventions.keep_negative)
+        self.eligible = np.flatnonzero(usable.take(self.pairs.of_request))
 
     def chosen(self, k: int | None) -> Ints:
         eligible = self.eligible
@@ -156,30 +125,22 @@ class Neighbourhoods:
         verdicts[self.chosen(self.conventions.k)] = Verdict.NEIGHBOUR
         return verdicts
 
-    def average(self, neighbours: Ints, total_of: Ints, cells: Ints) -> Quantity:
+    def average(self, neighbours: Ints, total_of: Ints, cells: Ints, name: str = "") -> Quantity:
         """One average for each of `cells`. `total_of` says which one each neighbour adds to."""
-        over, weight, rating, own_bar, their_bar = SYMBOLS[self.side]
-        rows, columns = self.rows, self.columns
+        r, rows, columns, symbols = self.ratings, self.rows, self.columns, SYMBOLS[self.side]
         positions, others = self.positions.take(neighbours), self.others.take(neighbours)
-        row_of, column_of = self.row_of[cells], self.column_of[cells]
-        weights = Renamed(self.comparison.weight[self.pairs.of_request.take(neighbours)], weight)
+        weights = self.comparison.weight[self.pairs.of_request.take(neighbours)]
         ratings = Given(
-            rating,
+            symbols.rating,
             columns.values.take(positions),
             lambda t: [rows.cell(others[t], columns.row_of[positions[t]])],
         )
-        means = None
+        centres = []
         if self.conventions.centred:
-            means = (
-                own_mean(self.ratings, rows, own_bar)[row_of],
-                own_mean(self.ratings, rows, their_bar)[others],
-            )
-
-        def name(total: int) -> str:
-            names = [rows.name(row_of[total]), columns.name(column_of[total])]
-            return "Prediction for " + " on ".join(names if rows.noun == "user" else names[::-1])
-
-        return weighted_average(weights, ratings, Groups(total_of, len(cells), over), name, means)
+            own = own_mean(r, rows, symbols.own_mean)[self.row_of[cells]]
+            centres = [own, own_mean(r, rows, symbols.their_mean)[others]]
+        over = Groups(total_of, len(cells), symbols.over)
+        return weighted_average(weights.called(symbols.weight), ratings, over, name, centres)
 
 
 class Pull(NamedTuple):
@@ -193,13 +154,35 @@ class Pull(NamedTuple):
 
 
 class Average(Worked):
-    """A weighted average of ratings. `raw` is its value before clipping to the scale."""
+    """One weighted average of some candidates' ratings. `raw` is its value before clipping."""
 
-    folded = ("similarity", "distance")
+    weights: Floats  # of each candidate
+    given: Floats  # the rating that each gave
+    name_of: Callable[[int], str]
+    chosen: Ints  # the candidates that are neighbours
 
-    def __init__(self, average: Quantity, scale: Scale, reason: str) -> None:
-        super().__init__(within_scale(average, (0,), scale), (0,), reason)
-        self.average, self.scale, self.raw = average, scale, float(average.value[0])
+    def __init__(self, scale: Scale, reason: str = "") -> None:
+        self.average, self.scale = self.averaged(self.chosen, np.zeros_like(self.chosen), 1), scale
+        self.raw = float(self.average.value[0])
+        super().__init__(
+            within_scale(self.average, scale), (0,), reason, ("similarity", "distance")
+        )
+
+    def averaged(self, neighbours: Ints, total_of: Ints, totals: int) -> Quantity:
+        """Several averages at once. `total_of` says which one each neighbour adds to."""
+        raise NotImplementedError
+
+    def by_weight(self, candidates: Ints) -> Ints:
+        return candidates[best_first(self.weights[candidates])]
+
+    def pulls(self, most: int | None = None) -> list[Pull]:
+        """The pulls of all the neighbours, or of the `most` that are most similar."""
+        weights, chosen = self.weights, self.chosen
+        shown = chosen if len(chosen) <= (most or np.inf) else self.by_weight(chosen)[:most]
+        votes = self.averaged(shown, np.arange(len(shown)), len(shown)).value  # each one alone
+        shares = np.abs(weights[shown]) / np.abs(weights[chosen]).sum()
+        numbers = np.column_stack([weights[shown], self.given[shown], votes, shares]).tolist()
+        return [Pull(self.name_of(t), *row) for t, row in zip(shown.tolist(), numbers, strict=True)]
 
 
 class Candidate(NamedTuple):
@@ -216,22 +199,32 @@ class Candidate(NamedTuple):
 class Prediction(Average):
     def __init__(self, r: Ratings, user: int, item: int, side: Side, conventions: Conventions):
         self.ratings, self.user, self.item, self.side = r, user, item, side
-        self.conventions = conventions
-        position = r.by_user.find(user, item)
-        self.known = np.nan if position is None else float(r.by_user.values[position])
+        self.conventions, self.known = conventions, r.by_user.get(user, item)
         self.seen = r.without(user, item) if conventions.hide_known else r
         self.row, self.column = (user, item) if side == "users" else (item, user)
         cell = np.array([self.row]), np.array([self.column])
         self.around = around = Neighbourhoods(self.seen, side, *cell, conventions)
         self.weights = around.comparison.weight.value[around.pairs.of_request]
+        self.given = around.columns.values[around.positions]
+        self.name_of = lambda place: around.rows.name(around.others[place])
         chosen = around.chosen(conventions.k)
-        self.strongest = chosen[best_first(self.weights[chosen])]
+        self.strongest = self.by_weight(chosen)
         # A short sum keeps the table's order. A long one leads with the terms that matter most.
         self.chosen = chosen if len(chosen) <= LONGEST_SUM else self.strongest
-        average = around.average(self.chosen, np.zeros_like(chosen), np.array([0]))
-        super().__init__(average, self.seen.scale, "")
-        if isnan(self.value):
-            self.reason = self._why_undefined()
+        super().__init__(self.seen.scale)
+        self.reason = self._why_undefined() if isnan(self.value) else ""
+
+    def again(self, side: Side, conventions: Conventions) -> "Prediction":
+        return Prediction(self.ratings, self.user, self.item, side, conventions)
+
+    def averaged(self, neighbours: Ints, total_of: Ints, totals: int) -> Quantity:
+        name = f"Prediction for {self.seen.cell_name(self.user, self.item)}"
+        return self.around.average(neighbours, total_of, np.zeros(totals, np.intp), name)
+
+    @property
+    def neighbours(self) -> list[str]:
+        """The labels of the neighbours, the most similar first."""
+        return [self.around.rows.labels[row] for row in self.around.others[self.strongest]]
 
     @cached_property
     def verdicts(self) -> Ints:
@@ -249,59 +242,36 @@ class Prediction(Average):
             Verdict.NEGATIVE: "Similarity is negative",
             Verdict.BEYOND_K: f"Not in the top {self.conventions.k}",
         }[verdict]
-        rating = float(around.columns.values[around.positions[place]])
-        weight = float(self.weights[place])
-        return Candidate(int(around.others[place]), rating, similarity, weight, verdict, why)
-
-    @property
-    def neighbours(self) -> list[str]:
-        """The labels of the neighbours, the most similar first."""
-        return [self.around.rows.labels[row] for row in self.around.others[self.strongest]]
-
-    def pulls(self, most: int | None = None) -> list[Pull]:
-        """The pulls of all the neighbours, or of the `most` that are most similar."""
-        around = self.around
-        shown = self.chosen if len(self.chosen) <= (most or np.inf) else self.strongest[:most]
-        # A neighbour's vote is the prediction that it would give alone.
-        votes = around.average(shown, np.arange(len(shown)), np.zeros_like(shown)).value
-        names = [around.rows.name(row) for row in around.others[shown]]
-        ratings = around.columns.values[around.positions[shown]]
-        return _pulls(names, self.weights[shown], ratings, votes, self.weights[self.chosen])
+        rating, weight = float(self.given[place]), float(self.weights[place])
+        return Candidate(similarity.b, rating, similarity, weight, verdict, why)
 
     def against_k(self, most: int = 60) -> tuple[Ints, Floats]:
         """The raw prediction for each number of neighbours, at up to `most` values of k."""
-        eligible = self.around.eligible
-        ranked = eligible[best_first(self.weights[eligible])]
+        ranked = self.by_weight(self.around.eligible)
         ks = np.arange(1, len(ranked) + 1)
         if len(ks) > most:
             spread = np.geomspace(1, len(ks), most).round().astype(np.intp)
             ks = np.unique(np.append(spread, len(self.chosen)))
         neighbours = ranked[ranges(np.zeros_like(ks), ks)]
-        total_of = np.repeat(np.arange(len(ks)), ks)
-        return ks, self.around.average(neighbours, total_of, np.zeros_like(ks)).value
+        return ks, self.averaged(neighbours, np.repeat(np.arange(len(ks)), ks), len(ks)).value
 
     def _why_undefined(self) -> str:
-        rows, columns = self.around.rows, self.around.columns
-        user, item = self.seen.by_user.name(self.user), self.seen.by_item.name(self.item)
-        other = "other " if not isnan(self.known) else ""
-        if not self.seen.by_user.counts[self.user]:
-            return f"{user} has no {other}ratings, so there is nothing to go on."
-        if not self.seen.by_item.counts[self.item]:
-            return f"Nobody {'else ' if other else ''}has rated {item}."
+        users, items, rows = self.seen.by_user, self.seen.by_item, self.around.rows
+        other = "" if isnan(self.known) else "other "
+        if not users.counts[self.user]:
+            return f"{users.name(self.user)} has no {other}ratings, so there is nothing to go on."
+        if not items.counts[self.item]:
+            return f"Nobody {other and 'else '}has rated {items.name(self.item)}."
         if not len(self.verdicts):
-            return f"{columns.name(self.column)} has no other ratings."
+            return f"{self.around.columns.name(self.column)} has no other ratings."
         causes = {
             Verdict.TOO_FEW_SHARED: f"fewer than {self.conventions.min_shared} shared ratings",
             Verdict.UNDEFINED: "an undefined similarity",
             Verdict.ZERO: "a similarity of 0",
             Verdict.NEGATIVE: "a negative similarity",
         }
-        tally = np.bincount(self.verdicts, minlength=len(Verdict))
-        found = [
-            f"{counted(int(tally[v]), rows.noun)} with {why}"
-            for v, why in causes.items()
-            if tally[v]
-        ]
+        tally = np.bincount(self.verdicts, minlength=len(Verdict)).tolist()
+        found = [f"{counted(tally[v], rows.noun)} with {causes[v]}" for v in causes if tally[v]]
         return f"{rows.name(self.row)} has no neighbours. Left out: {'; '.join(found)}."
 
 
@@ -310,44 +280,29 @@ class TypedAverage(Average):
 
     def __init__(
         self,
-        similarities: Sequence[float],
-        ratings: Sequence[float],
-        keep_negative: bool = False,
+        similarities: Sequence[float] | Floats,
+        ratings: Sequence[float] | Floats,
+        keep_negative: bool = Conventions.keep_negative,
         scale: Scale = (1, 5),
         side: Side = "users",
         names: Sequence[str] = (),
     ) -> None:
         if len(similarities) != len(ratings):
             raise RefusalError("Give one rating for each similarity.")
-        self.weights, self.votes = np.array(similarities, float), np.array(ratings, float)
-        self.keep_negative = keep_negative
-        self.names = names or [f"Neighbour {place + 1}" for place in range(len(ratings))]
-        usable = is_usable(whole_units(self.weights), keep_negative) & ~np.isnan(self.votes)
-        self.chosen = chosen = np.flatnonzero(usable)
-        over, weight, rating, _, _ = SYMBOLS[side]
-        self._operands = (
-            Given(weight, self.weights[chosen], lambda t: [Cell("typed", int(chosen[t]), 0)]),
-            Given(rating, self.votes[chosen], lambda t: [Cell("typed", int(chosen[t]), 1)]),
-        )
-        together = Groups(np.zeros_like(chosen), 1, over)
+        self.weights, self.given = np.array(similarities, float), np.array(ratings, float)
+        self.keep_negative, self.side = keep_negative, side
+        self.name_of = lambda place: names[place] if names else f"Neighbour {place + 1}"
+        usable = is_usable(whole_units(self.weights), keep_negative)
+        self.chosen = np.flatnonzero(usable & ~np.isnan(self.given))
         sign = "non-zero" if keep_negative else "positive"
-        reason = f"No neighbour has both a rating and a {sign} similarity."
-        super().__init__(weighted_average(*self._operands, together, "Prediction"), scale, reason)
+        super().__init__(scale, f"No neighbour has both a rating and a {sign} similarity.")
 
-    def pulls(self) -> list[Pull]:
-        alone = Groups(np.arange(len(self.chosen)), len(self.chosen))
-        votes = weighted_average(*self._operands, alone, "").value
-        names = [self.names[place] for place in self.chosen.tolist()]
-        weights = self.weights[self.chosen]
-        return _pulls(names, weights, self.votes[self.chosen], votes, weights)
-
-
-def _pulls(
-    names: list[str], weights: Floats, ratings: Floats, votes: Floats, all_weights: Floats
-) -> list[Pull]:
-    shares = np.abs(weights) / np.abs(all_weights).sum()
-    columns = (array.tolist() for array in (weights, ratings, votes, shares))
-    return [Pull(*fields) for fields in zip(names, *columns, strict=True)]
+    def averaged(self, neighbours: Ints, total_of: Ints, totals: int) -> Quantity:
+        symbols = SYMBOLS[self.side]
+        weights = Given(symbols.weight, self.weights, lambda t: [Cell("typed", t, 0)])
+        ratings = Given(symbols.rating, self.given, lambda t: [Cell("typed", t, 1)])
+        over = Groups(total_of, totals, symbols.over)
+        return weighted_average(weights[neighbours], ratings[neighbours], over, "Prediction")
 
 
 @refuses_unknown_options
@@ -356,23 +311,52 @@ def predict(
     user: object,
     item: object,
     by: Side = "users",
-    measure: str = "cosine",
-    missing: str = "skip",
-    mean: str = "shared",
-    p: float = 3,
-    k: int | None = None,
-    centred: bool = False,
-    keep_negative: bool = False,
-    min_shared: int = 2,
-    hide_known: bool = True,
+    measure: MeasureChoice = Conventions.measure,
+    missing: Missing = Conventions.missing,
+    mean: Means = Conventions.mean,
+    p: float = Conventions.p,
+    k: int | None = Conventions.k,
+    centred: bool = Conventions.centred,
+    keep_negative: bool = Conventions.keep_negative,
+    min_shared: int = Conventions.min_shared,
+    hide_known: bool = Conventions.hide_known,
 ) -> Prediction:
-    """Predict a rating from similar users, or from similar items.
-
-        r̂ = Σ sim · r / Σ |sim|, over the neighbours
-
-    `docs/conventions.md` explains each option.
-    """
-    conventions = Conventions(
+    """Predict a rating from similar users, or from similar items. See `docs/conventions.md`."""
+    rules = Conventions(
         measure, missing, mean, p, k, centred, keep_negative, min_shared, hide_known
     )
-    return Prediction(r, r.by_user.number(user), r.by_item.number(item), by, conventions)
+    return Prediction(r, r.by_user.number(user), r.by_item.number(item), by, rules)
+
+
+def predict_many(
+    r: Ratings, users: Iterable[object], items: Iterable[object], by: Side = "users", **options: Any
+) -> Floats:
+    """`predict(r, user, item, ...).value` for each user and item in turn, as an array."""
+    conventions = refuses_unknown_options(Conventions)(**options)
+    return predict_for_each_k(r, *r.cells(users, items), by, conventions, [conventions.k])[0]
+
+
+def predict_for_each_k(
+    r: Ratings, users: Ints, items: Ints, side: Side, rules: Conventions, ks: Sequence[int | None]
+) -> list[Floats]:
+    """One array of predictions for each k. The similarities are worked out only once."""
+    width = max(len(r.items), 1)
+    distinct, place_of = np.unique(users * width + items, return_inverse=True)
+    users, items = np.divmod(distinct, width)
+    row_of, column_of = (users, items) if side == "users" else (items, users)
+    values = np.full((len(ks), len(row_of)), np.nan)
+
+    def fill(seen: Ratings, cells: Ints) -> None:
+        around = Neighbourhoods(seen, side, row_of[cells], column_of[cells], rules)
+        for line, chosen in zip(values, map(around.chosen, ks), strict=True):
+            raw = around.average(chosen, around.cell_of.take(chosen), np.arange(len(cells)))
+            line[cells] = raw.value.clip(*seen.scale)
+
+    hidden = is_rated(r.by_user, width, users, items) & rules.hide_known
+    # Each hidden rating makes a different table, so these cells cannot share any work.
+    for cell in np.flatnonzero(hidden):
+        fill(r.without(users[cell], items[cell]), np.array([cell]))
+    whole_rows = rules.blanks_are_zero and (rules.declared.is_distance or callable(rules.measure))
+    for cells in batched(*r.sides(side), row_of, column_of, np.flatnonzero(~hidden), whole_rows):
+        fill(r, cells)
+    return list(values[:, place_of])

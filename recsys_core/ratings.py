@@ -1,4 +1,4 @@
-"""A table of ratings, stored as sorted index arrays."""
+"""The table of who rated what. Most of its cells are blank."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,91 +7,24 @@ from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 
-from .sparse.arrays import Floats, Ints, ranges
-from .working.expression import Cell
+from .sparse.arrays import Floats, Ints, reuse_freed_memory
+from .sparse.inputs import as_numbers, as_table, distinct_labels, listed, numbered
+from .sparse.rows import Place, Rows
 from .working.numbers import counted
 from .working.refusal import RefusalError, refuses_unknown_options
 
 Side = Literal["users", "items"]
 Scale = tuple[float, float]
-Place = Any  # a Python or a NumPy integer
 T = TypeVar("T")
 
 LARGEST_RATING = 1e9
+REAL_DATA = 1_000  # from this many ratings on, a table is real data and not a lecture's example
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """The ratings seen from one side: a row is a user, or a row is an item."""
-
-    noun: Literal["user", "item"]
-    labels: tuple[str, ...]
-    row_of: Ints
-    column_of: Ints
-    values: Floats
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    @cached_property
-    def starts(self) -> Ints:
-        return np.searchsorted(self.row_of, np.arange(len(self) + 1))
-
-    @cached_property
-    def counts(self) -> Ints:
-        return np.diff(self.starts)
-
-    @cached_property
-    def most_rated_first(self) -> Ints:
-        return np.argsort(-self.counts, kind="stable")
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {label: row for row, label in enumerate(self.labels)}
-
-    def number(self, label: object) -> int:
-        """The row with this label. Labels are text, so 1 finds "1" and never the second row."""
-        try:
-            return self._numbers[as_label(label)]
-        except KeyError:
-            raise UnknownLabelError(f'There is no {self.noun} called "{label}".') from None
-
-    def name(self, row: Place) -> str:
-        """The label as a sentence would use it: a bare id reads as "user 15"."""
-        label = self.labels[row]
-        return f"{self.noun} {label}" if label.isdigit() else label
-
-    def span(self, row: Place) -> slice:
-        return slice(self.starts[row], self.starts[row + 1])
-
-    def positions(self, rows: Ints) -> Ints:
-        return ranges(self.starts[rows], self.counts[rows])
-
-    def find(self, row: int, column: int) -> int | None:
-        """Where this cell's rating is stored, or None if it has none."""
-        span = self.span(row)
-        position = int(span.start + np.searchsorted(self.column_of[span], column))
-        return position if position < span.stop and self.column_of[position] == column else None
-
-    def cell(self, row: Place, column: Place) -> Cell:
-        user, item = (row, column) if self.noun == "user" else (column, row)
-        return Cell("ratings", int(user), int(item))
-
-    def leading_cells(self, row: int) -> list[Cell]:
-        """The row's rated cells, or as many as a screen could show."""
-        return [self.cell(row, column) for column in self.column_of[self.span(row)][:30]]
-
-    def keeping(self, keep: Any) -> "Rows":
-        return Rows(
-            self.noun, self.labels, self.row_of[keep], self.column_of[keep], self.values[keep]
-        )
-
-
-class UnknownLabelError(KeyError, RefusalError):
-    """A user or an item that the table does not have."""
-
-    def __str__(self) -> str:
-        return str(self.args[0])
+def middle_of(scale: Scale) -> float:
+    """Where dislike turns to like. On a scale of one value, such as clicks, all are likes."""
+    low, high = scale
+    return (low + high) / 2 if low < high else low - 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,20 +43,18 @@ class Ratings:
     @refuses_unknown_options
     def from_matrix(
         cls,
-        rows: Iterable[Iterable[float | None]],
+        rows: Any,
         users: Iterable[object] | None = None,
         items: Iterable[object] | None = None,
         scale: Scale | None = (1, 5),
     ) -> Self:
-        """One row for each user. None or NaN means not rated."""
-        grid = [list(row) for row in (np.asarray(rows) if hasattr(rows, "shape") else rows)]
-        if len({len(row) for row in grid}) != 1:
-            raise RefusalError(
-                "The matrix needs at least one row, and all rows of the same length."
-            )
-        matrix = _numbers(grid)
-        user_labels = _matrix_labels(users, "user", "U", matrix.shape[0])
-        item_labels = _matrix_labels(items, "item", "M", matrix.shape[1])
+        """One row for each user: lists, an array, a DataFrame, or a dict with users as its keys.
+
+        None, NaN, pandas' NA and a masked entry all mean not rated.
+        """
+        matrix, own_users, own_items = as_table(rows)
+        user_labels = distinct_labels(users, own_users, "user", "U", matrix.shape[0])
+        item_labels = distinct_labels(items, own_items, "item", "M", matrix.shape[1])
         user_of, item_of = np.nonzero(~np.isnan(matrix))
         values = matrix[user_of, item_of]
         return cls.from_indices(user_labels, item_labels, user_of, item_of, values, scale)
@@ -138,8 +69,11 @@ class Ratings:
         scale: Scale | None = None,
     ) -> Self:
         """One rating for each (user, item, value). Labels keep their order of first appearance."""
-        (user_labels, user_of), (item_labels, item_of) = _numbered(users), _numbered(items)
-        numbers = _numbers(values if hasattr(values, "shape") else list(values))
+        user_labels, user_of = numbered(users, "user")
+        item_labels, item_of = numbered(items, "item")
+        numbers = as_numbers(
+            values if getattr(values, "ndim", 0) == 1 else listed(values, "values")
+        )
         if not len(user_of) == len(item_of) == len(numbers):
             raise RefusalError(
                 f"There are {len(user_of)} users, {len(item_of)} items and {len(numbers)} "
@@ -173,8 +107,12 @@ class Ratings:
         )
         ratings._check_scale()
         for side in ratings.sides("users"):  # indexed now, so that the first question is quick too
-            _ = side.counts, side._numbers
+            _ = side.counts, side.row_of_label
         return ratings
+
+    def __post_init__(self) -> None:
+        if len(self) >= REAL_DATA:
+            reuse_freed_memory()
 
     def __len__(self) -> int:
         return len(self.by_user.values)
@@ -201,10 +139,8 @@ class Ratings:
         rows = self.by_user
         # NumPy sorts short integers by radix, which is several times faster.
         short = rows.column_of.astype(np.min_scalar_type(len(self.items)))
-        order = np.argsort(short, kind="stable")
-        return Rows(
-            "item", self.items, rows.column_of[order], rows.row_of[order], rows.values[order]
-        )
+        moved = rows.keeping(np.argsort(short, kind="stable"))
+        return Rows("item", self.items, moved.column_of, moved.row_of, moved.values)
 
     @cached_property
     def scale(self) -> Scale:
@@ -221,19 +157,21 @@ class Ratings:
 
     def get(self, user: object, item: object) -> float:
         """The rating, or NaN if there is none."""
-        position = self.by_user.find(self.by_user.number(user), self.by_item.number(item))
-        return np.nan if position is None else float(self.by_user.values[position])
+        return self.by_user.get(self.by_user.number(user), self.by_item.number(item))
+
+    def cells(self, users: Iterable[object], items: Iterable[object]) -> tuple[Ints, Ints]:
+        """From labels to positions, for each user and item in turn."""
+        user_of, item_of = self.by_user.numbers(users), self.by_item.numbers(items)
+        if len(user_of) != len(item_of):
+            raise RefusalError(f"There are {len(user_of)} users but {len(item_of)} items.")
+        return user_of, item_of
+
+    def cell_name(self, user: Place, item: Place) -> str:
+        return f"{self.by_user.name(user)} on {self.by_item.name(item)}"
 
     def block(self, users: Ints, items: Ints) -> Floats:
         """A small dense piece of the table, with NaN where nothing is rated."""
-        rows = self.by_user
-        place = np.full(len(self.items), len(items))  # one spare column takes all other items
-        place[items] = np.arange(len(items))
-        block = np.full((len(users), len(items) + 1), np.nan)
-        positions = rows.positions(users)
-        lines = np.repeat(np.arange(len(users)), rows.counts[users])
-        block[lines, place[rows.column_of[positions]]] = rows.values[positions]
-        return block[:, :-1]
+        return self.by_user.filled_in(users, len(self.items))[:, items]
 
     def keeping(self, keep: Any) -> "Ratings":
         """The same users and items, with only the ratings that a mask or an index picks."""
@@ -241,7 +179,7 @@ class Ratings:
 
     def without(self, user: int, item: int) -> "Ratings":
         """The table with one cell cleared."""
-        if self.by_user.find(user, item) is None:
+        if not self.by_user.has(user, item):
             return self
         rows, columns = self.by_user, self.by_item
         hidden = self.keeping((rows.row_of != user) | (rows.column_of != item))
@@ -288,34 +226,3 @@ class Ratings:
                 f"{rows.name(rows.row_of[at])} rates {self.items[rows.column_of[at]]} "
                 f"{rows.values[at]:g}, outside the scale {low:g} to {high:g}."
             )
-
-
-def as_label(label: object) -> str:
-    # A table of numbers turns the id 7 into 7.0.
-    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
-
-
-def _numbers(values: Any) -> Floats:
-    try:
-        return np.array(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise RefusalError(f"Ratings must be numbers, or None for not rated: {error}") from None
-
-
-def _numbered(labels: Any) -> tuple[list[str], Ints]:
-    raw = labels.tolist() if hasattr(labels, "tolist") else list(labels)
-    numbers: dict[str, int] = {}
-    number_of = {one: numbers.setdefault(as_label(one), len(numbers)) for one in dict.fromkeys(raw)}
-    return list(numbers), np.fromiter(map(number_of.__getitem__, raw), np.intp, len(raw))
-
-
-def _matrix_labels(given: Iterable[object] | None, noun: str, letter: str, n: int) -> list[str]:
-    if given is None:
-        return [f"{letter}{number + 1}" for number in range(n)]
-    labels = [as_label(label) for label in given]
-    if len(labels) != n:
-        raise RefusalError(f"The matrix has {n} {noun}s but {len(labels)} {noun} names.")
-    if len(set(labels)) != n:
-        twice = next(label for label in labels if labels.count(label) > 1)
-        raise RefusalError(f'Two {noun}s are called "{twice}". Give each its own name.')
-    return labels

@@ -1,25 +1,35 @@
-"""A top-n list for one user."""
+"""A top-n list for one user: score every item, drop the rated ones, and keep the best."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from . import long_tail
-from .content import Profile, genre_weights
-from .factorization import REAL_DATA, Factorization, factorize, predicted
-from .prediction import SYMBOLS, Prediction
+from .content import genre_profile, liking
+from .factorization import Factorization, defaults_for, factorize
+from .prediction import SYMBOLS, Prediction, predict_for_each_k
 from .ratings import Ratings, Side
-from .similarities import Conventions, LikingComparison, check_choice, check_count, liking
+from .similarities import Comparison, Conventions, cosine
 from .sparse.arrays import Floats, Ints, best_first
-from .sparse.batches import predict_cells
 from .sparse.pairs import Entries, Pairs
-from .working.expression import Expr, Given, Quantity, Renamed, Sum
+from .working.expression import Expr, Given, Quantity, Sum
 from .working.notation import escape_markdown
 from .working.numbers import counted, shown
-from .working.refusal import refuses_unknown_options
+from .working.refusal import check_choice, check_count, refuses_unknown_options
 from .working.steps import Step, Worked
 from .working.sums import Groups
+
+LIST_METHODS = {
+    "popular": "Popular",
+    "content": "Content-based",
+    "hybrid": "Hybrid",
+    "users": "User-based",
+    "items": "Item-based",
+    "factorization": "Factorization",
+    "predicted": "By predicted rating",
+}
+SIMILAR_USERS = 30
 
 
 @dataclass
@@ -33,91 +43,105 @@ class Scores:
     tie_break: Floats | None = None
 
 
-class Score(Worked):
-    folded = ("similarity",)
+def _explaining(score: Quantity) -> Callable[[int], Worked]:
+    return lambda item: Worked(score, (item,), folded=("similarity",))
 
 
 def by_popularity(r: Ratings, user: int) -> Scores:
     count = _rating_counts(r)
-    return Scores(
-        count.value,
-        lambda item: f"Rated by {counted(int(count.value[item]), 'user')}.",
-        lambda item: Worked(count, (item,)),
-    )
+
+    def why(item: int) -> str:
+        return f"Rated by {counted(int(count.value[item]), 'user')}."
+
+    return Scores(count.value, why, _explaining(count))
 
 
-def by_similar_users(r: Ratings, user: int, k: int = 30) -> Scores:
+def _rating_counts(r: Ratings) -> Quantity:
+    def count() -> Quantity:
+        ones = Entries.all_of(r.by_item).given("1", np.ones(len(r)))
+        raters = Groups(r.by_item.row_of, len(r.items), r"u \in \mathrm{raters}")
+        meaning = "Count 1 for each user who rated it, whatever they gave."
+        return Sum(ones, raters).named("n_i", "Number of ratings", meaning)
+
+    return r.remember("rating counts", count)
+
+
+def by_similar_users(r: Ratings, user: int, k: int = SIMILAR_USERS) -> Scores:
     """Σ sim × liking over the k most similar users. There is no dividing: more votes count more."""
     rows = r.by_user
     others = np.delete(np.arange(len(rows)), user)
-    sim = LikingComparison(Pairs.of_row(r, "users", user, others)).measure
+    sim = _alike_in_liking(r, "users", user, others)
     near = best_first(np.where(sim.value > 0, sim.value, np.nan), k)
     positions = rows.positions(others[near])
-    votes = Entries.all_of(rows).given("r_{vi}")[positions]
-    by_item = Groups(rows.column_of[positions], len(r.items), SYMBOLS["users"][0])
-    score = _vote(r, "users", sim[np.repeat(near, rows.counts[others[near]])], votes, by_item)
+    by_item = Groups(rows.column_of[positions], len(r.items), SYMBOLS["users"].over)
+    score = _vote(r, "users", sim[np.repeat(near, rows.counts[others[near]])], positions, by_item)
 
     def why(item: int) -> str:
-        given = votes.value[by_item.of == item]
+        given = rows.values[positions[by_item.of == item]]
         return f"{counted(len(given), 'similar user')} gave it {shown(given.mean(), 1)} on average."
 
     values = np.where(by_item.sizes > 0, score.value, np.nan)
-    return Scores(values, why, lambda item: Score(score, (item,)), "No user has a like taste yet.")
+    return Scores(values, why, _explaining(score), "No user has a like taste yet.")
 
 
 def by_similar_items(r: Ratings, user: int) -> Scores:
     """Σ sim × liking over the items that the user has rated."""
-    rows = r.by_user
-    rated = rows.column_of[rows.span(user)]
+    (rated, ratings), first = r.by_user.rated(user), r.by_user.starts[user]
+    likes = liking(Given("r", ratings), r.scale).value
 
-    def working(item: int) -> tuple[Quantity, Ints]:
-        sim = LikingComparison(Pairs.of_row(r, "items", item, rated)).measure
-        votes = Entries.all_of(rows).given("r_{uj}")[rows.positions(np.array([user]))]
-        order = best_first(sim.value * liking(votes, r.scale).value)
-        together = Groups(np.zeros_like(order), 1, SYMBOLS["items"][0])
-        return _vote(r, "items", sim[order], votes[order], together), rated[order]
+    def votes(item: int) -> tuple[Quantity, Ints]:
+        sim = _alike_in_liking(r, "items", item, rated)
+        order = best_first(sim.value * likes)
+        together = Groups(np.zeros_like(order), 1, SYMBOLS["items"].over)
+        return _vote(r, "items", sim[order], first + order, together), order
 
     def why(item: int) -> str:
-        source = int(working(item)[1][0])
-        rating = shown(r.get(rows.labels[user], r.items[source]))
-        return f"Because you gave {r.by_item.name(source)} a {rating}."
+        best = votes(item)[1][0]
+        return f"Because you gave {r.by_item.name(rated[best])} a {shown(ratings[best])}."
 
-    values = _all_item_votes(r, user)
-    if not np.any(liking(Given("r", rows.values[rows.span(user)]), r.scale).value > 0):
-        values[:] = np.nan  # dislikes say what to avoid, but not what to suggest
+    # Dislikes say what to avoid, but not what to suggest.
+    values = np.where(np.any(likes > 0), _all_item_votes(r, rated, likes), np.nan)
     reason = "This needs at least one item that you liked."
-    return Scores(values, why, lambda item: Score(working(item)[0], (0,)), reason)
+    return Scores(values, why, lambda item: _explaining(votes(item)[0])(0), reason)
 
 
-def _all_item_votes(r: Ratings, user: int) -> Floats:
+def _alike_in_liking(r: Ratings, side: Side, row: int, others: Ints) -> Quantity:
+    """Cosine of likes and dislikes, with blanks as 0. Sharing little then means being unalike."""
+
+    def formula(x: Expr, y: Expr) -> Expr:
+        """The cosine of the angle between the two lists. 1 means the same direction."""
+        return cosine(liking(x, r.scale), liking(y, r.scale))
+
+    conventions = Conventions(replace(cosine, formula=formula), missing="zero")
+    return Comparison(Pairs.of_row(r, side, row, others), conventions).measure
+
+
+def _vote(r: Ratings, side: Side, sims: Expr, positions: Ints, over: Groups) -> Quantity:
+    ratings = Entries.all_of(r.by_user).given(SYMBOLS[side].rating)[positions]
+    meaning = "m is the middle of the scale. Likes add to the score, and dislikes take from it."
+    votes = sims.called(SYMBOLS[side].weight) * liking(ratings, r.scale)
+    return Sum(votes, over).named(r"\mathrm{score}", "Score", meaning, "score")
+
+
+def _all_item_votes(r: Ratings, rated: Ints, likes: Floats) -> Floats:
     """The item-based score of every item, without forming any item × item similarity.
 
     A cosine is a dot product of unit vectors, so Σ_j cos(i, j) × liking_j is the dot product of
     item i's unit vector with Σ_j liking_j × (item j's unit vector): two passes over the ratings.
     """
-    rows, items = r.by_user, r.by_item
+    items = r.by_item
 
     def unit_vectors() -> tuple[Floats, Floats]:
-        lengths = LikingComparison.row_lengths(r, "items")
-        lengths = np.where(lengths > 0, lengths, np.nan)
-        return liking(Given("r", items.values), r.scale).value / lengths[items.row_of], lengths
+        entries = liking(Given("r", items.values), r.scale).value
+        lengths = np.sqrt(np.bincount(items.row_of, entries**2, len(items)))
+        return entries / np.where(lengths > 0, lengths, 1)[items.row_of], lengths
 
     units, lengths = r.remember("unit item vectors", unit_vectors)
-    own = liking(Given("r", rows.values[rows.span(user)]), r.scale).value
-    rated, own = rows.column_of[rows.span(user)][own != 0], own[own != 0]
     positions = items.positions(rated)
-    terms = units[positions] * np.repeat(own, items.counts[rated])
-    taste = np.bincount(items.column_of[positions], terms, len(rows))
+    terms = units[positions] * np.repeat(likes, items.counts[rated])
+    taste = np.bincount(items.column_of[positions], terms, len(r.users))
     scores = np.bincount(items.row_of, units * taste.take(items.column_of), len(items))
-    return np.where(np.isnan(lengths) | (not len(rated)), np.nan, scores)
-
-
-def _vote(r: Ratings, side: Side, sims: Expr, ratings: Expr, over: Groups) -> Quantity:
-    meaning = "m is the middle of the scale. Likes add to the score, and dislikes take from it."
-    weights = Renamed(sims, SYMBOLS[side][1])
-    return Sum(weights * liking(ratings, r.scale), over).named(
-        r"\mathrm{score}", "Score", meaning, "score"
-    )
+    return np.where(lengths > 0, scores, np.nan)
 
 
 def by_content(r: Ratings, user: int) -> Scores:
@@ -127,10 +151,8 @@ def by_content(r: Ratings, user: int) -> Scores:
         earners = profile.earners(item)
         return f"You like {', '.join(earners)}." if earners else "It clashes least with your taste."
 
-    # Many films have just the same genres. Among those, the better known comes first.
-    return Scores(
-        profile.match.value, why, profile.explain, profile.reason, _rating_counts(r).value
-    )
+    known = _rating_counts(r).value  # many films have just the same genres, and so tie
+    return Scores(profile.match.value, why, profile.explain, profile.reason, tie_break=known)
 
 
 def by_hybrid(r: Ratings, user: int) -> Scores:
@@ -138,41 +160,42 @@ def by_hybrid(r: Ratings, user: int) -> Scores:
     profile, popular = genre_profile(r, user), by_popularity(r, user)
     if not np.any(profile.weights.value > 0):
         return popular
-    score = (profile.match * _rating_counts(r)).named(
-        r"\mathrm{score}",
-        "Score",
-        "A film must both match your genres and be widely seen.",
-        "score",
-    )
+    meaning = "A film must both match your genres and be widely seen."
+    score = (profile.match * _rating_counts(r)).named(r"\mathrm{score}", "Score", meaning, "score")
 
     def why(item: int) -> str:
         earners = profile.earners(item, 2)
         return f"You like {', '.join(earners)}. " * bool(earners) + popular.why(item)
 
-    return Scores(score.value, why, lambda item: Worked(score, (item,)))
+    return Scores(score.value, why, _explaining(score))
 
 
-def by_factors(r: Ratings, user: int, model: Factorization) -> Scores:
-    items = np.arange(len(r.items))
-    problem, parameters = model.including(r, user)
-    score = predicted(problem, parameters, np.full_like(items, user), items)
+def by_factors(r: Ratings, user: int, model: Factorization | None = None) -> Scores:
+    score = (model or r.remember("model", partial(list_model, r))).for_user(r, user).prediction
     return Scores(
         np.where((r.by_item.counts > 0) & (r.by_user.counts[user] > 0), score.value, np.nan),
         lambda item: f"The factors predict {shown(score.value[item], 2)}.",
-        lambda item: Worked(score, (item,)),
-        "With no ratings there is nothing to fit your factors to.",
+        _explaining(score),
+        "With no ratings there is nothing to fit your factors to."
+        if not r.by_user.counts[user]
+        else "The model knows none of these items.",
     )
+
+
+def list_model(r: Ratings) -> Factorization:
+    """A factorization with enough factors to tell tastes apart."""
+    reg, steps = defaults_for("lists", r)
+    return factorize(r, factors=8, reg=reg, steps=steps, biases=True)
 
 
 def by_predicted_rating(r: Ratings, user: int) -> Scores:
     """The lecture's user-based prediction as a score. It is here to show why that fails."""
-    conventions, rows = Conventions(), r.by_user
-    unrated = np.delete(np.arange(len(r.items)), rows.column_of[rows.span(user)])
-    values = np.full(len(r.items), np.nan)
-    values[unrated] = predict_cells(r, np.full_like(unrated, user), unrated, "users", conventions)
-
-    def explain(item: int) -> Prediction:
-        return Prediction(r, user, item, "users", conventions)
+    rules, values = Conventions(), np.full(len(r.items), np.nan)
+    items = np.delete(np.arange(len(r.items)), r.by_user.rated(user)[0])
+    [values[items]] = predict_for_each_k(
+        r, np.full_like(items, user), items, "users", rules, [None]
+    )
+    explain = partial(Prediction, r, user, side="users", conventions=rules)
 
     def why(item: int) -> str:
         neighbours = counted(len(explain(item).chosen), "neighbour")
@@ -181,32 +204,15 @@ def by_predicted_rating(r: Ratings, user: int) -> Scores:
     return Scores(values, why, explain, "No user shares two ratings yet.")
 
 
-def _rating_counts(r: Ratings) -> Quantity:
-    entries = Entries.all_of(r.by_item)
-    by_item = Groups(entries.groups.of, len(r.items), r"u \in \mathrm{raters}")
-    return r.remember(
-        "rating counts",
-        lambda: Sum(entries.given("1", np.ones(len(r))), by_item).named(
-            "n_i", "Number of ratings", "Count 1 for each user who rated it, whatever they gave."
-        ),
-    )
-
-
-def genre_profile(r: Ratings, user: int) -> Profile:
-    rows, span = r.by_user, r.by_user.span(user)
-    rated = dict(zip(rows.column_of[span].tolist(), rows.values[span].tolist(), strict=True))
-    return Profile(genre_weights(r)[1], rated, r.scale)
-
-
-METHODS = {
-    "popular": "Popular",
-    "content": "Content-based",
-    "hybrid": "Hybrid",
-    "users": "User-based",
-    "items": "Item-based",
-    "factorization": "Factorization",
-    "predicted": "By predicted rating",
-}
+def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 0) -> Ints:
+    """Filter first and cut last, or a user's own favourites would use up the list."""
+    values = np.where(r.by_item.counts >= min_ratings, scores.values, np.nan)
+    values[r.by_user.rated(user)[0]] = np.nan
+    values /= min(max(map(abs, r.scale)), 1) or 1  # or on a tiny scale every score would tie
+    if scores.tie_break is None:
+        return best_first(values, n)
+    order = best_first(scores.tie_break)
+    return order[best_first(values[order], n)]
 
 
 @dataclass
@@ -242,9 +248,8 @@ class Suggestions(list[Suggestion]):
 
     def _repr_markdown_(self) -> str:
         lines = [
-            f"1. **{escape_markdown(one.item)}** ({shown(one.score, 2)}). "
-            f"{escape_markdown(one.why)}"
-            for one in self
+            f"1. **{escape_markdown(s.item)}** ({shown(s.score, 2)}). {escape_markdown(s.why)}"
+            for s in self
         ]
         return "\n".join(lines) or escape_markdown(self.reason)
 
@@ -255,7 +260,7 @@ def recommend(
     user: object,
     n: int = 10,
     method: str = "users",
-    k: int = 30,
+    k: int = SIMILAR_USERS,
     min_ratings: int = 0,
     model: Factorization | None = None,
     fallback: bool = True,
@@ -266,11 +271,20 @@ def recommend(
     Items with fewer than `min_ratings` ratings are left out. If the method has nothing to offer,
     `fallback` gives the popular list, and each suggestion says so.
     """
-    check_choice("method", method, tuple(METHODS))
+    check_choice("method", method, LIST_METHODS)
     check_count("n", n, 0)
     check_count("k", k, 1)
     row = r.by_user.number(user)
-    scores, note = score_items(r, row, method, k, model), ""
+    scorers: dict[str, Callable[[Ratings, int], Scores]] = {
+        "popular": by_popularity,
+        "content": by_content,
+        "hybrid": by_hybrid,
+        "users": partial(by_similar_users, k=k),
+        "items": by_similar_items,
+        "factorization": partial(by_factors, model=model),
+        "predicted": by_predicted_rating,
+    }
+    scores, note = scorers[method](r, row), ""
     best = top_items(r, row, scores, n, min_ratings)
     if fallback and not len(best):
         scores, note = by_popularity(r, row), "Fallback to popular items. "
@@ -282,53 +296,15 @@ def recommend(
     )
 
 
-def score_items(
-    r: Ratings, user: int, method: str, k: int = 30, model: Factorization | None = None
-) -> Scores:
-    if method == "users":
-        return by_similar_users(r, user, k)
-    if method == "factorization":
-        return by_factors(r, user, model or r.remember("model", lambda: list_model(r)))
-    return {
-        "popular": by_popularity,
-        "content": by_content,
-        "hybrid": by_hybrid,
-        "items": by_similar_items,
-        "predicted": by_predicted_rating,
-    }[method](r, user)
-
-
-def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 0) -> Ints:
-    """Filter first and cut last, or a user's own favourites would use up the list."""
-    values = np.where(r.by_item.counts >= min_ratings, scores.values, np.nan)
-    values[r.by_user.column_of[r.by_user.span(user)]] = np.nan
-    values /= min(max(map(abs, r.scale)), 1) or 1  # or on a tiny scale every score would tie
-    if scores.tie_break is None:
-        return best_first(values, n)
-    order = best_first(scores.tie_break)
-    return order[best_first(values[order], n)]
-
-
-def list_model(r: Ratings) -> Factorization:
-    """A factorization with enough factors to tell tastes apart."""
-    reg = 10 if len(r) >= REAL_DATA else None  # more factors and more steps need a firmer hand
-    return factorize(r, factors=8, reg=reg, steps=40, biases=True)
-
-
 def varied_items(r: Ratings, n: int = 12) -> list[int]:
     """Well-known items to ask a newcomer about. Each pick makes its genres less wanted."""
-
-    def pick() -> list[int]:
-        order, counts = long_tail.by_popularity(r)
-        appeal = dict(zip(order[: 10 * n].tolist(), counts.tolist(), strict=False))
-        genres = {item: set(r.genres[item] if r.genres else ()) for item in appeal}
-        picked: list[int] = []
-        while appeal and len(picked) < n:
-            best = max(appeal, key=appeal.__getitem__)
-            picked.append(best)
-            del appeal[best]
-            for item in appeal:
-                appeal[item] *= 1 - len(genres[item] & genres[best]) / max(2 * len(genres[item]), 1)
-        return picked
-
-    return r.remember(("varied", n), pick)
+    known = r.by_item.most_rated_first[: 10 * n].tolist()
+    appeal = {item: float(r.by_item.counts[item]) for item in known}
+    genres = {item: set(r.genres[item] if r.genres else ()) for item in known}
+    picked: list[int] = []
+    while appeal and len(picked) < n:
+        picked.append(best := max(appeal, key=appeal.__getitem__))
+        del appeal[best]
+        for item in appeal:
+            appeal[item] *= 1 - len(genres[item] & genres[best]) / max(2 * len(genres[item]), 1)
+    return picked

@@ -1,40 +1,152 @@
-"""How alike two users, or two items, are."""
+"""How alike two users, or two items, are.
 
-import re
+A measure is one function of two lists of ratings, x and y. Its `@measure` line and its docstring
+are all that the menus, links, pictures, formula sheet and slips know about it.
+"""
+
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from math import acos, degrees, floor, isnan, log10
-from numbers import Integral, Real
+from dataclasses import dataclass
+from functools import partial
+from math import acos, degrees, isnan
+from numbers import Real
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from .ratings import Ratings, Rows, Scale, Side
+from .ratings import Ratings, Side
 from .sparse.arrays import Floats, Ints
-from .sparse.pairs import Entries, Pairs
-from .working.expression import Expr, Given, Over, Quantity, Settled, Sum, Wording, sqrt
-from .working.notation import Latex
-from .working.refusal import RefusalError, refuses_unknown_options
+from .sparse.own_measure import applied
+from .sparse.pairs import Pairs
+from .sparse.vectors import Gap, Lists, Vector, column_mean, dot, in_both, length, mean, size, total
+from .working.expression import Expr, Given, Quantity, denoised, finite, nodes_of, sqrt
+from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
 from .working.steps import Worked
 
-MEASURES = {
-    "cosine": "Cosine",
-    "pearson": "Pearson",
-    "adjusted_cosine": "Adjusted cosine",
-    "jaccard": "Jaccard",
-    "euclidean": "Euclidean distance",
-    "manhattan": "Manhattan distance",
-    "minkowski": "Minkowski distance",
-}
-DISTANCES = ("euclidean", "manhattan", "minkowski")
-ANGLES = ("cosine", "pearson", "adjusted_cosine")
+
+@dataclass(frozen=True)
+class Measure:
+    formula: Callable[..., Expr]  # its docstring is the meaning that students read
+    title: str
+    picture: Literal["scatter", "angle", "sets", "paths"] = "scatter"
+    options: tuple[str, ...] = ()  # which of "missing", "mean" and "p" it has
+    is_distance: bool = False  # then 0 is the most alike, and not 1
+    power: float | None = None  # for the "paths" picture, unless p is an option
+    reading: Callable[[float], str] | None = None  # what one value says; by default, the meaning
+    if_flat: str = "give a length of 0."  # ends the sentence "The ratings of U1..."
+
+    def __call__(self, *lists: Expr) -> Expr:
+        return self.formula(*lists)
+
+    @property
+    def meaning(self) -> str:
+        return " ".join((self.formula.__doc__ or "").split())
+
+
+MEASURES: dict[str, Measure] = {}
+
+
+def measure(title: str, **facts: Any) -> Callable[[Callable[..., Expr]], Measure]:
+    """Declare a measure under its function's name. The facts are the fields of `Measure`."""
+    return lambda formula: MEASURES.setdefault(formula.__name__, Measure(formula, title, **facts))
+
+
+def _direction(value: float) -> str:
+    how = "nearly the same way" if value > 0.9 else "in different directions"
+    return f"The lists point {how}. 1 is the same direction, and 0 a right angle."
+
+
+def _link(value: float) -> str:
+    if value <= -0.5:
+        return "Opposite tastes: where one is above its mean, the other is below."
+    if value >= 0.5:
+        return "Like tastes: they are above and below their means together."
+    return "Only a weak link: one says little about the other."
+
+
+@measure(
+    "Cosine",
+    picture="angle",
+    options=("missing",),
+    reading=_direction,
+    if_flat="are all 0. A list of zero length has no direction.",
+)
+def cosine(x: Expr, y: Expr) -> Expr:
+    """The cosine of the angle between the two lists. 1 means the same direction."""
+    return denoised(dot(x, y) / (length(x) * length(y)))
+
+
+@measure(
+    "Pearson",
+    options=("missing", "mean"),
+    reading=_link,
+    if_flat="don't vary from their mean, so Pearson would divide by 0.",
+)
+def pearson(x: Vector, y: Vector) -> Expr:
+    """1 means they rise and fall together, 0 no straight-line link, −1 opposites."""
+    return cosine(x - mean(x), y - mean(y))
+
+
+@measure(
+    "Adjusted cosine",
+    options=("missing",),
+    reading=_link,
+    if_flat="equal each {column}'s mean, so nothing is left.",
+)
+def adjusted_cosine(x: Vector, y: Vector) -> Expr:
+    """The cosine once each mean is taken off. It runs from −1 to 1."""
+    return cosine(x - column_mean(x), y - column_mean(y))
+
+
+@measure("Jaccard", picture="sets")
+def jaccard(x: Vector, y: Vector) -> Expr:
+    """The overlap, divided by all that is in either set. 1 means the same set, and 0 no overlap."""
+    both = in_both(x, y)
+    meaning = "Add the two sizes, then take off the overlap, which was counted twice."
+    either = size(x) + size(y) - both
+    return both / either.named(r"\lvert X \cup Y \rvert", "In either set", meaning, "either")
+
+
+distance = partial(measure, is_distance=True, picture="paths", options=("missing",))
+
+
+@distance("Euclidean distance", power=2)
+def euclidean(x: Vector, y: Vector) -> Expr:
+    """The straight line between the lists. It is a distance, so smaller means more alike."""
+    return sqrt(_sum_of("squared gaps", (x - y) ** 2))
+
+
+@distance("Manhattan distance", power=1)
+def manhattan(x: Vector, y: Vector) -> Expr:
+    """All the gaps added up. It is a distance, so smaller means more alike."""
+    return total(abs(x - y))
+
+
+@distance("Minkowski distance", options=("missing", "p"))
+def minkowski(x: Vector, y: Vector, p: Expr) -> Expr:
+    """A higher p stresses the largest gap. It is a distance, so smaller means more alike."""
+    return _sum_of("powered gaps", abs(x - y) ** p) ** (1 / p)
+
+
+def _sum_of(what: str, powers: Expr) -> Quantity:
+    meaning = "A gap is the difference between two ratings. Large gaps count most."
+    step = total(powers).named("G", f"Sum of {what}", meaning, "gaps")
+    step.noise = 0  # a small gap to a high power is tiny, yet real
+    step.spelt_out = True  # a prediction shows the distance without this step
+    return step
+
+
+Missing = Literal["skip", "zero"]
+Means = Literal["shared", "all"]
+MeasureChoice = str | Measure | Callable[[Floats, Floats], Any]
 
 
 @dataclass(frozen=True)
 class Conventions:
-    measure: str = "cosine"
-    missing: str = "skip"
-    mean: str = "shared"
+    """The choices on which textbooks disagree, and their defaults. See `docs/conventions.md`."""
+
+    measure: MeasureChoice = "cosine"
+    missing: Missing = "skip"
+    mean: Means = "shared"
     p: float = 3
     k: int | None = None
     centred: bool = False
@@ -43,9 +155,10 @@ class Conventions:
     hide_known: bool = True
 
     def __post_init__(self) -> None:
-        check_choice("measure", self.measure, tuple(MEASURES))
-        check_choice("missing", self.missing, ("skip", "zero"))
-        check_choice("mean", self.mean, ("shared", "all"))
+        if not callable(self.measure):
+            check_choice("measure", self.measure, MEASURES)
+        check_choice("missing", self.missing, get_args(Missing))
+        check_choice("mean", self.mean, get_args(Means))
         if not (isinstance(self.p, Real) and 0 < self.p <= 100):
             raise RefusalError(f"p must be a number above 0 and at most 100, not {self.p!r}.")
         if self.k is not None:
@@ -55,346 +168,144 @@ class Conventions:
             check_choice(flag, getattr(self, flag), (True, False))
 
     @property
-    def is_distance(self) -> bool:
-        return self.measure in DISTANCES
+    def declared(self) -> Measure:
+        """The measure in force, whether it was named or is a student's own function."""
+        own = self.measure
+        if isinstance(own, str | Measure):
+            return MEASURES[own] if isinstance(own, str) else own
+        formula = applied(own, self.min_shared)
+        return Measure(formula, "Your own measure", options=("missing",))
 
     @property
-    def power(self) -> float:
-        return {"euclidean": 2, "manhattan": 1}.get(self.measure, self.p)
+    def blanks_are_zero(self) -> bool:
+        return "missing" in self.declared.options and self.missing == "zero"
 
     @property
     def shared_means(self) -> bool:
-        return self.measure == "pearson" and self.mean == "shared" and self.missing == "skip"
+        return "mean" in self.declared.options and self.mean == "shared" and self.missing == "skip"
 
     def of_similarity(self) -> str:
         """The conventions that shape a similarity, in words."""
-        if self.measure == "jaccard":
-            return "Jaccard, on who rated what."
-        text = MEASURES[self.measure] + (
-            f" (p = {self.p:g})" if self.measure == "minkowski" else ""
-        )
-        text += ", with blanks as 0" if self.missing == "zero" else ", on shared ratings only"
-        if self.measure == "pearson":
+        options, text = self.declared.options, self.declared.title
+        text += f" (p = {self.p:g})" if "p" in options else ""
+        if self.declared.picture == "sets":
+            return f"{text}, on who rated what."
+        text += ", with blanks as 0" if self.blanks_are_zero else ", on shared ratings only"
+        if "mean" in options:
             text += f"; means over {'the shared' if self.shared_means else 'all own'} ratings"
         return text + "."
 
     def of_prediction(self) -> str:
+        weight = " Weight = 1/(1 + distance)." if self.declared.is_distance else ""
         centred = "Mean-centred average, each mean over all own ratings."
-        average = centred if self.centred else "Plain weighted average."
         sign = "non-zero" if self.keep_negative else "positive"
         who = f"the {self.k} most similar" if self.k else "all"
         return (
-            f"{self.of_similarity()}{' Weight = 1/(1 + distance).' if self.is_distance else ''} "
-            f"Neighbours: {who} with a {sign} similarity and {self.min_shared} or more shared "
-            f"ratings. {average}"
-        )
-
-
-def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
-    if value not in choices:
-        raise RefusalError(f"{name} must be one of {', '.join(map(str, choices))}; not {value!r}.")
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise RefusalError(f"{name} must be a whole number of {least} or more, not {value!r}.")
-
-
-def denoised(formula: Expr, size: float = 1) -> Expr:
-    """Drop rounding error from numbers of this size, so that a row's cosine with itself is 1."""
-    decimals = 13 - floor(log10(max(size or 1, 1e-200)))
-    return Settled(formula, lambda values: np.round(values, decimals) + 0.0)
-
-
-def gap(x: Expr, mean: Expr) -> Expr:
-    """x − mean, without rounding error: 0.7 minus the mean of three 0.7s is not quite 0."""
-    return Settled(x - mean, lambda gaps: gaps * (np.abs(gaps) > 1e-11 * np.abs(x.value)))
-
-
-def middle_of(scale: Scale) -> float:
-    """Where dislike turns to like. On a scale of one value, such as clicks, all are likes."""
-    low, high = scale
-    return (low + high) / 2 if low < high else low - 1
-
-
-def liking(ratings: Expr, scale: Scale) -> Expr:
-    return gap(ratings, Given("m", middle_of(scale)))
-
-
-def mean(entries: Entries, term: str, symbol: str, meaning: str) -> Quantity:
-    rows, groups, row_of = entries.table, entries.groups, entries.row_of_group
-    return (Sum(entries.given(term), groups) / Given("n", groups.sizes)).named(
-        symbol, lambda group: f"Mean of {rows.name(row_of[group])}", meaning, "mean"
-    )
-
-
-def own_mean(ratings: Ratings, rows: Rows, symbol: str) -> Quantity:
-    """Each row's mean over all of its ratings."""
-    meaning = f"The average of all the ratings of this {rows.noun}."
-    return ratings.remember(
-        ("mean", rows.noun, symbol), lambda: mean(Entries.all_of(rows), "r", symbol, meaning)
-    )
-
-
-def _whole(entry: Expr) -> str:
-    """The symbol of a whole list, from the formula of one entry: xᵢ − m gives x − m."""
-    return re.sub("_[if]", "", Latex(symbolic=True).write(entry.written(None)))
-
-
-def length(x: Expr, over: Over, name: Wording) -> Quantity:
-    meaning = "Square each number, add them up, and take the square root."
-    return sqrt(Sum(x**2, over)).named(rf"\lVert {_whole(x)} \rVert", name, meaning, "length")
-
-
-def dot_product(x: Expr, y: Expr, over: Over, meaning: str) -> Quantity:
-    symbol = r" \cdot ".join(f"({name})" if " " in name else name for name in map(_whole, (x, y)))
-    return Sum(x * y, over).named(symbol, "Dot product", meaning, "dot")
-
-
-def cosine(dot: Expr, length_x: Expr, length_y: Expr) -> Expr:
-    ratio = dot / (length_x * length_y)
-    return denoised(Settled(ratio, lambda values: np.where(np.isinf(values), np.nan, values)))
-
-
-def own_length(
-    ratings: Ratings, side: Side, symbol: str, kind: str, centre: Callable[[Entries, str], Expr]
-) -> Quantity:
-    """Each row's length over all of its ratings. `kind` names what `centre` does to them."""
-    rows = ratings.sides(side)[0]
-
-    def lengths() -> Quantity:
-        entries = Entries.all_of(rows)
-        vector = centre(entries, symbol)
-        return length(vector, entries.groups, lambda row: f"Length of {rows.name(row)}")
-
-    return ratings.remember(("length", side, symbol, kind), lengths)
-
-
-_ANGLE_MEANINGS = {
-    "cosine": "The cosine of the angle between the two lists. 1 means the same direction.",
-    "pearson": "1 means they rise and fall together, 0 no straight-line link, −1 opposites.",
-    "adjusted_cosine": "The cosine once each mean is taken off. It runs from −1 to 1.",
-}
+            f"{self.of_similarity()}{weight} Neighbours: {who} with a {sign} similarity and "
+            f"{self.min_shared} or more shared ratings. "
+        ) + (centred if self.centred else "Plain weighted average.")
 
 
 class Comparison:
-    """One measure, applied to some pairs."""
+    """One measure, applied to many pairs at once. In `weight`, larger always means more alike."""
 
     def __init__(self, pairs: Pairs, conventions: Conventions) -> None:
-        self.pairs, self.conventions = pairs, conventions
-        self.centring = conventions.measure
+        self.pairs, self.conventions, declared = pairs, conventions, conventions.declared
+        self.lists = Lists(pairs, conventions.blanks_are_zero, conventions.shared_means)
+        p = [Given("p", float(conventions.p))] if "p" in declared.options else []
+        formula = finite(declared(*self.lists.vectors(), *p))
 
-    @cached_property
-    def measure(self) -> Quantity:
-        if self.conventions.is_distance:
-            return self._distance()
-        return self._jaccard() if self.conventions.measure == "jaccard" else self._angle()
+        def of_pair(start: str) -> Callable[[int], str]:
+            name = pairs.rows.name
+            return lambda pair: f"{start} of {name(pairs.a[pair])} and {name(pairs.b[pair])}"
 
-    @cached_property
-    def weight(self) -> Quantity:
-        """The measure in the form that a prediction needs: larger means more alike."""
-        if not self.conventions.is_distance:
-            return self.measure
-        meaning = "A distance of 0 becomes 1, and a long distance becomes nearly 0."
-        return self._similarity(1 / (1 + self.measure), meaning, "weight")
-
-    def vectors(self, entries: tuple[Entries, Entries]) -> tuple[Expr, Expr]:
-        """The two lists of numbers as the measure sees them, centred if it centres."""
-        return self._centred(entries[0], "x"), self._centred(entries[1], "y")
-
-    @cached_property
-    def _shared_vectors(self) -> tuple[Expr, Expr]:
-        return self.vectors(self.pairs.shared)
-
-    @cached_property
-    def lengths(self) -> tuple[Expr, Expr]:
-        pairs, rows = self.pairs, self.pairs.rows
-        if self.conventions.missing == "zero":
-            kind, ratings = self.centring, pairs.ratings
-            return (
-                own_length(ratings, pairs.side, "x", kind, self._centred)[pairs.a],
-                own_length(ratings, pairs.side, "y", kind, self._centred)[pairs.b],
-            )
-        (x, y), groups, a, b = self._shared_vectors, pairs.shared[0].groups, pairs.a, pairs.b
-        return (
-            length(x, groups, lambda pair: f"Length of {rows.name(a[pair])}"),
-            length(y, groups, lambda pair: f"Length of {rows.name(b[pair])}"),
-        )
-
-    def _centred(self, entries: Entries, symbol: str) -> Expr:
-        term, bar = f"{symbol}_i", rf"\bar{{{symbol}}}"
-        x, pairs = entries.given(term), self.pairs
-        if self.conventions.shared_means:
-            meaning = "The average of its ratings, counting shared positions only."
-            return gap(x, mean(entries, term, bar, meaning)[entries.groups.of])
-        if self.conventions.measure == "pearson":
-            return gap(x, own_mean(pairs.ratings, pairs.rows, bar)[entries.rows])
-        if self.conventions.measure == "adjusted_cosine":
-            return gap(x, own_mean(pairs.ratings, pairs.columns, r"\bar{r}_i")[entries.columns])
-        return x
-
-    def _angle(self) -> Quantity:
-        name = self.conventions.measure
-        about_dot = (
-            "Multiply the matching ratings and add them up."
-            if name == "cosine"
-            else "Take the means off, multiply the matching gaps, and add them up."
-        )
-        dot = dot_product(*self._shared_vectors, self.pairs.shared[0].groups, about_dot)
-        return self._similarity(cosine(dot, *self.lengths), _ANGLE_MEANINGS[name])
-
-    def _similarity(self, formula: Expr, meaning: str, role: str = "similarity") -> Quantity:
-        name = _about("Similarity of", self.pairs)
-        return formula.named(r"\mathrm{sim}(x,y)", name, meaning, role)
-
-    def _jaccard(self) -> Quantity:
-        pairs, rows = self.pairs, self.pairs.rows
-        x, y = pairs.shared
-        one = Given("1", np.ones(len(x.values)), lambda t: [x.cell(t), y.cell(t)])
-        both = Sum(one, replace(x.groups, subscript=r"i \in X \cap Y")).named(
-            r"\lvert X \cap Y \rvert",
-            "In both sets",
-            f"Count 1 for each {pairs.columns.noun} where both have a rating.",
-            "both",
-        )
-        size_x, size_y = (
-            Given(symbol, rows.counts[row_of], lambda g, r=row_of: rows.leading_cells(r[g]))
-            for symbol, row_of in ((r"\lvert X \rvert", pairs.a), (r"\lvert Y \rvert", pairs.b))
-        )
-        either = (size_x + size_y - both).named(
-            r"\lvert X \cup Y \rvert",
-            "In either set",
-            "Add the two sizes, then take off the overlap, which was counted twice.",
-            "either",
-        )
-        meaning = "The share of the two sets that overlaps. The ratings' values play no part."
-        return self._similarity(both / either, meaning)
-
-    def _distance(self) -> Quantity:
-        pairs, name = self.pairs, self.conventions.measure
-        entries = pairs.either if self.conventions.missing == "zero" else pairs.shared
-        (x, y), groups = self.vectors(entries), entries[0].groups
-        if name == "manhattan":
-            distance: Expr = Sum(abs(x - y), groups)
+        sim = r"\mathrm{sim}(x,y)", of_pair("Similarity")
+        if declared.is_distance:
+            name = of_pair(declared.title)
+            self.measure = formula.named("d(x,y)", name, declared.meaning, "distance")
+            meaning = "A distance of 0 becomes 1, and a long distance becomes nearly 0."
+            self.weight = (1 / (1 + self.measure)).named(*sim, meaning, "weight")
         else:
-            p = Given("p", float(self.conventions.p))
-            powers = (x - y) ** 2 if name == "euclidean" else abs(x - y) ** p
-            total = Sum(powers, groups).named(
-                "G",
-                "Sum of squared gaps" if name == "euclidean" else "Sum of powered gaps",
-                "A gap is the difference between two ratings. Large gaps count most.",
-                "gaps",
-            )
-            total.noise = 0  # a small gap to a high power is tiny, yet real
-            total.spelt_out = True  # a prediction shows the distance without this step
-            distance = sqrt(total) if name == "euclidean" else total ** (1 / p)
-
-        def undefined_if_empty(values: Floats) -> Floats:
-            return np.where((groups.sizes > 0) & np.isfinite(values), values, np.nan)
-
-        return Settled(distance, undefined_if_empty).named(
-            "d(x,y)",
-            _about(f"{MEASURES[name]} of", pairs),
-            "0 means the same ratings. The larger the distance, the less alike they are.",
-            "distance",
-        )
-
-
-class LikingComparison(Comparison):
-    """Cosine of likes and dislikes, with blanks as 0. Sharing little then means being unalike."""
-
-    def __init__(self, pairs: Pairs) -> None:
-        super().__init__(pairs, Conventions(missing="zero"))
-        self.centring = "liking"
-
-    @classmethod
-    def row_lengths(cls, r: Ratings, side: Side) -> Floats:
-        everyone = np.arange(len(r.sides(side)[0]))
-        return cls(Pairs.of_row(r, side, 0, everyone)).lengths[1].value
-
-    def _centred(self, entries: Entries, symbol: str) -> Expr:
-        return liking(entries.given(f"{symbol}_i"), self.pairs.ratings.scale)
-
-
-def _about(start: str, pairs: Pairs) -> Callable[[int], str]:
-    rows, a, b = pairs.rows, pairs.a, pairs.b
-    return lambda pair: f"{start} {rows.name(a[pair])} and {rows.name(b[pair])}"
+            self.measure = self.weight = formula.named(*sim, declared.meaning, "similarity")
 
 
 class Similarity(Worked):
-    """One pair of a comparison. A distance is kept as a distance."""
+    """One pair of a comparison. A distance stays a distance, unless it is wanted `as_weight`."""
 
-    def __init__(self, comparison: Comparison, pair: int) -> None:
-        super().__init__(comparison.measure, (pair,))
-        pairs = comparison.pairs
-        self.comparison, self.pair, self.conventions = comparison, pair, comparison.conventions
+    def __init__(self, comparison: Comparison, pair: int, as_weight: bool = False) -> None:
+        super().__init__(comparison.weight if as_weight else comparison.measure, (pair,))
+        pairs = self.pairs = comparison.pairs
+        self.comparison, self.pair, self.as_weight = comparison, pair, as_weight
+        self.ratings, self.side, self.conventions = (
+            pairs.ratings,
+            pairs.side,
+            comparison.conventions,
+        )
+        self.measure = self.conventions.declared
         self.a, self.b = int(pairs.a[pair]), int(pairs.b[pair])
         self.names = pairs.rows.name(self.a), pairs.rows.name(self.b)
         self.shared = int(pairs.shared_counts[pair])
-        if isnan(self.value):
-            self.reason = self._why_undefined()
+        self.reason = self._why_undefined() if isnan(self.value) else ""
+
+    def again(self, side: Side, conventions: Conventions) -> "Similarity":
+        found = compare(self.ratings, side, self.a, self.b, conventions)
+        return found.weight if self.as_weight else found
 
     @property
-    def weight(self) -> Worked:
-        return Weight(self)
+    def weight(self) -> "Similarity":
+        """As a prediction uses it: a distance d becomes 1/(1 + d)."""
+        return Similarity(self.comparison, self.pair, as_weight=True)
 
     @property
     def warning(self) -> str:
-        if self.shared != 1 or self.reason or self.conventions.measure == "jaccard":
+        if self.shared != 1 or self.reason or self.measure.picture == "sets":
             return ""
-        noun = self.comparison.pairs.columns.noun
-        return f"This rests on one shared {noun}, which is too little to trust."
+        return f"This rests on one shared {self.pairs.columns.noun}, which is too little to trust."
+
+    @property
+    def reading(self) -> str:
+        """What this value says about the pair."""
+        caveat, read = self.reason or self.warning, self.measure.reading
+        return caveat or (read(self.value) if read else self.measure.meaning)
+
+    @property
+    def lengths(self) -> list[float]:
+        return [step.value for step in self.steps if step.quantity.role == "length"]
 
     @property
     def angle(self) -> float:
-        """The angle between the two lists in degrees, for the measures that are cosines."""
-        if self.conventions.measure not in ANGLES or self.reason:
-            return np.nan
-        return degrees(acos(max(-1, min(1, self.value))))
+        """In degrees, for the measures that are cosines."""
+        is_cosine = self.lengths and not self.reason
+        return degrees(acos(max(-1, min(1, self.value)))) if is_cosine else np.nan
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """x and y with their means taken off, if the measure does that."""
+        return [node for node in nodes_of(self.quantity) if isinstance(node, Gap)][:2]
 
     def points(self) -> tuple[Ints, Floats, Floats]:
         """The positions compared, and both lists of numbers there as the measure sees them."""
-        pairs = self.comparison.pairs
         # A blank becomes 0 after any centring, so centred lists have points only where shared.
-        centred = self.conventions.measure in ("pearson", "adjusted_cosine")
-        entries = pairs.shared if centred or self.conventions.missing == "skip" else pairs.either
+        entries = self.pairs.shared if self.gaps else self.comparison.lists.entries
+        x, y = [gap.value for gap in self.gaps] or [side.values for side in entries]
         mine = entries[0].groups.of == self.pair
-        x, y = self.comparison.vectors(entries)
-        return entries[0].columns[mine], x.value[mine], y.value[mine]
+        return entries[0].columns[mine], x[mine], y[mine]
 
     def _why_undefined(self) -> str:
-        pairs, measure = self.comparison.pairs, self.conventions.measure
+        column, skipping = self.pairs.columns.noun, not self.conventions.blanks_are_zero
         for row, name in zip((self.a, self.b), self.names, strict=True):
-            if not pairs.rows.counts[row]:
+            if not self.pairs.rows.counts[row]:
                 return f"{name} has no ratings."
-        skipping = self.conventions.missing == "skip"
         if skipping and not self.shared:
-            return f"{self.names[0]} and {self.names[1]} share no rated {pairs.columns.noun}."
-        if measure not in ANGLES:
-            return "The distance is too large to work out. Use another p."
+            return f"{self.names[0]} and {self.names[1]} share no rated {column}."
         if self.conventions.shared_means and self.shared == 1:
             return "They share only one rating, and one rating cannot vary."
-        flat = " and ".join(
-            dict.fromkeys(
-                name
-                for name, length in zip(self.names, self.comparison.lengths, strict=True)
-                if length.value[self.pair] == 0
-            )
-        )
-        ratings = f"The {'shared ' if skipping else ''}ratings of {flat}"
-        if measure == "cosine":
-            return f"{ratings} are all 0. A list of zero length has no direction."
-        if measure == "adjusted_cosine":
-            return f"{ratings} equal each {pairs.columns.noun}'s mean, so nothing is left."
-        return f"{ratings} don't vary from their mean, so Pearson would divide by 0."
-
-
-class Weight(Worked):
-    """A similarity as a prediction uses it: a distance d becomes 1/(1 + d)."""
-
-    def __init__(self, of: Similarity) -> None:
-        super().__init__(of.comparison.weight, of.index, of.reason)
-        self.of = of
+        if flat := {name: 0 for name, x in zip(self.names, self.lengths, strict=False) if x == 0}:
+            ratings = f"The {'shared ' * skipping}ratings of {' and '.join(flat)}"
+            return f"{ratings} {self.measure.if_flat.format(column=column)}"
+        if "p" in self.measure.options:
+            return "The distance is too large to work out. Use another p."
+        return f"{self.measure.title} gives no finite number for these ratings."
 
 
 @refuses_unknown_options
@@ -403,14 +314,13 @@ def similarity(
     a: object,
     b: object,
     between: Side = "users",
-    measure: str = "cosine",
-    missing: str = "skip",
-    mean: str = "shared",
-    p: float = 3,
+    measure: MeasureChoice = Conventions.measure,
+    missing: Missing = Conventions.missing,
+    mean: Means = Conventions.mean,
+    p: float = Conventions.p,
 ) -> Similarity:
-    """Compare two users, or two items. `docs/conventions.md` explains each option."""
-    rows = r.sides(between)[0]
-    conventions = Conventions(measure, missing, mean, p)
+    """Compare two users, or two items, by a named measure or by your own f(x, y)."""
+    rows, conventions = r.sides(between)[0], Conventions(measure, missing, mean, p, min_shared=0)
     return compare(r, between, rows.number(a), rows.number(b), conventions)
 
 
@@ -423,6 +333,6 @@ def all_pairs(r: Ratings, side: Side, rows: Sequence[int], conventions: Conventi
     values = np.empty((len(rows), len(rows)))
     for at, row in enumerate(rows):  # one at a time, so that long rows fit in memory
         pairs = Pairs.of_row(r, side, row, np.array(rows[at:]))
-        measure = Comparison(pairs, conventions).measure
-        values[at, at:] = values[at:, at] = measure.value[pairs.of_request]
+        found = Comparison(pairs, conventions).measure.value
+        values[at, at:] = values[at:, at] = found[pairs.of_request]
     return values

@@ -39,7 +39,7 @@ def frame(x: Any) -> pd.DataFrame:
                 "step"
             )
         case TfIdf():
-            return pd.DataFrame(x.value, columns=list(x.terms))
+            return pd.DataFrame(x.value, list(x.documents) or None, list(x.terms))
         case Report():
             return pd.DataFrame([{k: v for k, v in asdict(x).items() if not isinstance(v, dict)}])
         case dict() if x and all(isinstance(report, Report) for report in x.values()):

@@ -183,14 +183,14 @@ def held_out(table, seed, share=0.2):
     return train, test
 
 
-def _trained(train, test, method, helped):
+def _trained(train, test, method, centre_and_biases):
     """Predictions for each k, whether each could be made, and a function to score the items."""
     known, cells = ~np.isnan(train), tuple(test.T)
     if method in ("users", "items"):
         rows, asked = (lines(train), test) if method == "users" else (lines(train.T), test[:, ::-1])
         near = [(rows[a], neighbours(rows, a, b, COSINE), b) for a, b in asked]
         by_k = {
-            k: np.array([average(own, found[:k], b, helped) for own, found, b in near])
+            k: np.array([average(own, found[:k], b, centre_and_biases) for own, found, b in near])
             for k in (1, 2, 5, 10, 20, 40, 80)
         }
         return (
@@ -203,19 +203,19 @@ def _trained(train, test, method, helped):
     if method == "popular":
         means = np.array([fmean(rated(column) or [np.nan]) for column in lines(train.T)])
         return {40: means[cells[1]]}, known.any(axis=0)[cells[1]], lambda _: known.sum(axis=0)
-    factors, steps = (0, 300) if method == "biases" else (8, 40) if helped else (2, 60)
-    biases = method == "biases" or helped
+    factors, steps = (0, 300) if method == "biases" else (8, 40) if centre_and_biases else (2, 60)
+    biases = method == "biases" or centre_and_biases
     *_, end = descend(train, factors, 0.1, steps, biases)
     seen = np.outer(known.any(axis=1), known.any(axis=0))
     learnt = np.where(seen, end.guess, np.nan)
     return {40: (end.guess if biases else learnt)[cells]}, seen[cells], learnt.__getitem__
 
 
-def report(table, method, helped=True, seed=0):
+def report(table, method, centre_and_biases=True, seed=0):
     """What Compare says of one method, on under 1,000 ratings from 1 to 5."""
     train, test = held_out(table, seed)
     true, known = table[tuple(test.T)], ~np.isnan(train)
-    by_k, answered, scores = _trained(train, test, method, helped)
+    by_k, answered, scores = _trained(train, test, method, centre_and_biases)
     by_k = {k: np.where(np.isnan(v), np.nanmean(train), v.clip(1, 5)) for k, v in by_k.items()}
     edges = [max(e for e in (0, 1, 5, 10, 20, 40) if e <= known[u].sum()) for u, _ in test]
 

@@ -9,8 +9,8 @@ from ..prediction import Average
 from ..working.notation import escape_markdown
 from ..working.numbers import shown
 from ..working.refusal import refuses_unknown_options
-from ..working.steps import Step, Worked
-from .methods import Method, combined, is_small, with_one_change
+from ..working.steps import Step, Worked, as_markdown
+from .alternatives import Alternative, combined, is_small, with_one_change
 from .rounding import interval_of, near_miss
 from .typed import Typed, read_number
 
@@ -31,7 +31,7 @@ class Diagnosis:
         return self.steps[-1].value
 
     def _repr_markdown_(self) -> str:
-        return "\n\n".join([escape_markdown(self.text), *(s._repr_markdown_() for s in self.steps)])
+        return f"{escape_markdown(self.text)}\n\n{as_markdown(self.steps)}"
 
 
 class Judgement(NamedTuple):
@@ -95,7 +95,7 @@ def _causes(result: Worked, goal: Step, typed: Typed) -> list[Diagnosis]:
 
 
 def _search(
-    methods: Iterable[Method], result: Worked, goal: Step, typed: Typed, rounding: bool = False
+    methods: Iterable[Alternative], result: Worked, goal: Step, typed: Typed, rounding: bool = False
 ) -> list[Diagnosis]:
     """The methods that give the number. Those with the same working become one diagnosis."""
     found: dict[object, Diagnosis] = {}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..content import IDF_KINDS, TF_KINDS, Profile, Stories, Story, tfidf
+from ..content import IDF_KINDS, TF_KINDS, ItemVectors, Profile, tfidf
 from ..evaluation import SmallTest
 from ..factorization import factorize
 from ..long_tail import MissedShare, power_law
@@ -31,18 +31,17 @@ def formula_sheet() -> dict[str, list[Entry]]:
     r = Ratings.from_matrix([[5, 3, None], [4, 2, 5], [4, 1, 3]])
     pair = np.array([1.0, 2.0])
     plain, biased = (factorize(r, rate=0.1, steps=0, biases=b).descent() for b in (False, True))
-    profile = Profile(
-        Stories([Story("a"), Story("b")], "raw", "plain", None).vectors, {0: 5}, (1, 5)
-    )
+    profile = Profile(ItemVectors("ab", "ab", np.eye(2)), {0: 5}, (1, 5))
     alike, trial = ("similarity",), SmallTest(pair, pair, 10, 1).results
+    judging = *(error.last_step.name for error in trial[:2]), "Precision at n", "Recall at n"
     return {
         "Long tail": [
             _entry("Power law", Worked(power_law(2, 1), (0,))),
             _entry("Missed share", MissedShare(pair, 1)),
         ],
         "Similarity": [
-            _entry(title, similarity(r, "U1", "U2", measure=measure).weight)
-            for measure, title in MEASURES.items()
+            _entry(measure.title, similarity(r, "U1", "U2", measure=measure).weight)
+            for measure in MEASURES.values()
         ],
         "Prediction": [
             _entry("User-based", predict(r, "U1", "M3"), leave_out=alike),
@@ -69,7 +68,5 @@ def formula_sheet() -> dict[str, list[Entry]]:
             ),
             _entry("With biases", Worked(biased.update("b"), (0,)), leave_out=("error",)),
         ],
-        "Judging a method": [
-            _entry(result.last_step.name.replace("10", "n"), result) for result in trial
-        ],
+        "Judging a method": list(map(_entry, judging, trial)),
     }

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ..working.refusal import RefusalError, refuses_unknown_options
 from ..working.steps import Step
+from .problems import Problem
 from .rounding import Interval, interval_of, near_miss
 from .typed import Typed, read_number
-
-if TYPE_CHECKING:
-    from .problems import Problem
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Mark:
 
 
 @refuses_unknown_options
-def mark(problem: "Problem", answers: Mapping[str, object]) -> dict[str, Mark]:
+def mark(problem: Problem, answers: Mapping[str, object]) -> dict[str, Mark]:
     """A mark for each answer given. Steps may be left out, down to the final value alone."""
     for name in answers.keys() - {step.name for step in problem.steps}:
         raise RefusalError(f'This problem has no step called "{name}".')
@@ -66,7 +64,7 @@ def _as_used_later(typed: Typed) -> Interval:
     return Interval(min(low, exact - unseen), exact, max(high, exact + unseen))
 
 
-def score(problem: "Problem", marks: Mapping[str, Mark]) -> float:
+def score(problem: Problem, marks: Mapping[str, Mark]) -> float:
     """The share of the marks earned. A right final value earns the steps that were left out."""
     last = marks.get(problem.steps[-1].name)
     left_out = len(problem.steps) - len(marks) if last and last.verdict == "right" else 0

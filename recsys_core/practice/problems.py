@@ -8,13 +8,13 @@ from random import Random
 import numpy as np
 
 from ..prediction import Average, Prediction
-from ..similarities import check_choice
 from ..working.notation import escape_markdown
-from ..working.numbers import shown
-from ..working.refusal import refuses_unknown_options
+from ..working.numbers import digits_of, shown
+from ..working.refusal import check_choice, refuses_unknown_options
 from ..working.steps import Step
+from .rounding import interval_of
 from .slips import SLIPS
-from .topics import TOPICS, Question, Table
+from .topics import TOPICS, Figures, Question
 
 CLEAR_GAP = 0.015  # between a trap and the answer; three times the leeway of two decimals
 
@@ -42,7 +42,7 @@ class Problem(Question):
 @refuses_unknown_options
 def generate(topic: str, seed: int) -> Problem:
     """A topic and a seed always give the same problem."""
-    check_choice("topic", topic, tuple(TOPICS))
+    check_choice("topic", topic, TOPICS)
     random = Random(f"{topic} {int(seed)}")
     while True:
         question = TOPICS[topic].draw(random)
@@ -74,11 +74,22 @@ def _avoids(question: Question, traps: tuple[str, ...]) -> bool:
     return True
 
 
+def is_fair(problem: Problem) -> bool:
+    """Whether every trap fails, even at two decimals, and so does an answer 3% off."""
+    wrong = [0.97 * problem.value, 1.03 * problem.value]
+    for other in filter(
+        None, (SLIPS[t].rework(problem.result) for t in TOPICS[problem.topic].traps)
+    ):
+        for value in filter(isfinite, (other.value, other.last_step.with_steps_rounded(2))):
+            wrong += [value, float(digits_of(value, 2))]
+    return not any(map(interval_of(problem.result.last_step).accepts, wrong))
+
+
 def cell_text(cell: float | str | None) -> str:
     return "?" if cell is None else cell if isinstance(cell, str) else shown(cell)
 
 
-def _markdown_table(table: Table) -> str:
+def _markdown_table(table: Figures) -> str:
     lines = [[table.title, *table.columns], ["---"] * (len(table.columns) + 1)]
     lines += [[n, *map(cell_text, row)] for n, row in zip(table.rows, table.cells, strict=True)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -8,28 +8,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..content import TfIdf, count_words
+from ..content import TfIdf
 from ..factorization import factorize
 from ..long_tail import MissedShare
 from ..prediction import TypedAverage, predict
 from ..ratings import Ratings, Side
 from ..similarities import MEASURES, similarity
+from ..sparse.words import count_words
+from ..working.expression import Cell
 from ..working.numbers import shown
 from ..working.steps import Worked
 
 
-class Table(NamedTuple):
+class Figures(NamedTuple):
+    """A table that a question gives."""
+
     title: str
     rows: Sequence[str]
     columns: Sequence[str]
     cells: Sequence[Sequence[float | str | None]]
+    cell: Callable[[int, int], Cell] = partial(Cell, "ratings")  # what the working calls each one
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
     convention: str
-    tables: list[Table]
+    tables: list[Figures]
     result: Worked
     inputs: dict[str, Any] = field(default_factory=dict)  # what a calculator needs to repeat it
 
@@ -47,26 +52,27 @@ def _ratings(random: Random, users: int, items: int, blanks: list[tuple[int, int
     ]
 
 
-def _table(rows: list[Any]) -> tuple[Ratings, Table]:
+def _table(rows: list[Any]) -> tuple[Ratings, Figures]:
     r = Ratings.from_matrix(rows)
-    return r, Table("Ratings from 1 to 5; ? is not rated", r.users, r.items, rows)
+    return r, Figures("Ratings from 1 to 5; ? is not rated", r.users, r.items, rows)
 
 
-def _pair(measure: str, random: Random) -> Question:
-    items = 7 if measure == "jaccard" else 5
-    gaps = random.sample(range(items), random.randint(3, 5) if measure == "jaccard" else 2)
+def _pair(measure: str, random: Random, title: str = "", then_weight: bool = False) -> Question:
+    declared = MEASURES[measure]
+    title, on_sets = title or declared.title, declared.picture == "sets"
+    items = 7 if on_sets else 5
+    gaps = random.sample(range(items), random.randint(3, 5) if on_sets else 2)
     rows = _ratings(random, 2, items, [(place % 2, item) for place, item in enumerate(gaps)])
     r, table = _table(rows)
     found = similarity(r, "U1", "U2", measure=measure)
-    text = f"Find the {MEASURES[measure]} similarity of U1 and U2.".replace("Cosine", "cosine")
-    result: Worked = found
-    if measure == "manhattan":
-        text = "Find the Manhattan distance d of U1 and U2, then the similarity 1/(1 + d)."
-        result = found.weight
-    elif found.conventions.is_distance:
-        text = f"Find the {MEASURES[measure]} of U1 and U2."
+    text = f"Find the {title}{'' if declared.is_distance else ' similarity'} of U1 and U2."
+    if then_weight:
+        text, found = (
+            f"Find the {title} d of U1 and U2, then the similarity 1/(1 + d).",
+            found.weight,
+        )
     inputs = {"rows": rows, "measure": measure}
-    return Question(text, found.conventions.of_similarity(), [table], result, inputs)
+    return Question(text, found.conventions.of_similarity(), [table], found, inputs)
 
 
 def _prediction(side: Side, centred: bool, random: Random) -> Question:
@@ -94,7 +100,11 @@ def _weighted_average(random: Random) -> Question:
     return Question(
         "Predict the rating from these neighbours.",
         "Plain weighted average. Neighbours with a negative similarity are left out.",
-        [Table("Four candidates", names, ["Similarity", "Rating"], cells)],
+        [
+            Figures(
+                "Four candidates", names, ["Similarity", "Rating"], cells, partial(Cell, "typed")
+            )
+        ],
         TypedAverage(sims, ratings),
         {"typed": cells},
     )
@@ -113,8 +123,8 @@ def _tfidf(random: Random) -> Question:
     return Question(
         f"Find the TF-IDF of “{word}” in {names[story]}.",
         "TF is the count divided by the number of words in the story. IDF is ln(N/df).",
-        [Table("Stories", names, ["Words"], [[text] for text in texts])],
-        TfIdf(counts, tf="relative", terms=words).explain(story, words.index(word)),
+        [Figures("Stories", names, ["Words"], [[text] for text in texts])],
+        TfIdf(counts, words, tf="relative").explain(story, words.index(word)),
         {"texts": texts, "story": story, "word": word},
     )
 
@@ -143,7 +153,8 @@ def _factors(asked: str, random: Random) -> Question:
         ),
     }[asked]
     columns = ["Factor 1", "Factor 2"]
-    tables = [table, Table("X", r.items, columns, x), Table("Θ", r.users, columns, theta)]
+    tables = [table, Figures("X", r.items, columns, x, partial(Cell, "x"))]
+    tables.append(Figures("Θ", r.users, columns, theta, partial(Cell, "theta")))
     inputs = {"rows": rows, "start": [x, theta], "rate": rate, "reg": reg, "factor": factor}
     return Question(text, convention, tables, result, inputs)
 
@@ -155,10 +166,14 @@ def _long_tail(random: Random) -> Question:
     return Question(
         f"A shelf holds the {shelf} best sellers. What share of all demand does it miss?",
         "Give the share as a decimal such as 0.25, or as a percentage such as 25%.",
-        [Table("Demand by rank", ["Sales"], ranks, [sales])],
+        [Figures("Demand by rank", ["Sales"], ranks, [sales], lambda _, i: Cell("demand", i, 0))],
         MissedShare(np.array(sales, float), shelf),
         {"sales": sales, "shelf": shelf},
     )
+
+
+def _measure_topic(measure: str, *traps: str, **wording: Any) -> dict[str, Topic]:
+    return {measure: Topic(MEASURES[measure].title, partial(_pair, measure, **wording), traps)}
 
 
 _ANGLE_TRAPS = ("blanks_as_zero", "lengths_over_all", "no_square_root", "lengths_added")
@@ -174,20 +189,14 @@ _NEIGHBOUR_TRAPS = (
 
 TOPICS: dict[str, Topic] = {
     "long_tail": Topic("Long-tail share", _long_tail, ("head_share", "tail_over_head")),
-    "cosine": Topic("Cosine", partial(_pair, "cosine"), (*_ANGLE_TRAPS, "pearson")),
-    "pearson": Topic("Pearson", partial(_pair, "pearson"), (*_ANGLE_TRAPS, "other_mean", "cosine")),
-    "jaccard": Topic("Jaccard", partial(_pair, "jaccard"), ("overlap_twice", "cosine")),
-    "euclidean": Topic("Euclidean distance", partial(_pair, "euclidean"), _DISTANCE_TRAPS),
-    "manhattan": Topic(
-        "Manhattan distance",
-        partial(_pair, "manhattan"),
-        ("no_absolute_value", "blanks_as_zero", "euclidean"),
+    **_measure_topic("cosine", *_ANGLE_TRAPS, "pearson", title="cosine"),
+    **_measure_topic("pearson", *_ANGLE_TRAPS, "other_mean", "cosine"),
+    **_measure_topic("jaccard", "overlap_twice", "cosine"),
+    **_measure_topic("euclidean", *_DISTANCE_TRAPS),
+    **_measure_topic(
+        "manhattan", "no_absolute_value", "blanks_as_zero", "euclidean", then_weight=True
     ),
-    "minkowski": Topic(
-        "Minkowski distance",
-        partial(_pair, "minkowski"),
-        (*_DISTANCE_TRAPS, "euclidean", "no_absolute_value"),
-    ),
+    **_measure_topic("minkowski", *_DISTANCE_TRAPS, "euclidean", "no_absolute_value"),
     "weighted_average": Topic(
         "Weighted average",
         _weighted_average,

@@ -1,4 +1,6 @@
-"""Array types, and the index tricks that sparse ratings need."""
+"""Array types, and the index tricks that sparse ratings need: ranges, and the best few."""
+
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +11,15 @@ Mask = NDArray[np.bool_]
 
 TIE_DECIMALS = 10
 
-# glibc hands freed memory back to the system, and faults it in again for the next array, until
-# it has once seen a large block freed. Showing it one halves the time of the bulk loops.
-np.empty(30_000_000, np.uint8)
+
+@cache
+def reuse_freed_memory() -> None:
+    """Halve the time of loops over large arrays on Linux.
+
+    glibc hands freed memory back to the system, and faults it in again for the next array, until
+    it has once seen a large block freed. This block is never touched, so it takes no memory.
+    """
+    np.empty(30_000_000, np.uint8)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -29,3 +37,29 @@ def best_first(scores: Floats, n: int | None = None) -> Ints:
         cut = np.partition(losses[positions], n - 1)[n - 1]
         positions = positions[losses[positions] <= cut]
     return positions[np.argsort(losses[positions], kind="stable")][:n]
+
+
+def whole_units(weights: Floats) -> Floats:
+    """Weights counted in the smallest difference that matters, so that near-equals tie."""
+    units: Floats = np.rint(weights * 10.0**TIE_DECIMALS)
+    return units
+
+
+def top_k(cell_of: Ints, units: Floats, k: int, cells: int) -> Ints:
+    """Each cell's k candidates of highest weight. Candidates come sorted by cell, then by row."""
+    # One integer holds the cell and the weight, so a single fast sort ranks within every cell.
+    fits = np.abs(units).max() < 2**35
+    keys = (cell_of << 36) - (units.astype(np.intp) if fits else np.unique_inverse(units)[1])
+    bounds = np.searchsorted(cell_of, np.arange(cells + 1))
+    starts, sizes = bounds[:-1], np.diff(bounds)
+    ranked = np.sort(keys)
+    cut = ranked[np.maximum(starts + np.minimum(sizes, k) - 1, 0)]
+    close = np.flatnonzero(keys <= np.repeat(cut, sizes))
+    # Several may tie at the cut. The earlier rows take the places that are left.
+    close_cells = cell_of.take(close)
+    tied = keys.take(close) == cut.take(close_cells)
+    ties = np.bincount(close_cells[tied], minlength=cells)
+    places_left = k - (np.searchsorted(ranked, cut) - starts)
+    last_tie = np.cumsum(ties) - ties + places_left
+    chosen: Ints = close[~tied | (np.cumsum(tied) <= last_tie.take(close_cells))]
+    return chosen

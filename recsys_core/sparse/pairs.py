@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..ratings import Ratings, Rows, Side
+from ..ratings import Ratings, Side
 from ..working.expression import Cell, Given
 from ..working.sums import Groups
 from .arrays import Floats, Ints
+from .rows import Rows
 
 
 @dataclass(eq=False)
@@ -26,10 +27,6 @@ class Entries:
     def all_of(cls, rows: Rows) -> "Entries":
         groups = Groups(rows.row_of, len(rows), r"\mathrm{all}", in_order=True)
         return cls(rows, rows.values, groups, np.arange(len(rows)), rows.column_of.__getitem__)
-
-    @property
-    def rows(self) -> Ints:
-        return self.row_of_group[self.groups.of]
 
     @property
     def columns(self) -> Ints:
@@ -125,8 +122,8 @@ class Pairs:
     def _from_grids(self, wanted: np.ufunc) -> tuple[Entries, Entries]:
         """Lay the rows out in full. That is less work when they are few, or have few blanks."""
         width = len(self.columns)
-        x = _grid(self.rows, self.targets, width).take(self._slots // len(self.rows), axis=0)
-        y = _grid(self.rows, self.b, width)
+        x = self.rows.filled_in(self.targets, width).take(self._slots // len(self.rows), axis=0)
+        y = self.rows.filled_in(self.b, width)
         cells = np.flatnonzero(wanted(~np.isnan(x), ~np.isnan(y)))
         x, y = x.take(cells), y.take(cells)
         x[np.isnan(x)] = y[np.isnan(y)] = 0
@@ -140,11 +137,3 @@ class Pairs:
             Entries(self.rows, x, groups, self.a, column_of),
             Entries(self.rows, y, groups, self.b, column_of),
         )
-
-
-def _grid(rows: Rows, chosen: Ints, width: int) -> Floats:
-    grid, positions = np.full(len(chosen) * width, np.nan), rows.positions(chosen)
-    cells = np.repeat(np.arange(len(chosen)) * width, rows.counts[chosen])
-    cells += rows.column_of.take(positions)
-    grid[cells] = rows.values.take(positions)
-    return grid.reshape(-1, width)

@@ -8,14 +8,16 @@ the formula in symbols.
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from math import floor, log10
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..sparse.arrays import Floats, Ints
+from .sums import Everything, FirstAxis, Groups, Index
 
-Index = tuple[int, ...]
 Wording = str | Callable[..., str]  # a function gets the index as its arguments
+Operator = Callable[["Expr", "Expr | float"], "Expr"]
 
 LONGEST_SUM = 16  # a longer sum shows its leading terms, then one subtotal
 LEADING_TERMS = 6
@@ -53,13 +55,20 @@ class Term(NamedTuple):
     source: "tuple[Quantity, Index] | None" = None  # the earlier step that gave this number
 
 
+def _both_ways(op: str) -> tuple[Operator, Operator]:
+    return lambda x, y: Expr(op, x, y), lambda x, y: Expr(op, y, x)
+
+
 class Expr:
-    """An operation on other expressions."""
+    """An operation on other expressions, or on plain numbers."""
 
     kept: Floats | None = None
+    role = ""  # what a step is for, so that code can find it whatever its name
+    __array_ufunc__ = None  # or a NumPy number on the left would take an Expr for an array
 
-    def __init__(self, op: str, *args: "Expr") -> None:
-        self.op, self.args = op, args
+    def __init__(self, op: str, *args: "Expr | float") -> None:
+        self.op = op
+        self.args = tuple([x if isinstance(x, Expr) else Given(f"{x:g}", float(x)) for x in args])
 
     @property
     def value(self) -> Floats:
@@ -74,31 +83,30 @@ class Expr:
         """Make this a step of the working. Later steps show it as one number."""
         return Quantity(self, symbol, name, meaning, role)
 
+    def called(self, symbol: str) -> "Expr":
+        """The same numbers under the symbol that another formula knows them by."""
+        return Unwritten(self, symbol=symbol)
+
+    def tidied(self, tidy: Callable[[Floats], Floats]) -> "Expr":
+        """Housekeeping that the working leaves out, such as marking a result as undefined."""
+        return Unwritten(self, tidy)
+
     def rebuilt(self, args: Sequence["Expr"]) -> "Expr":
         twin = copy(self)
         twin.args, twin.kept = tuple(args), None
         return twin
 
-    def __add__(self, other: "Expr | float") -> "Expr":
-        return Expr("add", self, _expr(other))
-
-    def __radd__(self, other: float) -> "Expr":
-        return Expr("add", _expr(other), self)
-
-    def __sub__(self, other: "Expr | float") -> "Expr":
-        return Expr("subtract", self, _expr(other))
-
-    def __mul__(self, other: "Expr | float") -> "Expr":
-        return Expr("multiply", self, _expr(other))
-
-    def __truediv__(self, other: "Expr | float") -> "Expr":
-        return Expr("divide", self, _expr(other))
-
-    def __rtruediv__(self, other: float) -> "Expr":
-        return Expr("divide", _expr(other), self)
+    __add__, __radd__ = _both_ways("add")
+    __sub__, __rsub__ = _both_ways("subtract")
+    __mul__, __rmul__ = _both_ways("multiply")
+    __truediv__, __rtruediv__ = _both_ways("divide")
+    __rpow__ = _both_ways("power")[1]
 
     def __pow__(self, other: "Expr | float") -> "Expr":
-        return Expr("square", self) if other == 2 else Expr("power", self, _expr(other))
+        return Expr("square", self) if other == 2 else Expr("power", self, other)
+
+    def __neg__(self) -> "Expr":
+        return 0 - self
 
     def __abs__(self) -> "Expr":
         return Expr("abs", self)
@@ -129,7 +137,7 @@ class Given(Expr):
 
 
 class Quantity(Expr):
-    """A named result: one step of the working. `role` lets code find it whatever its name."""
+    """A named result: one step of the working."""
 
     noise = 1e-10  # what is left of terms that cancel to this share of their size shows as 0
     spelt_out = False  # whether later formulas repeat this one, in place of its symbol
@@ -146,14 +154,13 @@ class Quantity(Expr):
         return self.kept
 
     def written(self, index: Index | None) -> Term:
+        body = self.args[0]
         if index is None:
-            return (
-                self.args[0].written(None) if self.spelt_out else Term("symbol", text=self.symbol)
-            )
+            return body.written(None) if self.spelt_out else Term("symbol", text=self.symbol)
         index = _own_part(index, self.value)
         value = float(self.value[index])
         if 0 < abs(value) < self.noise:
-            term = self.args[0].written(index)
+            term = body.written(index)
             value = 0 if abs(evaluate(term)) <= self.noise * _size(term) else value
         return Term("number", value=value, source=(self, index))
 
@@ -174,57 +181,29 @@ class Take(Expr):
         return picked
 
     def written(self, index: Index | None) -> Term:
-        if index is not None:
-            index = (*index[:-1], int(self.positions[index[-1]]))
-        return self.args[0].written(index)
+        return self.args[0].written(index and (*index[:-1], int(self.positions[index[-1]])))
 
 
-class Settled(Expr):
-    """Housekeeping with nothing to write down, such as marking a result as undefined."""
+class Unwritten(Expr):
+    """A node that adds nothing to the written numbers. See `called` and `tidied`."""
 
-    def __init__(self, source: Expr, settle: Callable[[Floats], Floats]) -> None:
-        self.op, self.args, self.settle = "settled", (source,), settle
+    def __init__(self, source: Expr, tidy: Callable[..., Floats] = np.asarray, symbol: str = ""):
+        self.op, self.args, self.tidy, self.symbol = "unwritten", (source,), tidy, symbol
 
     @property
     def value(self) -> Floats:
-        return self.settle(self.args[0].value)
+        return self.tidy(self.args[0].value)
 
     def written(self, index: Index | None) -> Term:
-        return self.args[0].written(index)
-
-
-class Renamed(Expr):
-    """The same numbers under the symbol that another formula knows them by."""
-
-    def __init__(self, source: Expr, symbol: str) -> None:
-        self.op, self.args, self.symbol = "renamed", (source,), symbol
-
-    @property
-    def value(self) -> Floats:
-        return self.args[0].value
-
-    def written(self, index: Index | None) -> Term:
-        return Term("symbol", text=self.symbol) if index is None else self.args[0].written(index)
-
-
-class Over(Protocol):
-    """What a sum runs over. See `sums.py`."""
-
-    @property
-    def subscript(self) -> str: ...
-
-    def add_up(self, terms: Floats) -> Floats: ...
-
-    def add_up_products(self, left: Floats, right: Floats) -> Floats:
-        """`add_up(left * right)`, without ever holding all the products."""
-
-    def members(self, index: Index) -> tuple[int, Iterable[Index]]:
-        """How many terms the sum at this index has, and where they are."""
+        renamed = self.symbol and index is None
+        return Term("symbol", text=self.symbol) if renamed else self.args[0].written(index)
 
 
 class Sum(Expr):
-    def __init__(self, term: Expr, over: Over) -> None:
-        self.op, self.args, self.over = "sum", (term,), over
+    def __init__(self, term: Expr, over: Groups | FirstAxis | str) -> None:
+        """Given only a subscript to write under the Σ, it adds up the whole array."""
+        self.op, self.args = "sum", (term,)
+        self.over = Everything(over) if isinstance(over, str) else over
 
     @property
     def value(self) -> Floats:
@@ -237,10 +216,10 @@ class Sum(Expr):
         return self.kept
 
     def written(self, index: Index | None) -> Term:
-        term = self.args[0]
+        term, over = self.args[0], self.over
         if index is None:
-            return Term("sigma", (term.written(None),), text=self.over.subscript)
-        count, members = self.over.members(index)
+            return Term("sigma", (term.written(None),), text=over.subscript)
+        count, members = over.members(index, term)
         if count <= LONGEST_SUM:
             return Term("sum", tuple([term.written(member) for member in members]))
         leading = [term.written(member) for member in islice(members, LEADING_TERMS)]
@@ -256,8 +235,14 @@ def sqrt(x: Expr) -> Expr:
     return Expr("sqrt", x)
 
 
-def constant(number: float) -> Expr:
-    return Given(f"{number:g}", float(number))
+def denoised(formula: Expr, size: float = 1) -> Expr:
+    """Drop rounding error from numbers of this size, so that a row's cosine with itself is 1."""
+    decimals = 13 - floor(log10(max(size or 1, 1e-200)))
+    return formula.tidied(lambda values: np.round(values, decimals) + 0.0)
+
+
+def finite(formula: Expr, otherwise: float = np.nan) -> Expr:
+    return formula.tidied(lambda values: np.where(np.isfinite(values), values, otherwise))
 
 
 def evaluate(term: Term, read: Callable[[Term], float] = lambda number: number.value) -> float:
@@ -274,16 +259,16 @@ def nodes_of(*formulas: Expr) -> list[Expr]:
 
 def rewritten(formula: Expr, rule: Callable[[Expr], Expr | None], enter_steps: bool = True) -> Expr:
     """The formula with `rule` applied to each node. A rule returns None to leave a node alone."""
-    done: dict[int, Expr] = {}
+    done: dict[Expr, Expr] = {}
 
     def visit(node: Expr) -> Expr:
         if isinstance(node, Quantity) and not enter_steps:
             return node
-        if id(node) not in done:
+        if node not in done:
             args = [visit(arg) for arg in node.args]
             rebuilt = node if args == list(node.args) else node.rebuilt(args)
-            done[id(node)] = rule(rebuilt) or rebuilt
-        return done[id(node)]
+            done[node] = rule(rebuilt) or rebuilt
+        return done[node]
 
     return visit(formula)
 
@@ -292,10 +277,6 @@ def _size(term: Term) -> float:
     """What the term would come to if nothing in it cancelled."""
     parts = tuple(Term("number", value=_size(part)) for part in term.parts)
     return abs(evaluate(term._replace(op=term.op.replace("subtract", "add"), parts=parts)))
-
-
-def _expr(operand: Expr | float) -> Expr:
-    return operand if isinstance(operand, Expr) else constant(operand)
 
 
 def _own_part(index: Index, array: Floats) -> Index:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..evaluation import rmse
-from ..factorization import Descent, Factorization, predicted
-from ..ratings import Rows
+from ..factorization import Descent, Factorization, Model
 from ..sparse.arrays import Floats, Ints
-from .expression import Index
-from .sums import Groups
+from ..sparse.rows import Rows
+from .sums import Groups, Index
 
 Landscape = tuple[Floats, Floats, Floats]
 
@@ -19,7 +18,7 @@ class Parameter(NamedTuple):
     place: Index
 
 
-class Timeline:
+class Frames:
     """The run at up to `most` of its steps, evenly spread, the first and the last included."""
 
     def __init__(self, run: Factorization, most: int) -> None:
@@ -28,31 +27,22 @@ class Timeline:
         kept = sorted(run.kept)
         picks = np.unique(np.linspace(0, len(kept) - 1, min(most, len(kept))).round().astype(int))
         self.steps = [kept[pick] for pick in picks]
+        self._frames = [run.kept[step] for step in self.steps]
 
     def parameters(self, kind: str, rows: Ints) -> Floats:
         """Frames × factors × rows, or frames × rows for a bias."""
-        return np.array([self.run.kept[step][kind][..., rows] for step in self.steps])
+        return np.array([frame[kind][..., rows] for frame in self._frames])
 
     def path(self, parameter: Parameter) -> Floats:
-        return np.array(
-            [self.run.kept[step][parameter.kind][parameter.place] for step in self.steps]
-        )
+        return np.array([frame[parameter.kind][parameter.place] for frame in self._frames])
 
     def predictions(self, users: Ints, items: Ints) -> Floats:
         """Frames × cells, before clipping."""
-        run, frames = self.run, len(self.steps)
         # With the frames side by side as if they were more users and items, one pass does them all.
-        side_by_side = {
-            kind: np.concatenate([run.kept[step][kind] for step in self.steps], axis=-1)
-            for kind in run.kept[0]
-        }
-        first = np.arange(frames)[:, np.newaxis]
-        r = run.problem.ratings
-        users, items = (
-            (first * len(r.users) + users).ravel(),
-            (first * len(r.items) + items).ravel(),
-        )
-        return predicted(run.problem, side_by_side, users, items).value.reshape(frames, -1)
+        together = {kind: np.hstack([f[kind] for f in self._frames]) for kind in self.run.at()}
+        r, frame = self.run.ratings, np.arange(len(self.steps))[:, np.newaxis]
+        cells = (frame * len(r.users) + users).ravel(), (frame * len(r.items) + items).ravel()
+        return Model(self.run.setup, together, *cells).prediction.value.reshape(len(frame), -1)
 
     def errors(self, users: Ints, items: Ints, true: Floats) -> Floats:
         return self.predictions(users, items) - true
@@ -78,7 +68,7 @@ class Timeline:
         def cost(x: float, y: float) -> float:
             moved = {kind: values.copy() for kind, values in end.items()}
             moved[across.kind][across.place], moved[up.kind][up.place] = x, y
-            return float(Descent(self.run.problem, moved).cost.value)
+            return float(Descent(self.run.setup, moved).cost.value)
 
         nine = np.array([[cost(x, y) for x in xs[anchors]] for y in ys[anchors]])
         powers = np.vander(np.linspace(-1, 1, n), 3)

@@ -13,7 +13,7 @@ def arc(radius: float, degrees: float) -> tuple[Floats, Floats]:
 
 def arrows(found: Similarity) -> tuple[Floats, Floats]:
     """The tips of the two lists, in the one flat plane that holds them both, x along the axis."""
-    first, second = (float(length.value[found.pair]) for length in found.comparison.lengths)
+    first, second = found.lengths
     across, up = arc(second, found.angle)
     return np.array([first, across[-1]]), np.array([0, up[-1]])
 

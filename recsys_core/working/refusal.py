@@ -1,8 +1,9 @@
 """The one way to say no."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from inspect import signature
+from numbers import Integral
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -11,6 +12,16 @@ T = TypeVar("T")
 
 class RefusalError(ValueError):
     """Input that cannot be used. The message says why, in words fit to show to a student."""
+
+
+def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
+    if value not in tuple(choices):
+        raise RefusalError(f"{name} must be one of {', '.join(map(str, choices))}; not {value!r}.")
+
+
+def check_count(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise RefusalError(f"{name} must be a whole number of {least} or more, not {value!r}.")
 
 
 def refuses_unknown_options(function: Callable[P, T]) -> Callable[P, T]:

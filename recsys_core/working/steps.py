@@ -1,14 +1,15 @@
 """A result together with its working, one step at a time."""
 
 from collections.abc import Container
-from functools import cached_property
+from functools import cached_property, partial
 from math import isnan
 
 import numpy as np
 
-from .expression import Cell, Index, Quantity, Term, Wording, evaluate
+from .expression import Cell, Quantity, Term, Wording, evaluate
 from .notation import Latex, escape_markdown, escape_tex
 from .numbers import DECIMALS, about, digits_of, is_rounded
+from .sums import Index
 
 MOST_DECIMALS = 12
 
@@ -21,7 +22,7 @@ class Step:
         self.result = quantity.written(index)._replace(source=None)
         self.value = self.result.value
         self.term = quantity.args[0].written(index)
-        self.numbers = numbers_in(self.term, [])
+        self.numbers = numbers_in(self.term)
         self._known = known  # shared by one working, so that a step used twice is one step
 
     @cached_property
@@ -61,7 +62,7 @@ class Step:
         printed = digits_of(self.value)
         with np.errstate(all="ignore"):
             for decimals in range(DECIMALS, MOST_DECIMALS):
-                again = evaluate_as_printed(self.term, decimals)
+                again = evaluate(self.term, partial(_as_printed, decimals))
                 if digits_of(0 if abs(again) < self.quantity.noise else again) == printed:
                     return decimals
         return MOST_DECIMALS if self.value else DECIMALS
@@ -107,10 +108,11 @@ class Step:
 class Worked:
     """A number with its working. If it is undefined, `value` is NaN and `reason` says why."""
 
-    folded: tuple[str, ...] = ()  # roles whose own earlier steps are left out of `steps`
-
-    def __init__(self, quantity: Quantity, index: Index = (), reason: str = "") -> None:
-        self.quantity, self.index = quantity, index
+    def __init__(
+        self, quantity: Quantity, index: Index = (), reason: str = "", folded: Container[str] = ()
+    ) -> None:
+        """A step with a `folded` role is shown without the earlier steps that lead to it."""
+        self.quantity, self.index, self.folded = quantity, index, folded
         self.value = float(quantity.value[index])
         self.reason = reason if isnan(self.value) else ""
 
@@ -140,22 +142,20 @@ class Worked:
         return list(ordered)
 
     def _repr_markdown_(self) -> str:
-        parts = [step._repr_markdown_() for step in self.steps]
-        if self.reason:
-            parts.append(f"**Undefined.** {escape_markdown(self.reason)}")
-        return "\n\n".join(parts)
+        undefined = f"\n\n**Undefined.** {escape_markdown(self.reason)}" if self.reason else ""
+        return as_markdown(self.steps) + undefined
 
 
-def numbers_in(term: Term, found: list[Term]) -> list[Term]:
-    if term.op == "number":
-        found.append(term)
-    for part in term.parts:
-        numbers_in(part, found)
-    return found
+def numbers_in(term: Term) -> list[Term]:
+    return [term] if term.op == "number" else [n for part in term.parts for n in numbers_in(part)]
 
 
-def evaluate_as_printed(term: Term, decimals: int) -> float:
-    return evaluate(term, lambda number: float(digits_of(number.value, decimals)))
+def _as_printed(decimals: int, number: Term) -> float:
+    return float(digits_of(number.value, decimals))
+
+
+def as_markdown(steps: list[Step]) -> str:
+    return "\n\n".join(step._repr_markdown_() for step in steps)
 
 
 def as_latex(steps: list[Step]) -> str:

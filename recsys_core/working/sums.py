@@ -1,14 +1,50 @@
-"""The three things that a sum can run over."""
+"""The three things that a sum can run over. Each can add up, and say where a total's terms are."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from typing import Any
 
 import numpy as np
 
 from ..sparse.arrays import Floats, Ints
-from .expression import Index
+
+Index = tuple[int, ...]
+Members = tuple[int, Iterable[Index]]  # how many terms one total has, and where they are
+
+
+@dataclass
+class Everything:
+    """One total of a whole array."""
+
+    subscript: str
+
+    def add_up(self, terms: Floats) -> Any:
+        return np.add.reduce(terms, axis=None)
+
+    def add_up_products(self, left: Floats, right: Floats) -> Any:
+        return self.add_up(left * right)
+
+    def members(self, index: Index, term: Any) -> Members:
+        terms = term.value
+        return terms.size, np.ndindex(terms.shape)
+
+
+@dataclass
+class FirstAxis:
+    """One total for each column, such as a sum over the factors."""
+
+    count: int
+    subscript: str = "k"
+
+    def add_up(self, terms: Floats) -> Any:
+        return np.add.reduce(terms, axis=0)
+
+    def add_up_products(self, left: Floats, right: Floats) -> Any:
+        return np.einsum("kt,kt->t", left, right)  # never holds all the products
+
+    def members(self, index: Index, term: Any) -> Members:
+        return self.count, ((row, *index[-1:]) for row in range(self.count))
 
 
 @dataclass(eq=False)
@@ -21,71 +57,23 @@ class Groups:
     in_order: bool = False  # a promise that each group's terms lie together, the groups in turn
 
     @cached_property
-    def _used(self) -> Ints:
-        return np.flatnonzero(self.sizes)
-
-    @cached_property
-    def _starts(self) -> Ints:
-        starts: Ints = (np.cumsum(self.sizes) - self.sizes)[self._used]
-        return starts
-
-    @cached_property
     def sizes(self) -> Ints:
         if self.in_order:
             return np.diff(np.searchsorted(self.of, np.arange(self.count + 1)))
         return np.bincount(self.of, minlength=self.count)
 
     def add_up(self, terms: Floats) -> Floats:
-        if terms.ndim == 0:
-            return self.sizes * terms
-        if self.in_order:  # several times quicker than counting into bins
-            totals = np.zeros(self.count)
-            totals[self._used] = np.add.reduceat(terms, self._starts)
-            return totals
-        return np.bincount(self.of, terms, self.count).astype(float, copy=False)
+        if not self.in_order:
+            return np.bincount(self.of, terms, self.count).astype(float, copy=False)
+        totals, used = np.zeros(self.count), self.sizes > 0  # several times quicker than bins
+        totals[used] = np.add.reduceat(terms, (np.cumsum(self.sizes) - self.sizes)[used])
+        return totals
 
     def add_up_products(self, left: Floats, right: Floats) -> Floats:
         if right.ndim < 2:
             return self.add_up(left * right)
         return np.array([self.add_up(left * row) for row in right]).reshape(-1, self.count)
 
-    def members(self, index: Index) -> tuple[int, Iterable[Index]]:
+    def members(self, index: Index, term: Any) -> Members:
         terms = np.flatnonzero(self.of == index[-1])
         return len(terms), ((*index[:-1], int(term)) for term in terms)
-
-
-@dataclass
-class FirstAxis:
-    """One total for each column, such as a sum over the factors."""
-
-    count: int
-    subscript: str = "k"
-
-    def add_up(self, terms: Floats) -> Floats:
-        total: Floats = np.add.reduce(terms, axis=0)
-        return total
-
-    def add_up_products(self, left: Floats, right: Floats) -> Floats:
-        total: Floats = np.einsum("kt,kt->t", left, right)
-        return total
-
-    def members(self, index: Index) -> tuple[int, Iterable[Index]]:
-        return self.count, ((row, *index[-1:]) for row in range(self.count))
-
-
-@dataclass
-class Everything:
-    """One total of a whole array."""
-
-    shape: tuple[int, ...]
-    subscript: str = "i"
-
-    def add_up(self, terms: Floats) -> Floats:
-        total: Floats = np.add.reduce(terms, axis=None)
-        return total
-
-    def add_up_products(self, left: Floats, right: Floats) -> Floats:
-        return self.add_up(left * right)
-
-    def members(self, index: Index) -> tuple[int, Iterable[Index]]:
-        return prod(self.shape), np.ndindex(self.shape)

@@ -14,7 +14,7 @@ from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name, is_blank
 from ..state.examples import EXAMPLES, LECTURE, LECTURE_CELLS
-from ..state.settings import DEFAULT, SELECTIONS, TABLES, Settings, Story, defaults
+from ..state.settings import DEFAULT, SELECTIONS, TABLES, RatedStory, Settings, defaults
 from ..state.table import Table
 from ..state.visitor import Visitor
 from .dispatch import action, edit, rework
@@ -135,7 +135,7 @@ def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
     stories = [msgspec.structs.asdict(story) for story in visitor.settings.content.stories]
     stories[place][part] = json.loads(typed) if part == "rating" else clean_name(typed)
     try:
-        msgspec.convert(stories[place], Story)
+        msgspec.convert(stories[place], RatedStory)
     except msgspec.ValidationError:
         raise RefusalError(
             "That is too long: 300 characters for a story, 30 for a label."
@@ -145,7 +145,7 @@ def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
 
 @action
 def add_story(visitor: Visitor) -> None:
-    edit(visitor, stories=[*visitor.settings.content.stories, Story()])
+    edit(visitor, stories=[*visitor.settings.content.stories, RatedStory()])
 
 
 @action

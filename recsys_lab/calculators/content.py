@@ -6,8 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.content import Profile, Stories, Story, genre_weights, suitable_threshold
-from recsys_core.recommendation import genre_profile, recommend
+from recsys_core.content import (
+    Profile,
+    Stories,
+    Story,
+    genre_profile,
+    genre_weights,
+    suitable_threshold,
+)
+from recsys_core.recommendation import recommend
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Worked
 

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from recsys_core import Ratings, RefusalError
-from recsys_core.factorization import OF_ITEMS, REAL_DATA
+from recsys_core.factorization import OF_ITEMS
+from recsys_core.ratings import REAL_DATA
 from recsys_core.working.expression import Cell
 from recsys_core.working.frames import Parameter
 from recsys_core.working.numbers import shown
@@ -51,7 +52,7 @@ def result(view: ui.View) -> Run:
 def _paused(view: ui.View, training: Training, cell: tuple[int, int]) -> Paused:
     frame, run = training.frame_at(view.settings.factorization.at_step), training.run
     step, parameter = training.timeline.steps[frame], _parameter(view, training, cell)
-    r, descent = run.problem.ratings, run.descent(step)
+    r, descent = run.ratings, run.descent(step)
     guess = run.explain(r.users[cell[0]], r.items[cell[1]], step)
     update = Worked(descent.update(parameter.kind), parameter.place).steps
     cost = Worked(descent.cost).last_step
@@ -59,7 +60,7 @@ def _paused(view: ui.View, training: Training, cell: tuple[int, int]) -> Paused:
     view.pace(guess, [guess.steps[0], *update, *costs], answer_at=1, about=cell)
     titles = {
         guess.steps[0]: f"Step {step}: one prediction",
-        update[0]: f"From step {step} to {step + 1}: {run.problem.parameter_name(*parameter)}",
+        update[0]: f"From step {step} to {step + 1}: {run.setup.parameter_name(*parameter)}",
         costs[0]: f"Step {step}: the cost",
     }
     # The landscape is over the chosen parameter, and the one that it meets in the prediction.

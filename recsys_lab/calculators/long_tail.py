@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsys_core.long_tail import MissedShare, by_popularity, power_law
+from recsys_core.long_tail import MissedShare, power_law, ranked_demand
 from recsys_core.sparse.arrays import Floats
 from recsys_core.working.numbers import counted, percent, shown
 
@@ -29,7 +29,7 @@ def demand(view: ui.View) -> Demand:
     if state.demand == "law":
         return Demand(power_law(state.catalogue, state.exponent).value)
     r = movielens() if state.demand == "movielens" else view.ratings
-    order, counts = by_popularity(r)
+    order, counts = ranked_demand(r)
     return Demand(counts, "Ratings", lambda place: r.items[order[place]])
 
 

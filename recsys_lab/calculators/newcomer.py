@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from recsys_core import Ratings
 from recsys_core.recommendation import (
-    METHODS,
+    LIST_METHODS,
     Suggestion,
     Suggestions,
     list_model,
@@ -70,7 +70,7 @@ def stars(view: ui.View, you: Newcomer) -> ui.Content:
 def suggestions(view: ui.View, you: Newcomer, method: str) -> ui.Html:
     found = you.lists[method]
     if found is None:
-        return ui.card(METHODS[method], ui.progress_bar("Learning the items’ factors…"))
+        return ui.card(LIST_METHODS[method], ui.progress_bar("Learning the items’ factors…"))
 
     def entry(one: Suggestion) -> ui.Html:
         name, changes = ui.tag("bdi", one.item), {"suggestion": (method, one.column)}
@@ -79,7 +79,7 @@ def suggestions(view: ui.View, you: Newcomer, method: str) -> ui.Html:
 
     listed = ui.tag("ol.plain", map(entry, found), data_list=method)
     how = ui.small(TEXT["methods"].get(method))
-    return ui.card(METHODS[method], how, listed if found else ui.note(found.reason))
+    return ui.card(LIST_METHODS[method], how, listed if found else ui.note(found.reason))
 
 
 def working(view: ui.View, you: Newcomer) -> ui.Html:
@@ -90,7 +90,7 @@ def working(view: ui.View, you: Newcomer) -> ui.Html:
     cell, last = you.ratings.by_user.cell(len(you.ratings.users) - 1, item), one.steps[-1]
     used = [cell, *sorted(c for number in last.numbers for c in number.cells), *sorted(last.cells)]
     roles = ui.Roles({cell[1:]: "target"}, {cell.row: "target"}, legend={"target": "suggested"})
-    title = ui.tag("h2", f"{METHODS[method]}: the working")
+    title = ui.tag("h2", f"{LIST_METHODS[method]}: the working")
     top = ui.row(title, ui.changer("Close", {"suggestion": None}), style="spread")
     score = ui.answer(view, f"Score of {one.item}", one.score, one.why, 2), ui.paced_steps(view)
     body = ui.beside(score, ui.ratings_slice(you.ratings, roles, used))

@@ -3,8 +3,9 @@
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.ratings import Rows, Side
+from recsys_core.ratings import Side
 from recsys_core.sparse.arrays import best_first
+from recsys_core.sparse.rows import Rows
 
 from ..engine.view import View
 from ..state.examples import LECTURE, LECTURE_CELLS
@@ -27,7 +28,7 @@ def chosen_cell(view: View, r: Ratings, side: Side = "users") -> tuple[int, int]
     chosen = view.settings.prediction.cell
     for cell in (chosen, LECTURE_CELLS[side] if from_lecture else None):
         fits = cell and cell[0] < len(r.users) and cell[1] < len(r.items)
-        if cell and fits and (cell is chosen or is_what_if(view) or r.by_user.find(*cell) is None):
+        if cell and fits and (cell is chosen or is_what_if(view) or not r.by_user.has(*cell)):
             return cell
     return r.remember("example cell", lambda: _blank_cell(r))
 
@@ -39,7 +40,7 @@ def _blank_cell(r: Ratings) -> tuple[int, int]:
     typical = max(np.median(rows.counts), enough) if len(rows) > MOST_LINES else 0
     for user in np.flatnonzero((rows.counts >= typical) & (rows.counts < len(r.items)))[:1]:
         counts = r.by_item.counts.astype(float)
-        counts[rows.column_of[rows.span(user)]] = np.nan
+        counts[rows.rated(user)[0]] = np.nan
         return int(user), int(best_first(counts, 1)[0])
     return 0, 0
 

@@ -28,7 +28,7 @@ def result(view: ui.View) -> Similarity:
         pair = chosen_pair(view, view.ratings.sides(state.between)[0])
         found = compare(view.ratings, state.between, *pair, rules)
     view.pace(found, found.weight.steps, reveals=len(found.steps))
-    view.tables["data"] = found.comparison.pairs.ratings
+    view.tables["data"] = found.pairs.ratings
     return found
 
 
@@ -49,8 +49,7 @@ def more_pictures(view: ui.View, found: Similarity) -> ui.Content:
 
 
 def answer(view: ui.View, found: Similarity) -> ui.Content:
-    meaning = found.reason or found.warning or _meaning(found)
-    return ui.answer(view, found.last_step.name, found.value, meaning)
+    return ui.answer(view, found.last_step.name, found.value, found.reading)
 
 
 def steps(view: ui.View, found: Similarity) -> ui.Content:
@@ -58,34 +57,21 @@ def steps(view: ui.View, found: Similarity) -> ui.Content:
     return [ui.in_force(f"{found.conventions.of_similarity()} {lists}"), ui.paced_steps(view)]
 
 
-def _meaning(found: Similarity) -> str:
-    if found.conventions.is_distance:
-        return "This is a distance, so smaller means more alike."
-    if found.conventions.measure == "jaccard":
-        return "1 would mean the same set of ratings, and 0 no overlap at all."
-    if found.conventions.measure == "cosine":
-        how = "nearly the same way" if found.value > 0.9 else "in different directions"
-        return f"The lists point {how}. 1 is the same direction, and 0 a right angle."
-    if found.value <= -0.5:
-        return "Opposite tastes: where one is above its mean, the other is below."
-    if found.value >= 0.5:
-        return "Like tastes: they are above and below their means together."
-    return "Only a weak link: one says little about the other."
-
-
 def all_measures(found: Similarity) -> ui.Html:
     rows = []
-    for name, title in MEASURES.items():
+    for name, measure in MEASURES.items():
         rules = replace(found.conventions, measure=name)
-        value = Comparison(found.comparison.pairs, rules).measure.value[found.pair]
-        choose = ui.inline(title, {"pair_measure": name}, pressed=rules == found.conventions)
-        rows.append([choose, shown(value), "0" if rules.is_distance else "1"])
+        value = Comparison(found.pairs, rules).measure.value[found.pair]
+        choose = ui.inline(
+            measure.title, {"pair_measure": name}, pressed=rules == found.conventions
+        )
+        rows.append([choose, shown(value), "0" if measure.is_distance else "1"])
     table = ui.grid("Every measure", ["Measure", "Value", "Most alike"], rows)
     return ui.card("Every measure, for this pair", table)
 
 
 def heatmap(view: ui.View, found: Similarity) -> ui.Html:
-    pairs, labels = found.comparison.pairs, found.comparison.pairs.rows.labels
+    pairs, labels = found.pairs, found.pairs.rows.labels
     title, rows = "All pairs", list(range(len(labels)))
     if len(rows) > MOST_ROWS:
         title = "This pair among others"
@@ -98,9 +84,7 @@ def heatmap(view: ui.View, found: Similarity) -> ui.Html:
     longest = max(np.nan_to_num(values).max(), 1e-9)
 
     def cell(a: int, b: int, value: float) -> ui.Html:
-        tint = (
-            0 if isnan(value) else 1 - value / longest if found.conventions.is_distance else value
-        )
+        tint = 0 if isnan(value) else 1 - value / longest if found.measure.is_distance else value
         style = "undefined" if isnan(value) else "below" if tint < 0 else "above"
         look = f'class="{style}" style="--tint:{abs(tint):.2f}"'
         where = escape(f"{labels[a]} and {labels[b]}: {shown(value, 2)}")

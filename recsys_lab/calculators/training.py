@@ -9,10 +9,11 @@ import numpy as np
 
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
-from recsys_core.factorization import OF_ITEMS, REAL_DATA, Factorization, steady_rate
-from recsys_core.ratings import Rows
+from recsys_core.factorization import OF_ITEMS, Factorization, defaults_for, steady_rate
+from recsys_core.ratings import REAL_DATA
 from recsys_core.sparse.arrays import Floats
-from recsys_core.working.frames import Timeline
+from recsys_core.sparse.rows import Rows
+from recsys_core.working.frames import Frames
 
 from ..charts.figure import encode
 from ..engine.view import View
@@ -43,7 +44,7 @@ def most_steps(r: Ratings, factors: int) -> int:
 
 def plan_for(settings: Settings, r: Ratings) -> Plan:
     """The lesson's settings, with each gap filled to suit the data."""
-    real = len(r) >= REAL_DATA
+    real, usual = len(r) >= REAL_DATA, defaults_for("watching", r)
     start = settings.factorization.start
     shapes = [
         (len(r.items), {settings.factorization.factors}),
@@ -54,9 +55,9 @@ def plan_for(settings: Settings, r: Ratings) -> Plan:
     return Plan(
         settings.factorization.factors,
         settings.factorization.rate or (None if real else steady_rate(r)),
-        (10 if real else 0.1) if settings.factorization.reg is None else settings.factorization.reg,
+        usual.reg if settings.factorization.reg is None else settings.factorization.reg,
         min(
-            settings.factorization.steps or (60 if real else 80),
+            settings.factorization.steps or usual.steps,
             most_steps(r, settings.factorization.factors),
         ),
         real if settings.factorization.biases is None else settings.factorization.biases,
@@ -69,7 +70,7 @@ def plan_for(settings: Settings, r: Ratings) -> Plan:
 @dataclass
 class Training:
     run: Factorization
-    timeline: Timeline
+    timeline: Frames
     held: Rows
     users: list[int]  # those in the tables
     items: list[int]
@@ -113,16 +114,16 @@ def playable(
     run: Factorization, whole: Ratings | None = None, held: Rows | None = None
 ) -> Training:
     """The frames of a run. `whole` is its ratings together with those `held` out."""
-    known = run.problem.ratings
+    known = run.ratings
     r, held = whole or known, held or known.by_user.keeping(slice(0))
-    real, factors, biases = len(r) >= REAL_DATA, run.X.shape[1], run.problem.biases
+    real, factors, biases = len(r) >= REAL_DATA, run.X.shape[1], run.setup.biases
     users, items = (
         best_known(r.by_user, 4 if real else 12),
         best_known(r.by_item, 5 if real else 12),
     )
     plotted = _spread_out(run, best_known(r.by_item, 60)) if real and factors else items
     moving = (len(plotted) + len(users)) * (factors + biases) + 2 * len(users) * len(items)
-    timeline = Timeline(run, 121 if real else MOST_NUMBERS // moving)
+    timeline = Frames(run, 121 if real else MOST_NUMBERS // moving)
     series = _series(r, timeline, users, items, plotted)
     series["train"] = timeline.rmse(known.by_user)
     if len(held.values):
@@ -143,7 +144,7 @@ def _spread_out(run: Factorization, items: list[int]) -> list[int]:
 
 
 def _series(
-    r: Ratings, timeline: Timeline, users: list[int], items: list[int], plotted: list[int]
+    r: Ratings, timeline: Frames, users: list[int], items: list[int], plotted: list[int]
 ) -> dict[str, Floats]:
     run, steps = timeline.run, timeline.steps
     series = {"step": np.array(steps), "zero": np.zeros(len(steps))}

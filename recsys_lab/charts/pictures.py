@@ -5,7 +5,7 @@ from typing import Any
 from recsys_core import Ratings, RefusalError
 from recsys_core.evaluation import Report
 from recsys_core.factorization import Factorization
-from recsys_core.long_tail import MissedShare, by_popularity
+from recsys_core.long_tail import MissedShare, ranked_demand
 from recsys_core.prediction import Prediction, TypedAverage
 from recsys_core.recommendation import Suggestions
 from recsys_core.similarities import Similarity
@@ -30,7 +30,7 @@ def picture(result: Any, hidden: bool = False) -> Chart | None:
         case MissedShare():
             return demand_chart(result)
         case Ratings():
-            order, counts = by_popularity(result)
+            order, counts = ranked_demand(result)
             missed = MissedShare(counts, max(len(counts) // 4, 1))
             return demand_chart(missed, "Ratings", lambda place: result.items[order[place]])
         case Suggestions():

@@ -1,4 +1,4 @@
-"""One picture for each measure."""
+"""The pictures that a measure can declare."""
 
 from typing import Any
 
@@ -17,14 +17,14 @@ _BARE: dict[str, Any] = {"visible": False}
 
 
 def similarity_chart(found: Similarity, hidden: bool = False) -> Chart | None:
-    measure = found.conventions.measure
-    if measure == "jaccard":
+    picture = found.measure.picture
+    if picture == "sets":
         return _sets(found, hidden)
     if not len(found.points()[0]):
         return None
-    if found.conventions.is_distance:
+    if picture == "paths":
         return _paths(found)
-    return _scatter(found) if measure != "cosine" or found.reason else _angle(found, hidden)
+    return _angle(found, hidden) if picture == "angle" and not found.reason else _scatter(found)
 
 
 def _angle(found: Similarity, hidden: bool) -> Chart:
@@ -66,9 +66,9 @@ def _angle(found: Similarity, hidden: bool) -> Chart:
 
 def _scatter(found: Similarity) -> Chart:
     places, x, y = (part[:MOST_POINTS] for part in found.points())
-    columns, (a, b) = found.comparison.pairs.columns, found.names
+    columns, (a, b) = found.pairs.columns, found.names
     names = [label(columns.labels[place], 40) for place in places]
-    centred = found.conventions.measure != "cosine"
+    centred = bool(found.gaps)
     # Ratings often coincide, and then they share one label.
     spots: dict[tuple[float, float], list[str]] = {}
     for spot, name in zip(
@@ -84,12 +84,13 @@ def _scatter(found: Similarity) -> Chart:
     points = dots(across, up, SHARED, sizes, hovertext=texts, **shown_texts)
     reach = 1.3 * max(float(np.abs([x, y]).max()), 0.5)
     less = " − mean" if centred else ""
-    sentence = f"One dot for each shared {columns.noun}." + centred * (
+    which = "rated" if found.conventions.blanks_are_zero and not centred else "shared"
+    sentence = f"One dot for each {which} {columns.noun}." + centred * (
         " Dots at top right and bottom left raise the similarity. The other two corners lower it."
     )
     return chart(
         "picture",
-        "Ratings, each minus its mean" if centred else "The shared ratings",
+        "Ratings, each minus its mean" if centred else "The two lists of ratings",
         sentence,
         [points],
         axis(label(a, 26) + less, range=[-reach, reach]),
@@ -98,8 +99,8 @@ def _scatter(found: Similarity) -> Chart:
 
 
 def _sets(found: Similarity, hidden: bool) -> Chart:
-    rows, columns = found.comparison.pairs.rows, found.comparison.pairs.columns
-    first, second = (rows.column_of[rows.span(row)] for row in (found.a, found.b))
+    rows, columns = found.pairs.rows, found.pairs.columns
+    first, second = (rows.rated(row)[0] for row in (found.a, found.b))
     in_both = np.isin(first, second)
     parts = (first[~in_both], first[in_both], second[~np.isin(second, first)])
 
@@ -129,10 +130,7 @@ def _sets(found: Similarity, hidden: bool) -> Chart:
             hoverinfo="skip",
         ),
     ]
-    sentence = (
-        f"Each circle holds the {columns.noun}s with a rating. Jaccard is the overlap divided "
-        "by everything inside either circle."
-    )
+    sentence = f"Each circle holds the {columns.noun}s with a rating. {found.measure.meaning}"
     across, up = axis(range=[-1.6, 1.6], **_BARE), axis(range=[-1.05, 1.3], **_BARE, **_SQUARE)
     return chart(
         "picture",
@@ -148,7 +146,7 @@ def _sets(found: Similarity, hidden: bool) -> Chart:
 
 def _paths(found: Similarity) -> Chart:
     places, x, y = found.points()
-    columns, p = found.comparison.pairs.columns, found.conventions.power
+    columns, p = found.pairs.columns, found.measure.power or found.conventions.p
     two = geometry.widest_gaps(x, y)
     names = [label(columns.labels[places[place]], 24) for place in two]
     (ax, ay), (bx, by) = ([*values[two], 0][:2] for values in (x, y))

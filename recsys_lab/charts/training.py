@@ -74,7 +74,7 @@ def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[
 
 
 def plane_chart(training: Training) -> Chart:
-    r, factors = training.run.problem.ratings, len(training.run.kept[0]["x"])
+    r, factors = training.run.ratings, len(training.run.kept[0]["x"])
     real = training.real
     sides = [("x", training.plotted, r.items, NEIGHBOUR, "square")]
     sides += [] if real else [("theta", training.users, r.users, TARGET, "circle")]
@@ -179,7 +179,7 @@ def _bands(cost: Floats) -> str:
 
 
 def contour_chart(training: Training, across: Parameter, up: Parameter) -> Chart:
-    problem, timeline = training.run.problem, training.timeline
+    problem, timeline = training.run.setup, training.timeline
     xs, ys, cost = timeline.landscape(across, up)
     surface = {"x": xs[0], "y": ys[-1], "sizex": np.ptp(xs), "sizey": np.ptp(ys)}
     surface |= {"source": _bands(cost), "xref": "x", "yref": "y", "sizing": "stretch"}

@@ -2,10 +2,11 @@
 
 import secrets
 import time
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from recsys_core import RefusalError
-from recsys_core.practice import TOPICS, Problem, generate, mark, score
+from recsys_core.practice import TOPICS, Problem, generate, is_fair, mark, score
 
 from ..actions.dispatch import action, edit, update
 from ..state.settings import Settings, defaults
@@ -51,13 +52,22 @@ def _record(visitor: Visitor, topic: str, question: object, share: float) -> Non
     stored.keep(visitor.storage, attempt)
 
 
+def _fair_seed(questions: Callable[[int], Iterable[Concept | Problem]]) -> int:
+    """A random seed for whose questions no wrong method earns the mark."""
+    while True:
+        seed = secrets.randbelow(100_000)
+        if all(is_fair(one) for one in questions(seed) if isinstance(one, Problem)):
+            return seed
+
+
 def _with(answers: tuple[tuple[str, str], ...], name: str, typed: str) -> list[tuple[str, str]]:
     return [pair for pair in (dict(answers) | {name: typed.strip()[:200]}).items() if pair[1]]
 
 
 @action
 def new_problem(visitor: Visitor, topic: str) -> None:
-    update(visitor, **to_problem(topic.strip('"'), secrets.randbelow(100_000)))
+    topic = topic.strip('"')
+    update(visitor, **to_problem(topic, _fair_seed(lambda seed: [generate(topic, seed)])))
 
 
 @action
@@ -126,7 +136,7 @@ def pick_choice(visitor: Visitor, place: int) -> None:
 
 @action
 def start_exam(visitor: Visitor) -> None:
-    update(visitor, exam=secrets.randbelow(100_000), exam_answers=(), exam_done=False)
+    update(visitor, exam=_fair_seed(exam_questions), exam_answers=(), exam_done=False)
 
 
 @action

@@ -21,7 +21,7 @@ _HINTS = ("Hint: the formula", "Hint: the numbers put in", "Show the full soluti
 
 def problem_tab(view: View) -> Content:
     problem = current_problem(view.settings)
-    view.tables["data"] = [line for table in problem.tables for line in grid_lines(*table)]
+    view.tables["data"] = [line for table in problem.tables for line in grid_lines(*table[:4])]
     topics = ((name, topic.title) for name, topic in TOPICS.items())
     chooser = controls.row(
         controls.labelled("Topic", controls.menu(topics, problem.topic, "new_problem")),

@@ -4,18 +4,16 @@ from typing import Any
 
 from recsys_core.practice import Problem
 from recsys_core.practice.problems import cell_text
-from recsys_core.practice.topics import Table as Figures
+from recsys_core.practice.topics import Figures
 from recsys_core.prediction import Prediction, Verdict
 from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..state.examples import LECTURE
-from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, Story, defaults
+from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, RatedStory, defaults
 from ..state.table import Table
 from ..widgets.markup import Content, Html, tag
 from ..widgets.mathml import cell_key
-
-_CELL_NAMES = {"X": "x", "Θ": "theta", "Four candidates": "typed"}
 
 
 def statement(problem: Problem) -> Content:
@@ -43,17 +41,15 @@ def left_out(problem: Problem) -> Content:
 
 
 def _figures(table: Figures) -> Html:
-    def key(row: int, column: int) -> str:
-        if table.title == "Demand by rank":
-            return cell_key("demand", column, 0)
-        return cell_key(_CELL_NAMES.get(table.title, "ratings"), row, column)
-
     head = tag("tr", tag("td"), (tag("th", name, scope="col") for name in table.columns))
     body = (
         tag(
             "tr",
             tag("th", name, scope="row"),
-            (tag("td", cell_text(cell), data_cell=key(row, c)) for c, cell in enumerate(cells)),
+            (
+                tag("td", cell_text(cell), data_cell=cell_key(*table.cell(row, c)))
+                for c, cell in enumerate(cells)
+            ),
         )
         for row, (name, cells) in enumerate(zip(table.rows, table.cells, strict=True))
     )
@@ -66,7 +62,7 @@ def calculator_link(view: View, problem: Problem) -> str:
     if "sales" in given:
         return view.link("long-tail", demand="typed", sales=given["sales"], shelf=given["shelf"])
     if "texts" in given:
-        stories = [Story(text) for text in given["texts"]]
+        stories = [RatedStory(text) for text in given["texts"]]
         chosen = {"story": given["story"], "word": given["word"], "use_genres": False}
         return view.link(
             "content-based", stories=stories, tf="relative", idf="plain", stage="tfidf", **chosen

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple, fields, replace
 
-from recsys_core.similarities import Conventions
+from recsys_core.similarities import MEASURES, Conventions, Means, Missing
 
 from ..paths import ASSETS
 from .examples import LECTURE
@@ -28,19 +28,17 @@ Answers = Annotated[tuple[tuple[Short, Short], ...], Meta(max_length=20)]
 Factors = Annotated[
     tuple[Annotated[tuple[Rating, ...], Meta(max_length=8)], ...], Meta(max_length=MOST_LINES)
 ]
-Measure = Literal[
-    "cosine", "pearson", "adjusted_cosine", "jaccard", "euclidean", "manhattan", "minkowski"
-]
+MeasureName: Any = Literal[*MEASURES]
 
 
-class Story(Struct, frozen=True, forbid_unknown_fields=True):
+class RatedStory(Struct, frozen=True, forbid_unknown_fields=True):
     text: Annotated[str, Meta(max_length=LONGEST_STORY)] = ""
     category: Tag = ""
     location: Tag = ""
     rating: Literal[1, 2, 3, 4, 5] | None = None
 
 
-STORIES = msgspec.json.decode((ASSETS / "stories.json").read_bytes(), type=tuple[Story, ...])
+STORIES = msgspec.json.decode((ASSETS / "stories.json").read_bytes(), type=tuple[RatedStory, ...])
 _LISTS = Table(LECTURE.users, ("A", "B"), tuple(row[:2] for row in LECTURE.rows), -1000, 1000)
 _NEIGHBOURS = Table(
     ("Neighbour 1", "Neighbour 2", "Neighbour 3"),
@@ -78,9 +76,9 @@ class Source(Group, frozen=True):
 
 
 class Rules(Group, frozen=True):
-    measure: Measure = "cosine"
-    missing: Literal["skip", "zero"] = "skip"
-    mean: Literal["shared", "all"] = "shared"
+    measure: MeasureName = Conventions.measure
+    missing: Missing = Conventions.missing
+    mean: Means = Conventions.mean
     p: Annotated[float, Meta(ge=1, le=10)] = Conventions.p
     k: Annotated[int, Meta(ge=1, le=100_000)] | None = Conventions.k
     centred: bool = Conventions.centred
@@ -92,7 +90,9 @@ class Rules(Group, frozen=True):
 
 
 class SimilarityLesson(Group, frozen=True):
-    pair_measure: Measure = "cosine"  # its own, so that trying one here changes no prediction
+    pair_measure: MeasureName = (
+        Conventions.measure
+    )  # its own, so that trying one here changes no prediction
     between: Literal["users", "items"] = "items"
     pair: tuple[Place, Place] | None = None
     use_lists: bool = False
@@ -121,7 +121,9 @@ class LongTailLesson(Group, frozen=True):
 
 class ContentLesson(Group, frozen=True):
     use_genres: bool = False
-    stories: Annotated[tuple[Story, ...], Meta(min_length=1, max_length=MOST_STORIES)] = STORIES
+    stories: Annotated[tuple[RatedStory, ...], Meta(min_length=1, max_length=MOST_STORIES)] = (
+        STORIES
+    )
     stage: Literal["counts", "tf", "idf", "tfidf", "vectors", "profile", "match"] = "match"
     story: Place | None = None
     word: Annotated[str, Meta(max_length=20 * LONGEST_STORY)] | None = None

@@ -8,24 +8,23 @@ from .markup import Content, Html, tag
 
 
 def measure_menu(view: View, name: str = "measure") -> Html:
-    return select(view, name, "Measure", MEASURES)
+    return select(view, name, "Measure", {key: one.title for key, one in MEASURES.items()})
 
 
 def similarity_options(view: View, name: str = "measure") -> Content:
     """Only the options that the chosen measure has."""
-    measure, skipping = view.settings[name], view.settings.rules.missing == "skip"
+    options, skipping = MEASURES[view.settings[name]].options, view.settings.rules.missing == "skip"
     blanks = {"skip": "Skip: use shared ratings only", "zero": "Count them as 0"}
     means = {"shared": "Over the shared ratings", "all": "Over all own ratings"}
     return row(
-        measure != "jaccard" and select(view, "missing", "Blanks", blanks),
-        measure == "pearson" and skipping and select(view, "mean", "Means", means),
+        "missing" in options and select(view, "missing", "Blanks", blanks),
+        "mean" in options and skipping and select(view, "mean", "Means", means),
     )
 
 
 def power_slider(view: View, name: str = "measure") -> Html:
-    return tag(
-        "div", view.settings[name] == "minkowski" and slider(view, "p", "Power p", 1, 10, 0.5)
-    )
+    wanted = "p" in MEASURES[view.settings[name]].options
+    return tag("div", wanted and slider(view, "p", "Power p", 1, 10, 0.5))
 
 
 def in_force(text: str) -> Html:

@@ -54,7 +54,7 @@ def cells_used(result: Worked) -> Content:
 
 
 def _pair_roles(found: Similarity) -> tuple[Ratings, Roles, Iterable[Cell]]:
-    pairs = found.comparison.pairs
+    pairs = found.pairs
     rows, a, b = pairs.rows, found.a, found.b
     columns = pairs.shared[0].columns[:50].tolist()
     shared = [rows.cell(row, column) for column in columns for row in (a, b)]

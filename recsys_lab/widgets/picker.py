@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from recsys_core import Ratings
-from recsys_core.ratings import Rows
+from recsys_core.sparse.rows import Rows
 from recsys_core.working.numbers import counted
 
 from ..engine.view import View

@@ -38,7 +38,7 @@ def _table(title: str, columns: Sequence[str], rows: Lines) -> Html:
 
 
 def factor_tables(training: Training, chosen: Parameter) -> Html:
-    r, start = training.run.problem.ratings, training.run.kept[0]
+    r, start = training.run.ratings, training.run.kept[0]
 
     def cell(row: int, kind: str, factor: int) -> Html:
         key, changes = cell_key(kind, row, factor), {"parameter": (kind, row, factor)}
@@ -56,7 +56,7 @@ def factor_tables(training: Training, chosen: Parameter) -> Html:
 
 
 def product_tables(training: Training, chosen: tuple[int, int], hidden: bool) -> Html:
-    r, users, items = training.run.problem.ratings, training.users, training.items
+    r, users, items = training.run.ratings, training.users, training.items
 
     def cell(kind: str, user: int, item: int) -> Content:
         rated = cell_key("error", user, item) in training.series
@@ -64,7 +64,7 @@ def product_tables(training: Training, chosen: tuple[int, int], hidden: bool) ->
             return None
         if hidden and (user, item) == chosen:
             return "?"
-        held = not training.real and training.held.find(user, item) is not None
+        held = not training.real and training.held.has(user, item)
         style = "held" if held else "" if rated else "filled"
         look = f'class="{kind} {style}" data-cell="{cell_key("ratings", user, item)}"'
         changes, key = {"cell": (user, item), "parameter": None}, cell_key(kind, user, item)
@@ -77,6 +77,6 @@ def product_tables(training: Training, chosen: tuple[int, int], hidden: bool) ->
         rows = ([r.users[u], *(cell(kind, u, i) for i in items)] for u in users)
         return _table(title, [r.items[i] for i in items], rows)
 
-    formula = "μ + b + c + θᵀx" if training.run.problem.biases else "θᵀx"
+    formula = "μ + b + c + θᵀx" if training.run.setup.biases else "θᵀx"
     guesses = matrix(f"Predictions {formula} (blanks in bold)", "guess")
     return tag("div.pair", guesses, matrix("Errors", "error"))

@@ -8,7 +8,7 @@ from recsys_core.sparse.arrays import Floats, best_first
 from recsys_core.working.numbers import shown
 
 from ..engine.view import View
-from ..state.settings import LONGEST_STORY, MOST_STORIES, Story
+from ..state.settings import LONGEST_STORY, MOST_STORIES, RatedStory
 from .controls import button, fault, menu, text_box
 from .layout import card, small
 from .markup import Content, Html, tag
@@ -24,7 +24,7 @@ def story_editor(view: View) -> Html:
     stories = view.settings.content.stories
     alone = len(stories) == 1
 
-    def entry(place: int, story: Story) -> Html:
+    def entry(place: int, story: RatedStory) -> Html:
         name = f"S{place + 1}"
 
         def box(part: str, longest: int = 30, element: str = "input") -> tuple[Html, str]:

@@ -8,8 +8,9 @@ from hypothesis.extra.numpy import arrays
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from recsys_core import tfidf
-from recsys_core.content import Profile, Stories, Story, words_in
+from recsys_core.content import Profile, Stories, Story
 from recsys_core.long_tail import MissedShare, power_law
+from recsys_core.sparse.words import words_in
 
 counts = arrays(int, st.tuples(st.integers(1, 5), st.integers(1, 6)), elements=st.integers(0, 4))
 

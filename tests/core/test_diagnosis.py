@@ -7,6 +7,7 @@ from recsys_core import Ratings, diagnose, predict, similarity
 from recsys_core.practice import TOPICS, generate, mark
 from recsys_core.practice.diagnosis import judge
 from recsys_core.practice.slips import SLIPS
+from recsys_core.similarities import MEASURES
 from tests.core.test_practice import problems
 from tests.solver import Student
 
@@ -92,7 +93,8 @@ def test_an_unclipped_result(lecture):
 
 
 def test_no_slip_goes_untested():
-    assert {slip for *_, slips in PLANTED for slip in slips.split()} | {"unclipped"} == set(SLIPS)
+    planted = {slip for *_, slips in PLANTED for slip in slips.split()}
+    assert set(SLIPS) - set(MEASURES) - planted == {"unclipped"}
 
 
 @pytest.mark.parametrize(

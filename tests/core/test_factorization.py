@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from recsys_core import Ratings, factorization, factorize
 from recsys_core.evaluation import hold_out
 from recsys_core.factorization import Descent
-from recsys_core.working.frames import Parameter, Timeline
+from recsys_core.working.frames import Frames, Parameter
 from recsys_lab.movielens import movielens
 from tests import reference
 
@@ -78,21 +78,21 @@ def test_steps_that_were_not_kept_are_worked_out_again(lecture, monkeypatch):
 
 def test_the_landscape_is_the_true_cost(lecture):
     run = factorize(lecture, rate=0.03, steps=30)
-    xs, ys, cost = Timeline(run, 10).landscape(Parameter("x", (1, 0)), Parameter("theta", (1, 2)))
+    xs, ys, cost = Frames(run, 10).landscape(Parameter("x", (1, 0)), Parameter("theta", (1, 2)))
     moved = {kind: values.copy() for kind, values in run.at().items()}
     moved["x"][1, 0], moved["theta"][1, 2] = xs[3], ys[17]
-    assert cost[17, 3] == pytest.approx(Descent(run.problem, moved).cost.value)
+    assert cost[17, 3] == pytest.approx(Descent(run.setup, moved).cost.value)
 
 
 def test_frames_are_the_runs_own_numbers(lecture):
     run = factorize(lecture, rate=0.03, steps=30)
-    frames = Timeline(run, 100).predictions(np.array([1]), np.array([3]))
+    frames = Frames(run, 100).predictions(np.array([1]), np.array([3]))
     assert frames[12, 0] == pytest.approx(run.at(12)["theta"][:, 1] @ run.at(12)["x"][:, 3])
 
 
 def test_a_newcomer_is_fitted_by_ridge_regression(lecture):
     run = factorize(lecture)
-    _, parameters = run.including(lecture.with_user("U5", {"M1": 5, "M4": 1}), 4)
+    parameters = run.for_user(lecture.with_user("U5", {"M1": 5, "M4": 1}), 4).parameters
     ridge = Ridge(factorization.NEWCOMER_REG, fit_intercept=False).fit(run.X[[0, 3]], [5, 1])
     assert parameters["theta"][:, 4] == pytest.approx(ridge.coef_)
 

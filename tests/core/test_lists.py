@@ -10,8 +10,8 @@ from recsys_core.evaluation import (
     K,
     ListScores,
     SmallTest,
-    Trained,
     evaluate,
+    fitted,
     hold_out,
     relevant_from,
 )
@@ -78,10 +78,9 @@ def test_changing_a_held_out_rating_changes_no_prediction(method):
     changed[test.row_of, test.column_of] = 9  # even the scale must not leak
     outputs = []
     for ratings in (table, changed):
-        trained = Trained(hold_out(Ratings.from_matrix(ratings, scale=None)).train, method, True)
-        guesses, _ = trained.predictions(test.row_of, test.column_of)
-        outputs.append([guesses[K].tolist(), trained.top(0).tolist()])
-    assert outputs[0] == outputs[1]
+        model = fitted(hold_out(Ratings.from_matrix(ratings, scale=None)).train, method, True)
+        outputs.append([*model.predict(test.row_of, test.column_of)[K], *model.score(0).values])
+    assert np.array_equal(*outputs, equal_nan=True)
 
 
 def test_fallbacks_are_counted():
@@ -101,7 +100,7 @@ def test_the_default_list_beats_popularity_by_1_6_times():
 
     def hits(**options):
         return sum(
-            one.column in liked.column_of[liked.span(user)]
+            one.column in liked.rated(user)[0]
             for user in np.flatnonzero(liked.counts)
             for one in recommend(train, r.users[user], **options)
         )

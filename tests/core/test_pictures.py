@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recsys_core import Ratings, factorize, predict, similarity
-from recsys_core.long_tail import MissedShare, by_popularity, power_law
+from recsys_core.long_tail import MissedShare, power_law, ranked_demand
 from recsys_core.prediction import TypedAverage
-from recsys_core.working.frames import Parameter, Timeline, bounded
+from recsys_core.working.frames import Frames, Parameter, bounded
 from recsys_core.working.geometry import arc, arrows, ball, widest_gaps
 from tests import reference
 
@@ -108,7 +108,7 @@ def test_typed_pulls():
 
 def test_the_long_tail():
     assert power_law(4, 0.5).value == pytest.approx([1000, 707.1068, 577.3503, 500])
-    order, counts = by_popularity(
+    order, counts = ranked_demand(
         Ratings.from_matrix([[None, 1, 5], [5, 1, None], [None, 1, None]])
     )
     assert (order.tolist(), counts.tolist()) == ([1, 0, 2], [3, 1, 1])
@@ -137,7 +137,7 @@ def test_every_frame_of_a_run(biases, rate):
     assert run.penalty == pytest.approx([at.penalty for at in steps])
     assert run.cost == pytest.approx([at.fit + at.penalty for at in steps])
 
-    timeline, frames = Timeline(run, 5), steps[::5]
+    timeline, frames = Frames(run, 5), steps[::5]
     assert timeline.steps == [0, 5, 10, 15, 20]
     assert timeline.path(Parameter("theta", (2, 4))) == pytest.approx(
         [f.theta[4, 2] for f in frames]
@@ -161,7 +161,7 @@ def test_the_defaults_from_a_thousand_ratings_up(biases, reg, steps):
 
 def test_the_landscape_of_one_rating():
     run = factorize(Ratings.from_matrix([[5]]), 1, 0.1, 0.5, 1, start=([[1]], [[2]]))
-    x, theta, timeline = Parameter("x", (0, 0)), Parameter("theta", (0, 0)), Timeline(run, 9)
+    x, theta, timeline = Parameter("x", (0, 0)), Parameter("theta", (0, 0)), Frames(run, 9)
     xs, ys, cost = timeline.landscape(x, theta, 7)
     # The path runs from (1, 2) to (1.55, 2.2), and has half a unit of room on each side.
     assert (xs[0], xs[-1], ys[0], ys[-1]) == pytest.approx((0.5, 2.05, 1.5, 2.7))

@@ -13,12 +13,12 @@ SURVEY = reference.survey()
 METHODS = ["mean", "biases", "popular", "users", "items", "factorization"]
 
 
-@pytest.mark.parametrize(("helped", "seed"), [(True, 0), (False, 5)])
+@pytest.mark.parametrize(("centre_and_biases", "seed"), [(True, 0), (False, 5)])
 @pytest.mark.parametrize("method", METHODS)
-def test_every_figure_of_a_report(method, helped, seed):
-    options = {} if helped else {"helped": False, "seed": seed}
+def test_every_figure_of_a_report(method, centre_and_biases, seed):
+    options = {} if centre_and_biases else {"centre_and_biases": False, "seed": seed}
     report = evaluate(Ratings.from_matrix(SURVEY), method, **options)
-    for name, value in reference.report(SURVEY, method, helped, seed).items():
+    for name, value in reference.report(SURVEY, method, centre_and_biases, seed).items():
         assert getattr(report, name) == pytest.approx(value), name
 
 

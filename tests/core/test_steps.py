@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from recsys_core import Ratings, factorize, predict, recommend, similarity, tfidf
 from recsys_core.practice import TOPICS, generate
 from recsys_core.practice.formula_sheet import formula_sheet
-from recsys_core.recommendation import METHODS
+from recsys_core.recommendation import LIST_METHODS
 from recsys_core.working.numbers import digits_of, percent
 from recsys_core.working.steps import Worked, as_latex
 from recsys_lab.movielens import movielens
@@ -75,7 +75,7 @@ def test_problems_read_back(topic):
     assert_reads_back([step for seed in range(20) for step in generate(topic, seed).steps])
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LIST_METHODS)
 def test_long_sums_say_how_many_more_and_still_add_up(method):
     best = recommend(movielens(), "U15", method=method)[0]
     assert_reads_back(best.steps)

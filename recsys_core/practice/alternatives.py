@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..prediction import Prediction, TypedAverage
-from ..similarities import Similarity, Weight
+from ..similarities import Similarity
 from ..working.steps import Worked
 from .slips import OTHER_K, SLIPS
 
@@ -19,17 +19,17 @@ TEXTBOOK = (
 )
 
 
-class Method(NamedTuple):
+class Alternative(NamedTuple):
     kind: str
     text: str
     result: Worked
 
 
-def with_one_change(result: Worked) -> list[Method]:
-    return list(_changed(Method("", "", result), CHANGES))
+def with_one_change(result: Worked) -> list[Alternative]:
+    return list(_changed(Alternative("", "", result), CHANGES))
 
 
-def combined(result: Worked, singles: list[Method], thorough: bool) -> Iterator[Method]:
+def combined(result: Worked, singles: list[Alternative], thorough: bool) -> Iterator[Alternative]:
     """The textbook formulas and, if `thorough`, each convention with every other change."""
     methods = {single.kind: single for single in singles}
     for *first, last in TEXTBOOK:
@@ -41,19 +41,17 @@ def combined(result: Worked, singles: list[Method], thorough: bool) -> Iterator[
         return
     untried = list(CHANGES)
     for single in singles:
-        if isinstance(single.result, Similarity | Weight | Prediction | TypedAverage):
+        if isinstance(single.result, Similarity | Prediction | TypedAverage):
             untried.remove(single.kind)  # the order of two conventions makes no difference
             yield from _changed(single, [k for k in untried if f"{single.kind}+{k}" not in methods])
 
 
-def _changed(start: Method, kinds: Iterable[str]) -> Iterator[Method]:
+def _changed(start: Alternative, kinds: Iterable[str]) -> Iterator[Alternative]:
     for kind in kinds:
         if other := CHANGES[kind].rework(start.result):
             text = f"{start.text} {CHANGES[kind].text}".strip()
-            yield Method(f"{start.kind}+{kind}".strip("+"), text, other)
+            yield Alternative(f"{start.kind}+{kind}".strip("+"), text, other)
 
 
 def is_small(result: Worked) -> bool:
-    if isinstance(result, Similarity):
-        return len(result.comparison.pairs.ratings) <= BY_HAND
-    return not isinstance(result, Prediction) or len(result.ratings) <= BY_HAND
+    return not isinstance(result, Similarity | Prediction) or len(result.ratings) <= BY_HAND
