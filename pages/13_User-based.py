@@ -21,10 +21,7 @@ def from_the_matrix(view: ui.View) -> ui.Content:
     found = prediction.result(view, "users")
     data = ui.ratings_card(view, prediction.matrix(view, found), prediction.controls(view, found))
     problem_1 = is_lecture(view) and (found.user, found.item) == (0, 2)
-    notes = [
-        ui.tag("div", view.spoiler(problem_1 and handout(view))),
-        ui.why_different(view, found),
-    ]
+    notes = [view.spoiler(problem_1 and handout(view)), ui.why_different(view, found)]
     working = [prediction.answer(view, found), prediction.steps(view, found), notes]
     plots = [prediction.picture(view, found), prediction.more_pictures(view, found)]
     return ui.columns([data, view.spoiler(neighbour_table(view, found))], working, plots)
@@ -41,18 +38,16 @@ def typed_neighbours(view: ui.View) -> ui.Content:
         ui.row(ui.changer("Back to the matrix", {"use_neighbours": False})),
         ui.fold("More options", ui.scale_fields(view)),
     )
-    steps = [prediction.steps(view, found), ui.why_different(view, found)]
-    return ui.columns(
-        inputs, [prediction.answer(view, found), steps], prediction.picture(view, found)
-    )
+    working = [prediction.answer(view, found), prediction.steps(view, found)]
+    working.append(ui.why_different(view, found))
+    return ui.columns(inputs, working, prediction.picture(view, found))
 
 
 def handout(view: ui.View) -> ui.Content:
     rules, text = view.settings.rules, TEXT["handout"]
     if rules.conventions(keep_negative=False) == Conventions():
-        return ui.handout(
-            text["cosine"], ui.inline("See what Pearson gives", {"measure": "pearson"})
-        )
+        pearson = ui.inline("See what Pearson gives", {"measure": "pearson"})
+        return ui.handout(text["cosine"], pearson)
     if rules.conventions(keep_negative=False, centred=False) != Conventions("pearson"):
         return None
     start = example_changes("lecture") | {"measure": "pearson"}

@@ -39,9 +39,7 @@ def side_by_side(view: ui.View, by_items: Prediction) -> ui.Content:
     same = prediction.aimed_at(*cell) | {"see_known": not rules.hide_known, "use_neighbours": False}
     there = ui.tag("a", shown(by_users.value, 2), href=view.link("user-based", **same))
     rows = [["This cell", there, ui.tag("b", shown(by_items.value, 2))], *TEXT["comparison"]]
-    table = ui.grid(
-        "User-based against item-based", ["", "User-based", "Item-based"], rows, "wordy"
-    )
+    table = ui.grid("The two side by side", ["", "User-based", "Item-based"], rows, "wordy")
     return ui.card("User-based or item-based?", table, ui.small(by_users.reason))
 
 

@@ -17,9 +17,7 @@ DECIDING = {*TRAINING, "data", "table", "single"} - {"at_step"}
 
 def lesson(view: ui.View) -> ui.Content:
     run = factorization.result(view)
-    same = (
-        title for title, one in PRESETS.items() if not one.unlike(view.settings).keys() & DECIDING
-    )
+    same = (name for name in PRESETS if not PRESETS[name].unlike(view.settings).keys() & DECIDING)
     claim = ui.tag("div.claim", (ui.note(TEXT["claims"][title]) for title in same))
     working = [factorization.player(view, run), run.paused and stages(view, run)]
     plots = [factorization.picture(view, run), factorization.more_pictures(view, run)]

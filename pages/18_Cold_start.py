@@ -27,9 +27,8 @@ def lectures_user(view: ui.View) -> ui.Content:
         ui.select(view, "blank_item", "Predict", blanks, found.item),
         cold_start.has_one_rating(found) and ui.small(TEXT["try"].format(name=name)),
     )
-    working = [
-        part(view, found) for part in (cold_start.answer, cold_start.steps, cold_start.picture)
-    ]
+    working = [cold_start.answer(view, found), cold_start.steps(view, found)]
+    working.append(cold_start.picture(view, found))
     ways = (ui.tag("li", ui.tag("b", way), " ", how) for way, how in TEXT["remedies"].items())
     remedies = ui.card("Four remedies", ui.tag("ol.plain", ways))
     onward = ui.row(ui.changer("Be the new user →", {"newcomer": True}, style="primary"))

@@ -26,9 +26,7 @@ def lesson(view: ui.View) -> ui.Content:
     trial = [compare.matrix(view, reports), ui.edit_buttons(view, "trial"), ui.small(TEXT["trial"])]
     working = ui.tag("div.sidebar", ui.tag("div.stack.pinned", trial), compare.steps(view, reports))
     example = ui.card("Each measure, on five invented ratings", working)
-    charts = ui.tag(
-        "div.beside", compare.picture(view, reports), compare.more_pictures(view, reports)
-    )
+    charts = ui.beside(compare.picture(view, reports), compare.more_pictures(view, reports))
     parts = [results, charts, example]
     if view.projector:  # the measures are taught first, and the results are the last reveal
         parts = [example, ui.tag("div", results, data_current=not view.hidden), charts]

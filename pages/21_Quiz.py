@@ -2,42 +2,30 @@
 
 import streamlit as st
 
-from recsys_lab.engine.bridge import draw
-from recsys_lab.engine.view import View
+from recsys_lab import ui
 from recsys_lab.forms.record import record_form
 from recsys_lab.forms.worksheets import worksheet_form
 from recsys_lab.quiz.concept_tab import concept_tab
 from recsys_lab.quiz.exam_tab import exam_tab
 from recsys_lab.quiz.problem_tab import problem_tab
 from recsys_lab.quiz.progress_tab import progress_tab
-from recsys_lab.widgets import controls
 from recsys_lab.widgets.kept_work import exam_under_way
-from recsys_lab.widgets.markup import Content, tag
 
-TABS = {
-    "problems": ("Problems", problem_tab),
-    "concepts": ("Concepts", concept_tab),
-    "exam": ("Mock exam", exam_tab),
-    "progress": ("Progress", progress_tab),
-    "worksheets": ("Worksheets", lambda view: None),
-}
+TEXT = ui.text_of("quiz")
+TABS = {"problems": problem_tab, "concepts": concept_tab, "exam": exam_tab}
+TABS["progress"] = progress_tab
 FORMS = {"progress": record_form, "worksheets": worksheet_form}
 
 
-def lesson(view: View) -> Content:
+def lesson(view: ui.View) -> ui.Content:
     tab = view.settings.quiz.tab
-    return [
-        controls.tabs(
-            view, "tab", {name: title for name, (title, _) in TABS.items()}, "Kinds of practice"
-        ),
-        exam_under_way(view),
-        tag("div", TABS[tab][1](view), data_key=tab),
-    ]
+    body = ui.tag("div", tab in TABS and TABS[tab](view), data_key=tab)
+    return [ui.tabs(view, "tab", TEXT["tabs"], "Kinds of practice"), exam_under_way(view), body]
 
 
 @st.fragment
 def quiz() -> None:
-    visitor = draw(lesson).visitor
+    visitor = ui.draw(lesson).visitor
     if form := FORMS.get(visitor.settings.quiz.tab):
         with st.container(key="form", border=True):
             form(visitor)
@@ -45,8 +33,5 @@ def quiz() -> None:
 
 with st.container(key="heading", horizontal=True):
     st.title("Quiz", anchor=False, width="content")
-    st.caption(
-        "Each step is marked. An early slip is carried forward, and we tell you where your number "
-        "came from."
-    )
+    st.caption(TEXT["intro"])
 quiz()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from recsys_core import RefusalError
 from recsys_core.working.numbers import shown
-from recsys_lab.actions import data_choice, dispatch
+from recsys_lab.actions import choosing, data_choice
 from recsys_lab.engine import jobs
 from recsys_lab.engine.bridge import current_visitor, switch_to
 from recsys_lab.files import Choices, understand
@@ -27,7 +27,7 @@ with ready:
     st.subheader("Ready to use", anchor=False)
     for piece in work.pieces(visitor.storage, "table")[:3]:
         if st.button(plain(piece.title), key=piece.key, width="stretch"):
-            dispatch.restore(visitor, piece.key)
+            choosing.restore(visitor, piece.key)
             switch_to(lesson)
     titles = {name: example.title for name, example in EXAMPLES.items()}
     titles["movielens"] = "MovieLens: 100,004 real ratings"

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from recsys_core import Ratings, RefusalError
@@ -22,9 +21,8 @@ def matrix_editor(start: Any, scale: Scale = (1, 5), key: str | None = None) -> 
     first = start if isinstance(start, Ratings) else Ratings.from_matrix(start, scale=scale)
     low, high = first.scale
     rating = st.column_config.NumberColumn(min_value=low, max_value=high)
-    edited: pd.DataFrame = st.data_editor(
-        frame(first), column_config=dict.fromkeys(first.items, rating), placeholder="?", key=key
-    )
+    columns = dict.fromkeys(first.items, rating)
+    edited = st.data_editor(frame(first), column_config=columns, placeholder="?", key=key)
     try:
         return Ratings.from_matrix(edited.to_numpy(), first.users, first.items, first.scale)
     except RefusalError as error:
@@ -38,9 +36,6 @@ def show(result: Any, key: str | None = None) -> None:
     if not isinstance(worked, Worked):
         st.dataframe(frame(result))
         return
-    working = [
-        headline(worked.last_step.name, worked.value, worked.reason),
-        step_list(worked.steps),
-    ]
-    html = tag("div.lab", tag("div.card", cells_used(worked), working))
+    answer = headline(worked.last_step.name, worked.value, worked.reason)
+    html = tag("div.lab", tag("div.card", cells_used(worked), answer, step_list(worked.steps)))
     component("shown")(data=str(html), key=key)

@@ -15,16 +15,8 @@ ENOUGH_TO_BE_REAL = 200  # with fewer ratings than this, lists and tests use Mov
 @cache
 def movielens() -> Ratings:
     with np.load(ASSETS / "movielens" / "ratings.npz") as saved:
-        titles, genres = (
-            saved[name].tobytes().decode().split("\n") for name in ("titles", "genres")
-        )
-        user_of = saved["user"].astype(np.intp)
-        return Ratings.from_indices(
-            [f"U{number + 1}" for number in range(user_of.max() + 1)],
-            titles,
-            user_of,
-            saved["film"].astype(np.intp),
-            saved["half_stars"] / 2,
-            (0.5, 5),
-            [film.split("|") if film else [] for film in genres],
-        )
+        titles, tags = (saved[name].tobytes().decode().split("\n") for name in ("titles", "genres"))
+        cells = saved["user"].astype(int), saved["film"].astype(int), saved["half_stars"] / 2
+    users = [f"U{number + 1}" for number in range(cells[0].max() + 1)]
+    genres: list[list[str]] = [film.split("|") if film else [] for film in tags]
+    return Ratings.from_indices(users, titles, *cells, (0.5, 5), genres)

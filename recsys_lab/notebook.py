@@ -35,9 +35,8 @@ def frame(x: Any) -> pd.DataFrame:
             ranks = pd.RangeIndex(1, len(x) + 1, name="rank")
             return pd.DataFrame(lines, ranks, ["item", "score", "why"])
         case Factorization():
-            return pd.DataFrame({"cost": x.cost, "fit": x.fit, "penalty": x.penalty}).rename_axis(
-                "step"
-            )
+            costs = {"cost": x.cost, "fit": x.fit, "penalty": x.penalty}
+            return pd.DataFrame(costs).rename_axis("step")
         case TfIdf():
             return pd.DataFrame(x.value, list(x.documents) or None, list(x.terms))
         case Report():
@@ -60,13 +59,8 @@ def plot(result: Any) -> go.Figure:
     text = encode({"data": chart.traces, "layout": chart.layout}).decode()
     figure = go.Figure(json.loads(re.sub(r"var\((--[\w-]+)\)", lambda v: _colour(v[1]), text)))
     figure.for_each_trace(lambda trace: trace.update(showlegend=bool(trace.name)))
-    return figure.update_layout(
-        title=chart.title,
-        margin_t=50,
-        showlegend=True,
-        font_color=_colour("--ink"),
-        template="none",
-    )
+    look = {"margin_t": 50, "showlegend": True, "font_color": _colour("--ink"), "template": "none"}
+    return figure.update_layout(title=chart.title, **look)
 
 
 def _colour(name: str) -> str:

@@ -3,9 +3,9 @@
 from .engine.bridge import calculator, draw
 from .engine.view import View
 from .lessons import text_of
-from .widgets.controls import button, changer, checkbox, field, inline, labelled, menu, number
-from .widgets.controls import row, select, slider, tabs
-from .widgets.conventions import in_force, measure_menu, power_slider, similarity_options
+from .widgets.controls import button, changer, checkbox, fault, field, inline, labelled, menu
+from .widgets.controls import number, row, select, slider, tabs
+from .widgets.conventions import measure_menu, power_slider, similarity_options
 from .widgets.layout import beside, card, columns, fold, handout, note, presets, progress_bar, small
 from .widgets.markup import Content, Html, tag
 from .widgets.matrix import Roles, editor, ratings_slice
@@ -15,4 +15,4 @@ from .widgets.ratings_card import chosen_ratings, data_button, edit_buttons
 from .widgets.ratings_card import ratings_card, scale_fields
 from .widgets.tables import button_cell, grid, lit, scrolling, table
 from .widgets.why_different import why_different
-from .widgets.working import answer, paced_steps, step_list
+from .widgets.working import answer, in_force, paced_steps, step_list

@@ -10,7 +10,8 @@ from ..lessons import example_changes
 from ..state.settings import SELECTIONS, TRAINING, defaults
 from ..state.table import table_of
 from ..state.visitor import Visitor
-from .dispatch import action, apply, rework
+from .choosing import apply
+from .dispatch import action, rework
 
 _FRESH = defaults(*SELECTIONS, *TRAINING, "use_lists", "use_neighbours", "suggestion", "shelf")
 # The small matrix leaves the link with the other data chosen, and is kept if it is the user's own.
@@ -51,8 +52,6 @@ def scaled(r: Ratings, low: float | None = None, high: float | None = None) -> R
     low = usual[0] if low is None else low
     high = usual[1] if high is None else high
     if low > r.scale[0] or high < r.scale[1] or low >= high:
-        raise RefusalError(
-            f"The ratings run from {shown(r.scale[0])} to {shown(r.scale[1])}, so the scale must "
-            "cover that."
-        )
+        span = f"{shown(r.scale[0])} to {shown(r.scale[1])}"
+        raise RefusalError(f"The ratings run from {span}, so the scale must cover that.")
     return replace(r, stated_scale=(low, high))

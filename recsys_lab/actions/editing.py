@@ -14,57 +14,44 @@ from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name, is_blank
 from ..state.examples import EXAMPLES, LECTURE, LECTURE_CELLS
-from ..state.settings import DEFAULT, SELECTIONS, TABLES, RatedStory, Settings, defaults
-from ..state.table import Table
+from ..state.settings import DEFAULT, SELECTIONS, RatedStory, defaults
 from ..state.visitor import Visitor
 from .dispatch import action, edit, rework
-
-
-def _table(settings: Settings, name: str) -> Table:
-    table = settings[name] if name in TABLES else None
-    if not isinstance(table, Table):
-        raise KeyError(name)
-    return table
 
 
 @action
 def rate(visitor: Visitor, name: str, row: int, column: int, typed: str) -> None:
     value = None if is_blank(typed) else _rating(typed)
     if name == "neighbours" and value is not None:
-        low, high = (
-            (visitor.settings.source.table.low, visitor.settings.source.table.high)
-            if column
-            else (-1, 1)
-        )
+        low, high = visitor.settings.source.table.scale if column else (-1, 1)
         if not low <= value <= high:
             what = "rating" if column else "similarity"
             raise RefusalError(f"A {what} runs from {shown(low)} to {shown(high)}.")
-    edit(visitor, **{name: _table(visitor.settings, name).rated(row, column, value)})
+    edit(visitor, **{name: visitor.settings[name].rated(row, column, value)})
 
 
 def _rating(typed: str) -> float:
     try:
         return read_number(typed).value
     except RefusalError:
-        raise RefusalError(
-            f"“{typed[:30]}” is not a number. Clear the cell for “not rated”."
-        ) from None
+        reason = f"“{typed[:30]}” is not a number. Clear the cell for “not rated”."
+        raise RefusalError(reason) from None
 
 
 @action
 def rename(visitor: Visitor, name: str, axis: int, place: int, typed: str) -> None:
-    edit(visitor, **{name: _table(visitor.settings, name).renamed(axis, place, typed)})
+    edit(visitor, **{name: visitor.settings[name].renamed(axis, place, typed)})
 
 
 @action
 def extend(visitor: Visitor, name: str, axis: int, stem: str) -> None:
-    edit(visitor, **{name: _table(visitor.settings, name).extended(axis, stem)})
+    edit(visitor, **{name: visitor.settings[name].extended(axis, stem)})
 
 
 @action
 def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
     settings = visitor.settings
-    changes: dict[str, Any] = {name: _table(settings, name).shortened(axis, place)}
+    changes: dict[str, Any] = {name: settings[name].shortened(axis, place)}
 
     def shifted(places: tuple[int, int] | None, axes: tuple[int, int]) -> list[int] | None:
         """The same users and items, now that one line has gone."""
@@ -73,31 +60,22 @@ def shorten(visitor: Visitor, name: str, axis: int, place: int) -> None:
         return [p - (a == axis and p > place) for p, a in zip(places, axes, strict=True)]
 
     if name == "table":
-        cell = settings.prediction.cell or (
-            LECTURE_CELLS["items" if visitor.page == "item-based" else "users"]
-            if settings.source.table == LECTURE
-            else None
-        )
-        side = int(settings.similarity.between == "items")
-        changes |= defaults(*SELECTIONS) | {
-            "cell": shifted(cell, (0, 1)),
-            "pair": shifted(settings.similarity.pair, (side, side)),
-            "held_out": list(
-                filter(None, (shifted(held, (0, 1)) for held in settings.factorization.held_out))
-            ),
-            "see_known": settings.prediction.see_known,
-        }
+        cell, side = settings.prediction.cell, int(settings.similarity.between == "items")
+        if cell is None and settings.source.table == LECTURE:
+            cell = LECTURE_CELLS["items" if visitor.page == "item-based" else "users"]
+        held = (shifted(one, (0, 1)) for one in settings.factorization.held_out)
+        changes |= defaults(*SELECTIONS) | {"see_known": settings.prediction.see_known}
+        changes |= {"cell": shifted(cell, (0, 1)), "held_out": list(filter(None, held))}
+        changes["pair"] = shifted(settings.similarity.pair, (side, side))
     rework(visitor, **changes)
     visitor.faults.clear()
 
 
 @action
 def set_scale(visitor: Visitor, end: str, typed: str) -> None:
-    ends = {"low": visitor.settings.source.table.low, "high": visitor.settings.source.table.high}
-    table = msgspec.structs.replace(
-        visitor.settings.source.table, **ends | {end: read_number(typed).value}
-    )
-    edit(visitor, table=table)
+    low, high = visitor.settings.source.table.scale
+    value = read_number(typed).value
+    widen(visitor, *((value, high) if end == "low" else (low, value)))
 
 
 def wider_scale(visitor: Visitor) -> Scale | None:
@@ -131,15 +109,24 @@ def reset(visitor: Visitor, name: str) -> None:
 
 
 @action
+def type_sales(visitor: Visitor, typed: str) -> None:
+    sales = [read_number(word.rstrip(",;")).value for word in typed.split()]
+    if not 0 < len(sales) <= 100 or not all(0 <= count <= 1e9 for count in sales):
+        raise RefusalError("Type 1 to 100 numbers, each 0 or more, with spaces between them.")
+    if any("," in word.rstrip(",") for word in typed.split()):
+        raise RefusalError("Put a space between the numbers, and no commas inside them.")
+    edit(visitor, sales=sorted(sales, reverse=True))
+
+
+@action
 def edit_story(visitor: Visitor, place: int, part: str, typed: str) -> None:
     stories = [msgspec.structs.asdict(story) for story in visitor.settings.content.stories]
     stories[place][part] = json.loads(typed) if part == "rating" else clean_name(typed)
     try:
         msgspec.convert(stories[place], RatedStory)
     except msgspec.ValidationError:
-        raise RefusalError(
-            "That is too long: 300 characters for a story, 30 for a label."
-        ) from None
+        reason = "That is too long: 300 characters for a story, 30 for a label."
+        raise RefusalError(reason) from None
     edit(visitor, stories=stories)
 
 

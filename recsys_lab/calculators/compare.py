@@ -57,14 +57,11 @@ def _results(view: ui.View, reports: Reports) -> ui.Content:
             return f"{value:,}" if isinstance(value, int) else percent(value)
         text = "undefined" if isnan(value) else f"{value:.3f}"
         best = BEST[field](getattr(other, field) for other in reports.values())
-        return (
-            ui.tag("b.best", text, " ★") if value == best and len(reports) == len(METHODS) else text
-        )
+        wins = value == best and len(reports) == len(METHODS)
+        return ui.tag("b.best", text, " ★") if wins else text
 
     def table(title: str, columns: dict[str, str]) -> ui.Html:
-        rows = (
-            [METHODS[m], *(cell(one, field) for field in columns)] for m, one in reports.items()
-        )
+        rows = ([METHODS[m], *(cell(reports[m], field) for field in columns)] for m in reports)
         return ui.grid(title, [title, *columns.values()], rows, "results")
 
     fields = [field for columns in TEXT["columns"].values() for field in columns]

@@ -5,15 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsys_core import Ratings
-from recsys_core.content import (
-    Profile,
-    Stories,
-    Story,
-    genre_profile,
-    genre_weights,
-    suitable_threshold,
-)
+from recsys_core import Ratings, content
+from recsys_core.content import Profile, Stories, Story
 from recsys_core.recommendation import recommend
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Worked
@@ -62,7 +55,7 @@ def _news(view: ui.View) -> News:
     view.tables["data"] = [("story", "category", "location", "rating"), *typed]
     threshold = state.threshold
     if threshold is None:
-        threshold = suitable_threshold([one.text for one in state.stories], state.tf)
+        threshold = content.suitable_threshold([one.text for one in state.stories], state.tf)
     rules = state.tf, state.idf, threshold if state.binary else None
     stories = Stories([Story(*one[:3]) for one in typed], *rules)
     rated = {place: one.rating for place, one in enumerate(state.stories) if one.rating}
@@ -93,7 +86,7 @@ def _films(view: ui.View) -> Films:
     view.tables["data"] = r = view.ratings if view.ratings.genres else movielens()
     cell, chosen = chosen_cell(view, r), view.settings.content.story
     best = recommend(r, r.users[cell[0]], 8, "content", min_ratings=well_known(r), fallback=False)
-    profile, ranking = genre_profile(r, cell[0]), [one.column for one in best]
+    profile, ranking = content.genre_profile(r, cell[0]), [one.column for one in best]
     film = chosen if chosen in ranking else [*ranking, 0][0]
     title = f"Match with {r.items[film]}"
     return Films(profile, ranking, film, title, profile.explain(film), r, cell)
@@ -103,7 +96,7 @@ def matrix(view: ui.View, found: News | Films) -> ui.Content:
     """The table of words at this stage, or of genres."""
     profile, stage = found.profile.weights.value, view.settings.content.stage
     if isinstance(found, Films):
-        idf, vectors = genre_weights(found.ratings)[0].idf, found.profile.vectors
+        idf, vectors = content.genre_weights(found.ratings)[0].idf, found.profile.vectors
 
         def line(genre: int) -> list[ui.Content]:
             yours = ui.lit(shown(profile[genre], 2), "profile", genre)

@@ -73,10 +73,8 @@ def _paused(view: ui.View, training: Training, cell: tuple[int, int]) -> Paused:
 
 def _parameter(view: ui.View, training: Training, cell: tuple[int, int]) -> Parameter:
     kind, row, factor = view.settings.factorization.parameter or ("x", cell[1], 0)
-    values, place = (
-        training.run.kept[0].get(kind),
-        (factor, row) if kind in ("x", "theta") else (row,),
-    )
+    values = training.run.kept[0].get(kind)
+    place = (factor, row) if kind in ("x", "theta") else (row,)
     fits = values is not None and all(map(int.__lt__, place, values.shape))
     return Parameter(kind, place) if fits else Parameter("x", (0, cell[1]))
 

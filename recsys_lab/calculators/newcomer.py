@@ -2,15 +2,8 @@
 
 from typing import NamedTuple
 
-from recsys_core import Ratings
-from recsys_core.recommendation import (
-    LIST_METHODS,
-    Suggestion,
-    Suggestions,
-    list_model,
-    recommend,
-    varied_items,
-)
+from recsys_core import Ratings, recommend, recommendation
+from recsys_core.recommendation import LIST_METHODS, Suggestion, Suggestions, list_model
 
 from .. import ui
 from ..files.cells import distinct
@@ -18,7 +11,7 @@ from ..widgets.stars import star_row
 from .selection import well_known
 
 TEXT = ui.text_of("cold-start")
-LIST_LENGTH = 5
+LENGTH = 5  # of each list
 
 
 class Newcomer(NamedTuple):
@@ -44,9 +37,7 @@ def result(view: ui.View, methods: tuple[str, ...] = tuple(TEXT["methods"])) -> 
         if method == "factorization" and model is None:
             return None
         least = well_known(r) if method == "content" else 0
-        return recommend(
-            r, you, LIST_LENGTH, method, min_ratings=least, model=model, fallback=False
-        )
+        return recommend(r, you, LENGTH, method, min_ratings=least, model=model, fallback=False)
 
     lists = {name: suggest(name) for name in [*methods, *["predicted"] * state.rank_by_prediction]}
     method, item = state.suggestion or ("", 0)
@@ -63,7 +54,7 @@ def stars(view: ui.View, you: Newcomer) -> ui.Content:
     def row(item: int) -> ui.Html:
         return star_row(base, item, you.stars.get(item))
 
-    offered = dict.fromkeys([*varied_items(base), *you.stars])
+    offered = dict.fromkeys([*recommendation.varied_items(base), *you.stars])
     return [list(map(row, offered)), ui.search_box(view, "Another", base, base.by_item, row)]
 
 

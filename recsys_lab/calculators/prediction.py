@@ -87,10 +87,8 @@ def _meaning(found: Prediction) -> str:
         return f"To {user}: “Because you watched {watched}{more * (count > 2)}.”"
     name, _, rating, _, share = found.pulls(1)[0]
     say = percent(share, 0 if share > 0.1 else 1)
-    return (
-        f"From {counted(count, 'neighbour')}. The most similar, {name}, gave it {shown(rating)} "
-        f"and has {say} of the say."
-    )
+    lead = f"From {counted(count, 'neighbour')}. The most similar, {name},"
+    return f"{lead} gave it {shown(rating)} and has {say} of the say."
 
 
 def steps(view: ui.View, found: Result) -> ui.Content:

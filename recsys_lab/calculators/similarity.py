@@ -62,9 +62,8 @@ def all_measures(found: Similarity) -> ui.Html:
     for name, measure in MEASURES.items():
         rules = replace(found.conventions, measure=name)
         value = Comparison(found.pairs, rules).measure.value[found.pair]
-        choose = ui.inline(
-            measure.title, {"pair_measure": name}, pressed=rules == found.conventions
-        )
+        chosen = measure is found.measure
+        choose = ui.inline(measure.title, {"pair_measure": name}, pressed=chosen)
         rows.append([choose, shown(value), "0" if measure.is_distance else "1"])
     table = ui.grid("Every measure", ["Measure", "Value", "Most alike"], rows)
     return ui.card("Every measure, for this pair", table)
@@ -96,9 +95,7 @@ def heatmap(view: ui.View, found: Similarity) -> ui.Html:
     if max(map(len, names)) > 6:
         head = [str(n) for n in range(1, len(rows) + 1)]
         names = [f"{n}. {name}" for n, name in zip(head, names, strict=True)]
-    lines = (
-        [name, *map(cell, [a] * len(rows), rows, line)]
-        for name, a, line in zip(names, rows, values.tolist(), strict=True)
-    )
+    numbers = zip(names, rows, values.tolist(), strict=True)
+    lines = ([name, *map(cell, [a] * len(rows), rows, line)] for name, a, line in numbers)
     table = ui.scrolling("Heatmap of pairs", ui.table("heat", ["", *head], lines))
     return ui.card(title, table, ui.small(TEXT["heatmap"]))

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
+from msgspec import Raw
 
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
@@ -44,27 +44,16 @@ def most_steps(r: Ratings, factors: int) -> int:
 
 def plan_for(settings: Settings, r: Ratings) -> Plan:
     """The lesson's settings, with each gap filled to suit the data."""
-    real, usual = len(r) >= REAL_DATA, defaults_for("watching", r)
-    start = settings.factorization.start
-    shapes = [
-        (len(r.items), {settings.factorization.factors}),
-        (len(r.users), {settings.factorization.factors}),
-    ]
+    state, real = settings.factorization, len(r) >= REAL_DATA
+    start, shapes = state.start, [(len(side), {state.factors}) for side in (r.items, r.users)]
     if not isinstance(start, str) and [(len(m), set(map(len, m))) for m in start] != shapes:
         start = "random"
-    return Plan(
-        settings.factorization.factors,
-        settings.factorization.rate or (None if real else steady_rate(r)),
-        usual.reg if settings.factorization.reg is None else settings.factorization.reg,
-        min(
-            settings.factorization.steps or usual.steps,
-            most_steps(r, settings.factorization.factors),
-        ),
-        real if settings.factorization.biases is None else settings.factorization.biases,
-        settings.factorization.seed,
-        start,
-        () if real else settings.factorization.held_out,
-    )
+    usual = defaults_for("watching", r)
+    rate = state.rate or (None if real else steady_rate(r))
+    reg = usual.reg if state.reg is None else state.reg
+    steps = min(state.steps or usual.steps, most_steps(r, state.factors))
+    biases, held = real if state.biases is None else state.biases, () if real else state.held_out
+    return Plan(state.factors, rate, reg, steps, biases, state.seed, start, held)
 
 
 @dataclass
@@ -76,12 +65,9 @@ class Training:
     items: list[int]
     plotted: list[int]  # the items in the latent plane
     series: dict[str, Floats]  # each number that moves, frame by frame
-    packed: msgspec.Raw
+    packed: Raw
     name: str
-
-    @property
-    def real(self) -> bool:
-        return self.plotted is not self.items
+    real: bool  # whether the data is too large to show whole
 
     def frame_at(self, step: int) -> int:
         return int(np.abs(np.array(self.timeline.steps) - step).argmin())
@@ -89,9 +75,8 @@ class Training:
 
 def training_for(view: View, r: Ratings, plan: Plan) -> Training | None:
     light = len(r) < REAL_DATA and plan.steps <= _LIGHT_STEPS
-    return view.worked_out(
-        r, train, plan, keep=max(min(8, 1_000_000 // (len(r) + 1)), 1), light=light
-    )
+    keep = max(min(8, 1_000_000 // (len(r) + 1)), 1)
+    return view.worked_out(r, train, plan, keep=keep, light=light)
 
 
 def train(r: Ratings, plan: Plan) -> Training:
@@ -117,10 +102,8 @@ def playable(
     known = run.ratings
     r, held = whole or known, held or known.by_user.keeping(slice(0))
     real, factors, biases = len(r) >= REAL_DATA, run.X.shape[1], run.setup.biases
-    users, items = (
-        best_known(r.by_user, 4 if real else 12),
-        best_known(r.by_item, 5 if real else 12),
-    )
+    users = best_known(r.by_user, 4 if real else 12)
+    items = best_known(r.by_item, 5 if real else 12)
     plotted = _spread_out(run, best_known(r.by_item, 60)) if real and factors else items
     moving = (len(plotted) + len(users)) * (factors + biases) + 2 * len(users) * len(items)
     timeline = Frames(run, 121 if real else MOST_NUMBERS // moving)
@@ -130,7 +113,7 @@ def playable(
         series["held"] = timeline.rmse(held)
     packed = encode(series)
     name = hashlib.sha1(packed).hexdigest()[:12]
-    return Training(run, timeline, held, users, items, plotted, series, msgspec.Raw(packed), name)
+    return Training(run, timeline, held, users, items, plotted, series, Raw(packed), name, real)
 
 
 def _spread_out(run: Factorization, items: list[int]) -> list[int]:
@@ -156,10 +139,8 @@ def _series(
             series[cell_key(kind, shown[place], factor)] = values[:, factor, place]
     user_of, item_of = np.repeat(users, len(items)), np.tile(items, len(users))
     true = r.block(np.array(users), np.array(items)).ravel()
-    guesses, errors = (
-        timeline.predictions(user_of, item_of),
-        timeline.errors(user_of, item_of, true),
-    )
+    guesses = timeline.predictions(user_of, item_of)
+    errors = timeline.errors(user_of, item_of, true)
     for place, cell in enumerate(zip(user_of.tolist(), item_of.tolist(), strict=True)):
         series[cell_key("guess", *cell)] = guesses[:, place]
         if not np.isnan(true[place]):

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from recsys_core.long_tail import MissedShare
 from recsys_core.working.numbers import percent, shown
 
-from .figure import INK, NEIGHBOUR, TARGET, Chart, axis, chart, dots, label, line
+from . import figure as draw
+from .figure import INK, NEIGHBOUR, SAYS, TARGET, Axis, Chart, axis, label
+
+Names = Callable[[int], str]
 
 
-def _scale(log: bool) -> dict[str, object]:
-    return {"type": "log", "dtick": 1} if log else {"rangemode": "tozero"}
+def _axis(title: str, log: bool) -> Axis:
+    return axis(title, type="log", dtick=1) if log else axis(title, rangemode="tozero")
 
 
 def numbered(place: int) -> str:
@@ -17,70 +20,32 @@ def numbered(place: int) -> str:
 
 
 def demand_chart(
-    missed: MissedShare,
-    unit: str = "Sales",
-    name_at: Callable[[int], str] = numbered,
-    log: bool = False,
+    missed: MissedShare, unit: str = "Sales", name_at: Names = numbered, log: bool = False
 ) -> Chart:
-    places = missed.outline()
-    traces = []
-    for part, colour, wash, name in (
-        (places[places < missed.shelf], NEIGHBOUR, "var(--neighbour-wash)", "Head: on the shelf"),
-        (places[places >= missed.shelf], TARGET, "var(--target-wash)", "Tail: missed"),
-    ):
-        hover = [
-            f"{label(name_at(p))}<br>rank {p + 1:,}: {shown(missed.demand[p], 1)}"
-            for p in part.tolist()
-        ]
-        traces.append(
-            line(
-                part + 1,
-                missed.demand[part],
-                colour,
-                fill="tozeroy",
-                fillcolor=wash,
-                name=name,
-                hovertext=hover,
-                hoverinfo="text",
-                mode="lines+markers" if len(places) < 30 else "lines",
-            )
-        )
-    sentence = "Items in order, the most popular first. Blue is on the shelf, and orange is not."
-    if log:
-        sentence = (
-            "On log axes each step is ten times the last. A power law would be a straight line."
-        )
-    return chart(
-        "demand",
-        "Popularity by rank",
-        sentence,
-        traces,
-        axis("Rank", **_scale(log)),
-        axis(unit, **_scale(log)),
-        hovermode="x",
-        style="tall",
+    places, demand, traces = missed.outline(), missed.demand, []
+    head, tail = places[places < missed.shelf], places[places >= missed.shelf]
+    mode = "lines+markers" if len(places) < 30 else "lines"
+    parts = {"Head: on the shelf": (head, NEIGHBOUR), "Tail: missed": (tail, TARGET)}
+    for name, (part, colour) in parts.items():
+        hover = [f"{label(name_at(p))}<br>rank {p + 1:,}: {shown(demand[p], 1)}" for p in part]
+        area = draw.shape(part + 1, demand[part], colour, fill="tozeroy", name=name, mode=mode)
+        traces.append(area | {"hovertext": hover, "hoverinfo": "text"})
+    says, axes = SAYS["demand_log" if log else "demand"], (_axis("Rank", log), _axis(unit, log))
+    return draw.chart(
+        "demand", "Popularity by rank", says, traces, *axes, hovermode="x", style="tall"
     )
 
 
-def share_chart(missed: MissedShare, log: bool) -> Chart | None:
-    places, met = missed.outline(), missed.cumulative[missed.shelf - 1]
+def share_chart(missed: MissedShare, log: bool) -> Chart:
+    places, shelf, met = missed.outline(), missed.shelf, missed.cumulative[missed.shelf - 1]
     traces = [
-        line(places + 1, missed.cumulative[places], INK, hoverinfo="x+y"),
-        line([missed.shelf] * 2, [0, met], NEIGHBOUR, 4),
-        line([missed.shelf] * 2, [met, 1], TARGET, 4, "dot"),
-        dots(
-            [missed.shelf],
-            [met],
-            INK,
-            9,
-            text=[f" {percent(met)} met"],
-            textposition="bottom right",
+        draw.line(places + 1, missed.cumulative[places], INK, hoverinfo="x+y"),
+        draw.line([shelf, shelf], [0, met], NEIGHBOUR, 4),
+        draw.line([shelf, shelf], [met, 1], TARGET, 4, "dot"),
+        draw.dots(
+            [shelf], [met], INK, 9, text=[f" {percent(met)} met"], textposition="bottom right"
         ),
     ]
-    sentence = (
-        f"A shelf of {missed.shelf:,} meets {percent(met)} of demand. The dotted part is what "
-        "it misses."
-    )
-    up = axis("Demand met", range=[0, 1.03], tickformat=".0%")
-    across = axis("Items on the shelf", **_scale(log))
-    return chart("share", "Cumulative share", sentence, traces, across, up, 54, style="low")
+    says = SAYS["share"].format(shelf=shelf, met=percent(met))
+    axes = _axis("Items on the shelf", log), axis("Demand met", range=[0, 1.03], tickformat=".0%")
+    return draw.chart("share", "Cumulative share", says, traces, *axes, left=54, style="low")

@@ -6,7 +6,7 @@ from recsys_core import Ratings, RefusalError
 from recsys_core.evaluation import Report
 from recsys_core.factorization import Factorization
 from recsys_core.long_tail import MissedShare, ranked_demand
-from recsys_core.prediction import Prediction, TypedAverage
+from recsys_core.prediction import Average
 from recsys_core.recommendation import Suggestions
 from recsys_core.similarities import Similarity
 
@@ -25,7 +25,7 @@ def picture(result: Any, hidden: bool = False) -> Chart | None:
     match result:
         case Similarity():
             return similarity_chart(result, hidden)
-        case Prediction() | TypedAverage():
+        case Average():
             return pull_chart(result, hidden)
         case MissedShare():
             return demand_chart(result)

@@ -11,6 +11,7 @@ from ..paths import SITE
 
 FOLDER = SITE / "pages"
 # By the first of a name's two digits. None is no menu at all, and a name without them is "More".
+MORE = "More"
 MENUS = {"0": "", "1": "Calculators", "2": "Practice", "9": None}
 
 
@@ -19,10 +20,6 @@ class Page(NamedTuple):
     title: str
     address: str
     menu: str | None
-
-    @property
-    def in_course(self) -> bool:
-        return self.menu not in (None, "More")
 
     @property
     def summary(self) -> str:
@@ -34,7 +31,7 @@ def page_in(path: Path) -> Page:
     numbered = re.fullmatch(r"(\d+)_(.+)", path.stem)
     number, name = numbered.groups() if numbered else ("", path.stem)
     address = "-".join(re.findall(r"[^\W_]+", name.lower())) or "page"
-    menu = MENUS.get(number[0], "More") if len(number) == 2 else "More"
+    menu = MENUS.get(number[0], MORE) if len(number) == 2 else MORE
     return Page(path, name.replace("_", " "), "" if path.stem == "01_Start" else address, menu)
 
 
@@ -46,9 +43,8 @@ def pages() -> dict[str, Page]:
 @lru_cache(maxsize=1)
 def _pages(folder: Path, names: frozenset[str]) -> dict[str, Page]:
     found: dict[str, Page] = {}
-    for page in sorted(
-        map(page_in, sorted(folder.glob("[!._]*.py"))), key=lambda p: p.menu == "More"
-    ):
+    scripts = map(page_in, sorted(folder.glob("[!._]*.py")))
+    for page in sorted(scripts, key=lambda page: page.menu == MORE):
         while page.address in found or page.address == "start":
             page = page._replace(address=f"{page.address}-2")
         found[page.address] = page
@@ -57,7 +53,7 @@ def _pages(folder: Path, names: frozenset[str]) -> dict[str, Page]:
 
 def course() -> dict[str, Page]:
     """The app's own pages, in the order in which they are best read."""
-    return {address: page for address, page in pages().items() if page.in_course}
+    return {address: page for address, page in pages().items() if page.menu not in (None, MORE)}
 
 
 def page_after(address: str) -> Page | None:

@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 from recsys_core import RefusalError
 
-from ..actions import data_choice, editing  # noqa: F401 - importing them registers their actions
+from ..actions import data_choice, editing  # noqa: F401 - importing them registers the actions
 from ..state import work
-from ..widgets import controls
+from ..widgets.controls import button, changer, row
 from ..widgets.kept_work import work_panel
+from ..widgets.layout import card, note
 from ..widgets.markup import Content, Html, tag
-from . import jobs
+from .turns import turn
 from .view import View
 
 Lesson = Callable[[View], Content]
@@ -20,24 +22,17 @@ _NEXT_THEME = {"auto": "dark", "dark": "light", "light": "auto"}
 
 
 def render(view: View, lesson: Lesson) -> Html:
-    visitor, display = view.visitor, view.settings.display
-    with jobs.turn(visitor):
+    visitor = view.visitor
+    with turn(visitor):
         body = _safely(view, lesson)
     # A bad entry whose box is no longer on screen has nothing left to mark.
     visitor.faults = {k: fault for k, fault in visitor.faults.items() if k in view.faults_shown}
-    notice = visitor.notice and tag("p.note.warn", visitor.notice)
-    return tag(
-        "div.lab.projector" if display.projector else "div.lab",
-        _tools(view),
-        tag(
-            "div.lesson",
-            tag("div.notices", notice, role="status"),
-            tag("div", visitor.panel == "work" and work_panel(view)),
-            tag("div", body, data_key=view.page or "start"),
-            tabindex=-1,
-        ),
-        data_theme=display.theme,
-    )
+    warning = visitor.notice and note(visitor.notice, style="warn")
+    notice = tag("div.notices", warning, role="status")
+    panel = tag("div", visitor.panel == "work" and work_panel(view))
+    page = tag("div.lesson", notice, panel, tag("div", body, data_key=view.page), tabindex=-1)
+    theme = view.settings.display.theme
+    return tag("div.lab" + ".projector" * view.projector, _tools(view), page, data_theme=theme)
 
 
 def _safely(view: View, lesson: Lesson) -> Content:
@@ -48,52 +43,29 @@ def _safely(view: View, lesson: Lesson) -> Content:
     except Exception:
         _log.exception("The page %r failed for the link %r", view.page, view.visitor.token)
         reason = "Something went wrong on our side."
-    return tag(
-        "div.card.failed",
-        tag("h2", "This cannot be shown"),
-        tag("p", reason, " What you typed is kept."),
-        controls.row(
-            controls.button("Undo", "undo"),
-            tag("a.button", "Choose data", href=view.link("data")),
-            tag("a.button", "Open the default lesson", href=f"./{view.page}"),
-        ),
-    )
+    data = tag("a.button", "Choose data", href=view.link("data"))
+    fresh = tag("a.button", "Open the default lesson", href=f"./{view.page}")
+    why = tag("p", reason, " What you typed is kept.")
+    return card("This cannot be shown", why, row(button("Undo", "undo"), data, fresh))
 
 
 def _tools(view: View) -> Html:
-    visitor, projector, theme = (
-        view.visitor,
-        view.settings.display.projector,
-        view.settings.display.theme,
-    )
-    has_work = any(key.startswith(work.PREFIX) for key in visitor.storage.entries)
+    projector, theme = view.projector, view.settings.display.theme
+    has_work = any(key.startswith(work.PREFIX) for key in view.visitor.storage.entries)
     return tag(
         "div.tools",
-        tag("span", projector and bool(visitor.history) and controls.button("Undo", "undo")),
+        tag("span", projector and bool(view.visitor.history) and button("Undo", "undo")),
         tag("span", _clicker(view) if projector and view.reveals else None),
-        tag(
-            "span",
-            has_work and not projector and controls.button("Your work", "show_panel", "work"),
-        ),
-        controls.changer(
-            "Projector", {"projector": not projector}, style="wide", pressed=projector
-        ),
-        controls.button("Share", "show_panel", "share"),
-        controls.changer("◐", {"theme": _NEXT_THEME[theme]}, label=f"Theme: {theme}. Change it"),
+        tag("span", has_work and not projector and button("Your work", "show_panel", "work")),
+        changer("Projector", {"projector": not projector}, style="wide", pressed=projector),
+        button("Share", "show_panel", "share"),
+        changer("◐", {"theme": _NEXT_THEME[theme]}, label=f"Theme: {theme}. Change it"),
     )
 
 
 def _clicker(view: View) -> Html:
     count, total = view.clicks, view.reveals
-    return tag(
-        "span.clicker",
-        controls.button("◀", "reveal", -1, total, label="Hide the last step", data_clicker="back"),
-        tag("span", f"{count} of {total}", role="status"),
-        controls.button(
-            "Reveal ▶",
-            *("reveal", 1, total),
-            style="primary",
-            data_clicker="forward",
-            data_done=count == total,
-        ),
-    )
+    back = button("◀", "reveal", -1, total, label="Hide the last step", data_clicker="back")
+    onward: dict[str, Any] = {"data_clicker": "forward", "data_done": count == total}
+    forward = button("Reveal ▶", "reveal", 1, total, style="primary", **onward)
+    return tag("span.clicker", back, tag("span", f"{count} of {total}", role="status"), forward)

@@ -1,7 +1,7 @@
 """What a page is handed: the settings, the data, and somewhere to put charts and steps."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -21,24 +21,15 @@ from . import jobs
 
 T = TypeVar("T")
 # Changing one of these asks "what if" of the same question, so what is revealed stays so.
-_WHAT_IF = {
-    *UNDOABLE,
-    "shelf",
-    "exponent",
-    "catalogue",
-    "p",
-    "at_step",
-    "rate",
-    "reg",
-    "held_out",
-} - {"data"}
+_KNOBS = {"shelf", "exponent", "catalogue", "p", "at_step", "rate", "reg", "held_out"}
+_WHAT_IF = _KNOBS | {*UNDOABLE} - {"data"}
 _DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes"}
 
 
 class View:
     def __init__(self, visitor: Visitor, page: str, origin: str = "") -> None:
         self.visitor, self.page, self.origin = visitor, page, origin
-        self.settings, self.projector = visitor.settings, visitor.settings.display.projector
+        self.settings = visitor.settings
         self.figures: dict[str, Any] = {}
         self.player: Any = None
         self.steps: Sequence[Step] = ()
@@ -50,12 +41,14 @@ class View:
 
     @cached_property
     def ratings(self) -> Ratings:
-        if self.settings.source.data == "table":
+        if self.editable:
             return ratings_of(self.settings.source.table)
-        upload = self.visitor.upload
-        return (
-            upload if self.settings.source.data == "upload" and upload is not None else movielens()
-        )
+        upload = self.visitor.upload if self.settings.source.data == "upload" else None
+        return movielens() if upload is None else upload
+
+    @property
+    def projector(self) -> bool:
+        return self.settings.display.projector
 
     @property
     def editable(self) -> bool:
@@ -136,15 +129,10 @@ class View:
         return links.address(page, token)
 
     def worked_out(
-        self,
-        r: Ratings,
-        work: Callable[..., T],
-        *args: Hashable,
-        keep: int = 6,
-        light: bool = False,
+        self, r: Ratings, work: Callable[..., T], *args: Any, keep: int = 6, light: bool = False
     ) -> T | None:
         """`work(r, *args)` from the queue, or None for now. It is kept for as long as `r` is."""
         results: jobs.Results = r.remember(work, lambda: LRUCache(keep))
-        value = jobs.result(self.visitor, results, args, work, r, *args, light=light)
+        value = jobs.result(self.visitor, results, args, partial(work, r, *args), light)
         self.waiting |= value is None
         return value

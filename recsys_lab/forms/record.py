@@ -4,6 +4,7 @@ import streamlit as st
 
 from recsys_core import RefusalError
 
+from ..lessons import text_of
 from ..quiz import progress
 from ..state.visitor import Visitor
 
@@ -20,17 +21,11 @@ def record_form(visitor: Visitor) -> None:
             visitor.notice = str(error)
 
     st.subheader("Your record", anchor=False)
-    st.caption(
-        "It lives in this browser, under this address. Export it to move it or keep it safe."
-    )
+    st.caption(text_of("quiz")["record"])
     with st.container(horizontal=True):
-        st.download_button(
-            "Export",
-            progress.exported(progress.attempts_in(storage)),
-            "recsys-lab-progress.json",
-            on_click="ignore",
-            disabled=not storage.known,  # until the browser has said what it holds
-        )
+        file = progress.exported(progress.attempts_in(storage)), "recsys-lab-progress.json"
+        # Until the browser has said what it holds, the file would be empty.
+        st.download_button("Export", *file, on_click="ignore", disabled=not storage.known)
         with st.popover("Reset…"):
             st.write("Erase all your progress in this browser? This cannot be undone.")
             st.button("Yes, erase it", on_click=progress.erase, args=(storage,))

@@ -13,6 +13,7 @@ from ..engine import jobs
 from ..engine.view import View
 from ..files import exports
 from ..hosting.network import join_address, qr_code
+from ..lessons import text_of
 from ..state import links
 from ..widgets.markup import tag
 
@@ -57,12 +58,9 @@ def _contents(view: View) -> None:
     with words:
         st.write("This link brings back this screen, with your edits.")
         if view.settings.source.data == "upload":
-            st.warning(
-                "Your upload is too large for a link. The link has your settings but not your "
-                "data: send the file with it."
-            )
+            st.warning(text_of("notices")["upload_not_shared"])
         _copyable("share-link", "link", for_students)
-        if view.settings.display.projector:
+        if view.projector:
             _copyable("slide-link", "projector link", for_slides)
         if "//localhost" in for_students or "//127." in for_students:
             st.caption("To let other devices open it, start with `recsys-lab --classroom`.")

@@ -6,35 +6,30 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from recsys_core import RefusalError
-from recsys_core.practice import TOPICS, Problem, generate, is_fair, mark, score
+from recsys_core.practice import TOPICS, Mark, Problem, generate, is_fair, mark, score
 
 from ..actions.dispatch import action, edit, update
-from ..state.settings import Settings, defaults
+from ..state.settings import Answers, Quiz, defaults
 from ..state.visitor import Visitor
 from . import progress as stored
 from .bank import Concept, bank, question_set
-from .exam import exam_questions, exam_score
+from .exam import exam_paper, exam_questions, exam_score
 from .progress import Attempt
 
 SOLUTION = 3  # the hint that gives everything away
 
 
-def current_problem(settings: Settings) -> Problem:
-    return generate(
-        settings.quiz.topic if settings.quiz.topic in TOPICS else "cosine", settings.quiz.problem
-    )
+def current_problem(state: Quiz) -> Problem:
+    return generate(state.topic if state.topic in TOPICS else "cosine", state.problem)
 
 
-def current_concept(settings: Settings) -> Concept:
-    return bank().get(settings.quiz.question) or question_set(settings.quiz.question_set)[0]
+def current_concept(state: Quiz) -> Concept:
+    return bank().get(state.question) or question_set(state.question_set)[0]
 
 
 def to_problem(topic: str, seed: int) -> dict[str, Any]:
-    return defaults("answers", "marked", "hints") | {
-        "tab": "problems",
-        "topic": topic,
-        "problem": seed,
-    }
+    fresh = defaults("answers", "marked", "hints")
+    return fresh | {"tab": "problems", "topic": topic, "problem": seed}
 
 
 def to_concept(question: str, shuffle: int) -> dict[str, Any]:
@@ -60,7 +55,7 @@ def _fair_seed(questions: Callable[[int], Iterable[Concept | Problem]]) -> int:
             return seed
 
 
-def _with(answers: tuple[tuple[str, str], ...], name: str, typed: str) -> list[tuple[str, str]]:
+def _with(answers: Answers, name: str, typed: str) -> list[tuple[str, str]]:
     return [pair for pair in (dict(answers) | {name: typed.strip()[:200]}).items() if pair[1]]
 
 
@@ -72,15 +67,12 @@ def new_problem(visitor: Visitor, topic: str) -> None:
 
 @action
 def practise_weakest(visitor: Visitor) -> None:
-    topic = stored.weakest(
-        stored.attempts_in(visitor.storage),
-        [*TOPICS, *dict.fromkeys(q.topic for q in bank().values())],
-    )
+    lessons = {question.topic: question.lesson for question in bank().values()}
+    topic = stored.weakest(stored.attempts_in(visitor.storage), [*TOPICS, *lessons])
     if topic in TOPICS:
         return new_problem(visitor, topic)
-    settings = topic.removeprefix("concepts:")
-    question = secrets.choice(question_set(settings))
-    return update(visitor, **to_set(settings) | to_concept(question.id, secrets.randbelow(1000)))
+    question, shuffle = secrets.choice(question_set(lessons[topic])), secrets.randbelow(1000)
+    return update(visitor, **to_set(lessons[topic]) | to_concept(question.id, shuffle))
 
 
 @action
@@ -88,47 +80,38 @@ def answer_step(visitor: Visitor, name: str, typed: str) -> None:
     update(visitor, answers=_with(visitor.settings.quiz.answers, name, typed))
 
 
-def answers_to(
-    problem: Problem, settings: Settings, given: tuple[tuple[str, str], ...]
-) -> dict[str, str]:
-    asked = {step.name for step in problem.steps[-1 if settings.quiz.final_only else 0 :]}
+def answers_to(problem: Problem, state: Quiz, given: Answers) -> dict[str, str]:
+    asked = {step.name for step in problem.steps[-1 if state.final_only else 0 :]}
     return {name: typed for name, typed in given if name in asked}
+
+
+def is_finished(problem: Problem, marks: dict[str, Mark]) -> bool:
+    readable = all(one.verdict != "unreadable" for one in marks.values())
+    return readable and problem.steps[-1].name in marks
 
 
 @action
 def check_answers(visitor: Visitor) -> None:
-    settings = visitor.settings
-    problem = current_problem(settings)
-    marks = mark(problem, answers_to(problem, settings, settings.quiz.answers))
+    problem = current_problem(state := visitor.settings.quiz)
+    marks = mark(problem, answers_to(problem, state, state.answers))
     if not marks:
         raise RefusalError("Type an answer first.")
-    finished = problem.steps[-1].name in marks and all(
-        m.verdict != "unreadable" for m in marks.values()
-    )
-    if (
-        finished
-        and settings.quiz.answers != settings.quiz.marked
-        and settings.quiz.hints < SOLUTION
-    ):
+    if is_finished(problem, marks) and state.answers != state.marked and state.hints < SOLUTION:
         _record(visitor, problem.topic, problem.seed, score(problem, marks))
-    update(visitor, marked=settings.quiz.answers)
+    update(visitor, marked=state.answers)
 
 
 @action
 def hint(visitor: Visitor) -> None:
-    settings = visitor.settings
-    problem = current_problem(settings)
-    if settings.quiz.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(
-        settings.quiz.marked
-    ):
+    problem = current_problem(state := visitor.settings.quiz)
+    if state.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(state.marked):
         _record(visitor, problem.topic, problem.seed, 0)  # so that it comes back in the queue
-    update(visitor, hints=min(settings.quiz.hints + 1, SOLUTION))
+    update(visitor, hints=min(state.hints + 1, SOLUTION))
 
 
 @action
 def pick_choice(visitor: Visitor, place: int) -> None:
-    question = current_concept(visitor.settings)
-    picks = visitor.settings.quiz.picks
+    question, picks = current_concept(visitor.settings.quiz), visitor.settings.quiz.picks
     if question.id not in dict(picks):
         update(visitor, picks=[*picks[-299:], (question.id, place)], question=question.id)
         _record(visitor, question.topic, question.id, question.choices[place].right)
@@ -147,20 +130,15 @@ def answer_exam(visitor: Visitor, number: int, typed: str) -> None:
 
 @action
 def finish_exam(visitor: Visitor) -> None:
-    settings = visitor.settings
-    if settings.quiz.exam is None or settings.quiz.exam_done:
+    state = visitor.settings.quiz
+    if state.exam is None or state.exam_done:
         return
-    questions, answers = exam_questions(settings.quiz.exam), dict(settings.quiz.exam_answers)
-    scores = [exam_score(q, answers.get(str(number), "")) for number, q in enumerate(questions, 1)]
-    if None in scores:
-        raise RefusalError(
-            f"The answer to question {scores.index(None) + 1} is not a number. Fix it or clear it."
-        )
-    for question, share in zip(questions, scores, strict=True):
-        _record(
-            visitor,
-            question.topic,
-            question.seed if isinstance(question, Problem) else question.id,
-            share or 0,
-        )
+    marked = [(question, exam_score(question, typed)) for question, typed in exam_paper(state)]
+    for number, (_, share) in enumerate(marked, 1):
+        if share is None:
+            reason = f"The answer to question {number} is not a number. Fix it or clear it."
+            raise RefusalError(reason)
+    for question, share in marked:
+        name = question.seed if isinstance(question, Problem) else question.id
+        _record(visitor, question.topic, name, share or 0)
     update(visitor, exam_done=True)

@@ -34,9 +34,8 @@ class Concept(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.lesson not in course():
-            raise RefusalError(
-                f'lesson "{self.lesson}" is not one of {", ".join(filter(None, course()))}'
-            )
+            lessons = ", ".join(filter(None, course()))
+            raise RefusalError(f'lesson "{self.lesson}" is not one of {lessons}')
         if (right := sum(choice.right for choice in self.choices)) != 1:
             raise RefusalError(f"exactly one choice must have right = true, not {right}")
         if len({choice.text for choice in self.choices}) < len(self.choices):
@@ -80,7 +79,5 @@ def _load(path: Path, changed: int) -> dict[str, Concept]:
 
 def question_set(name: str) -> list[Concept]:
     """ "lecture", "all", or a lesson's address. A set with no questions gives them all."""
-    questions = list(bank().values())
-    return [
-        q for q in questions if (q.lecture if name == "lecture" else q.lesson == name)
-    ] or questions
+    chosen = [q for q in bank().values() if (q.lecture if name == "lecture" else q.lesson == name)]
+    return chosen or list(bank().values())

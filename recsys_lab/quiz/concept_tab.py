@@ -1,106 +1,67 @@
 """One multiple-choice question at a time."""
 
+from .. import ui
 from ..engine.course import course
-from ..engine.view import View
-from ..widgets import controls
-from ..widgets.layout import card, note
-from ..widgets.markup import Content, Html, tag
 from .attempts import current_concept, to_set
 from .bank import Concept, bank, question_set
 
 
-def concept_tab(view: View) -> Content:
-    state = view.settings
-    question, questions = current_concept(state), question_set(state.quiz.question_set)
+def concept_tab(view: ui.View) -> ui.Content:
+    state = view.settings.quiz
+    question, questions = current_concept(state), question_set(state.question_set)
     questions = questions if question in questions else question_set("all")
-    place, picks = questions.index(question), _picks(view, questions)
-    lessons = {q.lesson for q in bank().values()}
-    sets = {"lecture": "The lecture’s own", "all": "Every question"}
-    sets |= {address: page.title for address, page in course().items() if address in lessons}
+    # The question file may have changed since these were answered.
+    asked = {one.id: one.choices for one in questions}
+    picks = {name: pick for name, pick in state.picks if pick < len(asked.get(name, ()))}
     view.pace(None)
-    told = not view.hidden if state.display.projector else question.id in picks
-    menu = controls.menu(
-        ((to_set(name), title) for name, title in sets.items()),
-        to_set(state.quiz.question_set),
-        "choose",
-        "set",
-    )
-    last = place + 1 == len(questions)
+    told = not view.hidden if view.projector else question.id in picks
+    place, last = questions.index(question), question == questions[-1]
+
+    def choice(place: int) -> ui.Html:
+        action = ("reveal", 1, 1) if view.projector else ("pick_choice", place)
+        return ui.tag("li", ui.button(question.choices[place].text, *action))
+
+    choices = ui.tag("ol.choices", map(choice, question.shuffled(state.shuffle)), data_key="open")
+    right, skipped = sum(asked[q][pick].right for q, pick in picks.items()), len(asked) - len(picks)
+    score = f"You got {right} of {len(asked)} right." + f" You skipped {skipped}." * (skipped > 0)
     # Another order each time round, or the choices' places would be learnt and not the ideas.
-    again = to_set(state.quiz.question_set) | {"shuffle": (state.quiz.shuffle + 1) % 1000}
-    right = sum(q.choices[picks[q.id]].right for q in questions if q.id in picks)
-    skipped = len(questions) - len(picks)
-    score = f"You got {right} of {len(questions)} right." + f" You skipped {skipped}." * bool(
-        skipped
-    )
-    return card(
+    again = to_set(state.question_set) | {"shuffle": (state.shuffle + 1) % 1000}
+    text = "Start again" if last else "Next question →"
+    onward = again if last else {"question": questions[place + 1].id}
+    back = place > 0 and ui.changer("← Back", {"question": questions[place - 1].id})
+    return ui.card(
         None,
-        controls.row(controls.labelled("Set", menu)),
-        tag("h2", f"Question {place + 1} of {len(questions)}"),
-        tag("p.question", question.text),
-        explained(view, question, picks.get(question.id), state.quiz.shuffle)
-        if told
-        else _open_choices(question, state.quiz.shuffle, state.display.projector),
-        tag(
-            "div",
-            last and told and not state.display.projector and note(tag("b", score), style="score"),
-        ),
-        controls.row(
-            place > 0 and controls.changer("← Back", {"question": questions[place - 1].id}),
-            controls.changer(
-                "Start again" if last else "Next question →",
-                again if last else {"question": questions[place + 1].id},
-                style="primary" if told else "",
-                data_key="next",
-                data_onward=True,
-            ),
+        ui.row(_set_menu(view)),
+        ui.tag("h2", f"Question {place + 1} of {len(questions)}"),
+        ui.tag("p.question", question.text),
+        explained(view, question, picks.get(question.id), state.shuffle) if told else choices,
+        ui.tag("div", last and told and not view.projector and ui.note(ui.tag("b", score))),
+        ui.row(
+            back,
+            ui.changer(text, onward, style="primary" * told, data_key="next", data_onward=True),
         ),
         style="narrow",
     )
 
 
-def _picks(view: View, questions: list[Concept]) -> dict[str, int]:
-    """The answers given so far. The question file may have changed since."""
-    given = dict(view.settings.quiz.picks)
-    return {
-        q.id: given[q.id] for q in questions if given.get(q.id, len(q.choices)) < len(q.choices)
-    }
+def _set_menu(view: ui.View) -> ui.Html:
+    lessons = {question.lesson for question in bank().values()}
+    sets = {"lecture": "The lecture’s own", "all": "Every question"}
+    sets |= {address: page.title for address, page in course().items() if address in lessons}
+    return ui.select(view, "question_set", "Set", sets, question="", picks=())
 
 
-def _open_choices(question: Concept, shuffle: int, projector: bool) -> Html:
-    def choice(place: int) -> Html:
-        text = question.choices[place].text
-        return (
-            controls.button(text, "reveal", 1, 1)
-            if projector
-            else controls.button(text, "pick_choice", place)
-        )
-
-    return tag(
-        "ol.choices",
-        (tag("li", choice(place)) for place in question.shuffled(shuffle)),
-        data_key="open",
-    )
-
-
-def explained(view: View, question: Concept, picked: int | None, shuffle: int) -> Content:
-    def choice(place: int) -> Html:
+def explained(view: ui.View, question: Concept, picked: int | None, shuffle: int) -> ui.Content:
+    def choice(place: int) -> ui.Html:
         one = question.choices[place]
         style = "right" if one.right else "wrong" if place == picked else ""
         label = f"{'✓' if one.right else '✗'} {one.text}" + " (your answer)" * (place == picked)
-        return tag(f"li.told.{style}", tag("b", label), tag("span", one.why))
+        return ui.tag(f"li.told.{style}", ui.tag("b", label), ui.tag("span", one.why))
 
-    missed = picked is None or not question.choices[picked].right
-    lesson = tag(
-        "a",
-        f"See it in the {course()[question.lesson].title} lesson",
-        href=view.link(question.lesson),
-    )
-    return tag(
-        "div.stack",
-        tag("ol.choices", map(choice, question.shuffled(shuffle))),
-        note(lesson) if missed else note("Right.", style="good"),
-        data_key=f"told {question.id}",
-        data_arrive=view.settings.quiz.tab == "concepts",
-        tabindex=-1,
-    )
+    there = f"See it in the {course()[question.lesson].title} lesson"
+    verdict = ui.note(ui.tag("a", there, href=view.link(question.lesson)))
+    if picked is not None and question.choices[picked].right:
+        verdict = ui.note("Right.", style="good")
+    choices = ui.tag("ol.choices", map(choice, question.shuffled(shuffle)))
+    focus = {"data_arrive": view.settings.quiz.tab == "concepts", "tabindex": -1}
+    return ui.tag("div.stack", choices, verdict, data_key=f"told {question.id}", **focus)

@@ -4,6 +4,7 @@ from random import Random
 
 from recsys_core.practice import TOPICS, Problem, generate, mark, score
 
+from ..state.settings import Quiz
 from .bank import Concept, bank
 
 QUESTIONS = 10
@@ -20,14 +21,18 @@ def exam_questions(seed: int) -> list[Concept | Problem]:
     return [*concepts, *(generate(topic, random.randrange(100_000)) for topic in topics)]
 
 
+def exam_paper(state: Quiz) -> list[tuple[Concept | Problem, str]]:
+    """Each question, with what was answered."""
+    answers, questions = dict(state.exam_answers), exam_questions(state.exam or 0)
+    return [(one, answers.get(str(number), "")) for number, one in enumerate(questions, 1)]
+
+
 def exam_score(question: Concept | Problem, typed: str) -> float | None:
     """None if the answer cannot be read."""
     if not typed:
         return 0
     if isinstance(question, Concept):
-        return float(
-            any(c.right and typed == str(place) for place, c in enumerate(question.choices))
-        )
+        return float(any(c.right and typed == str(at) for at, c in enumerate(question.choices)))
     name = question.steps[-1].name
     marks = mark(question, {name: typed})
     return None if marks[name].verdict == "unreadable" else score(question, marks)

@@ -4,129 +4,83 @@ from recsys_core import diagnose
 from recsys_core.practice import TOPICS, Mark, Problem, mark, score
 from recsys_core.working.steps import Step
 
-from ..engine.view import View
+from .. import ui
 from ..files.exports import grid_lines
-from ..widgets import controls
-from ..widgets.layout import card, note, small
-from ..widgets.markup import Content, Html, tag
+from ..widgets.controls import asking, text_box
 from ..widgets.mathml import cell_keys, formula, substitution
 from ..widgets.why_different import explanations
-from ..widgets.working import answer, paced_steps
-from .attempts import SOLUTION, answers_to, current_problem
+from .attempts import SOLUTION, answers_to, current_problem, is_finished
 from .statement import calculator_link, left_out, statement
 
+TEXT = ui.text_of("quiz")
 _SIGNS = {"right": "✓", "follows": "✓", "wrong": "✗", "unreadable": "?"}
-_HINTS = ("Hint: the formula", "Hint: the numbers put in", "Show the full solution")
+_WAYS = {False: "Step by step", True: "Final value only"}
 
 
-def problem_tab(view: View) -> Content:
-    problem = current_problem(view.settings)
+def problem_tab(view: ui.View) -> ui.Content:
+    problem = current_problem(view.settings.quiz)
     view.tables["data"] = [line for table in problem.tables for line in grid_lines(*table[:4])]
-    topics = ((name, topic.title) for name, topic in TOPICS.items())
-    chooser = controls.row(
-        controls.labelled("Topic", controls.menu(topics, problem.topic, "new_problem")),
-        controls.button("New problem", "new_problem", problem.topic),
-    )
-    asked = card(
-        None,
-        chooser,
-        tag("h2", f"{TOPICS[problem.topic].title}, problem {problem.seed}"),
-        statement(problem),
-    )
-    body = (
-        _for_the_class(view, problem) if view.settings.display.projector else _form(view, problem)
-    )
-    return tag(
-        "div.beside.quiz",
-        tag("div.pinned", asked),
-        tag("div.stack", body, data_key=f"{problem.topic}{problem.seed}"),
-    )
+    titles = ((name, topic.title) for name, topic in TOPICS.items())
+    topics = ui.menu(titles, problem.topic, "new_problem")
+    chooser = ui.labelled("Topic", topics), ui.button("New problem", "new_problem", problem.topic)
+    title = ui.tag("h2", f"{TOPICS[problem.topic].title}, problem {problem.seed}")
+    asked = ui.tag("div.pinned", ui.card(None, ui.row(chooser), title, statement(problem)))
+    body = [] if view.projector else [_form(view, problem)]
+    if view.projector:
+        view.pace(problem.result)
+        body = [ui.answer(view, problem.steps[-1].name, problem.value, ""), ui.paced_steps(view)]
+    elif view.settings.quiz.hints == SOLUTION:
+        view.pace(problem.result)
+        link = ui.tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))
+        solution = left_out(problem), ui.paced_steps(view), ui.row(link)
+        body.append(ui.card("The full solution", solution))
+    key = f"{problem.topic}{problem.seed}"
+    return ui.tag("div.beside.quiz", asked, ui.tag("div.stack", body, data_key=key))
 
 
-def _for_the_class(view: View, problem: Problem) -> Content:
-    view.pace(problem.result)
-    return [answer(view, problem.steps[-1].name, problem.value, ""), paced_steps(view)]
-
-
-def _form(view: View, problem: Problem) -> Content:
-    state = view.settings
-    typed, checked = (
-        answers_to(problem, state, state.quiz.answers),
-        answers_to(problem, state, state.quiz.marked),
-    )
-    marks = mark(problem, checked)
-    steps = problem.steps[-1:] if state.quiz.final_only else problem.steps
+def _form(view: ui.View, problem: Problem) -> ui.Html:
+    state = view.settings.quiz
+    typed, checked = (answers_to(problem, state, given) for given in (state.answers, state.marked))
+    marks, steps = mark(problem, checked), problem.steps[-1:] if state.final_only else problem.steps
     # Hints are for the first step that has not yet earned its mark.
     earned = {name for name, one in marks.items() if one.verdict in ("right", "follows")}
     stuck = next((step for step in steps if step.name not in earned), steps[-1])
-    hinted = problem.steps if state.quiz.final_only else [stuck]
+    hinted = problem.steps if state.final_only else [stuck]
+    hints = 0 < state.hints < SOLUTION and [_hint(step, state.hints) for step in hinted]
 
-    def line(step: Step) -> Html:
+    def line(step: Step) -> ui.Html:
         text = typed.get(step.name, "")
         given = marks.get(step.name) if text == checked.get(step.name) else None
-        box, _ = controls.text_box(
-            view, text, "answer_step", step.name, maxlength=200, autocapitalize="off"
-        )
-        hints = (
-            step is stuck
-            and 0 < state.quiz.hints < SOLUTION
-            and [_hint(s, state.quiz.hints) for s in hinted]
-        )
-        return tag(
-            f"li.ask.{given.verdict if given else ''}",
-            tag("label", tag("b", step.name), box),
-            tag(
-                "div", _feedback(problem, step, text, marks) if given else None, aria_live="polite"
-            ),
-            hints,
-            data_cells=cell_keys(step.cells),
-        )
+        box, _ = text_box(view, text, "answer_step", step.name, maxlength=200, autocapitalize="off")
+        feedback = _feedback(problem, step, text, marks) if given else None
+        label = ui.tag("label", ui.tag("b", step.name), box)
+        parts = label, ui.tag("div", feedback, aria_live="polite")
+        style = f"li.ask.{given.verdict if given else ''}"
+        return ui.tag(style, parts, step is stuck and hints, data_cells=cell_keys(step.cells))
 
-    finished = problem.steps[-1].name in marks and typed == checked
-    finished = finished and all(one.verdict != "unreadable" for one in marks.values())
-    total = len(steps)
-    form = tag(
-        "form.card",
-        controls.tabs(
-            view, "final_only", {False: "Step by step", True: "Final value only"}, "How to answer"
-        ),
-        tag("ol.asks", map(line, steps)),
-        small("Give two decimals or more. Forms such as 0,92, 7/3 and sqrt(30) are fine."),
-        controls.row(
-            tag("button.primary", "Check", type="submit"),
-            state.quiz.hints < SOLUTION and controls.button(_HINTS[state.quiz.hints], "hint"),
-            finished and controls.button("Next problem →", "new_problem", problem.topic),
-        ),
-        finished
-        and note(
-            f"{round(score(problem, marks) * total)} of {total} marks.",
-            style="good" if score(problem, marks) == 1 else "",
-        ),
-        **controls.asking("check_answers"),
+    finished, total = typed == checked and is_finished(problem, marks), len(steps)
+    share = score(problem, marks) if finished else 0
+    buttons = ui.row(
+        ui.tag("button.primary", "Check", type="submit"),
+        state.hints < SOLUTION and ui.button(TEXT["hints"][state.hints], "hint"),
+        finished and ui.button("Next problem →", "new_problem", problem.topic),
     )
-    if state.quiz.hints < SOLUTION:
-        return form
-    view.pace(problem.result)
-    opener = tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))
-    return [
-        form,
-        card("The full solution", left_out(problem), paced_steps(view), controls.row(opener)),
-    ]
+    result = ui.note(f"{round(share * total)} of {total} marks.", style="good" * (share == 1))
+    asks = ui.tabs(view, "final_only", _WAYS, "How to answer"), ui.tag("ol.asks", map(line, steps))
+    below = ui.small(TEXT["forms"]), buttons, finished and result
+    return ui.tag("form.card", asks, below, **asking("check_answers"))
 
 
-def _hint(step: Step, level: int) -> Html:
-    return tag(
-        "div.hint",
-        formula(step.formula),
-        level > 1 and tag("div.numbers", substitution(step, with_result=False)),
-    )
+def _hint(step: Step, level: int) -> ui.Html:
+    numbers = level > 1 and ui.tag("div.numbers", substitution(step, with_result=False))
+    return ui.tag("div.hint", formula(step.formula), numbers)
 
 
-def _feedback(problem: Problem, step: Step, typed: str, marks: dict[str, Mark]) -> Content:
+def _feedback(problem: Problem, step: Step, typed: str, marks: dict[str, Mark]) -> ui.Content:
     given = marks[step.name]
     text = given.text + " That cost no attempt." * (given.verdict == "unreadable")
     found = diagnose(problem.result, typed, step) if given.verdict == "wrong" else []
     # A method that goes astray at a step that the student got right cannot be theirs.
     right = {name for name, one in marks.items() if one.verdict == "right"}
     found = [one for one in found if not (one.theirs and one.theirs.name in right)]
-    return [tag("p.verdict", f"{_SIGNS[given.verdict]} {text}"), explanations(found)]
+    return [ui.tag("p.verdict", f"{_SIGNS[given.verdict]} {text}"), explanations(found)]

@@ -1,6 +1,7 @@
 """A student's attempts. Their browser keeps them; `docs/formats.md` gives the format."""
 
 from collections.abc import Iterable
+from statistics import fmean
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -45,24 +46,20 @@ def exported(attempts: list[Attempt]) -> str:
 
 
 def imported(text: str) -> list[Attempt]:
-    kept = "Your stored progress is unchanged."
     try:
         header = msgspec.json.decode(text, type=_Header)
         if header.format == FORMAT and header.version == VERSION:
             attempts = msgspec.json.decode(text, type=_File).attempts
-            if len(attempts) > MOST_ATTEMPTS:
-                raise RefusalError(
-                    f"That file has {len(attempts):,} attempts, and the limit is "
-                    f"{MOST_ATTEMPTS:,}. {kept}"
-                )
-            return attempts
+            if len(attempts) <= MOST_ATTEMPTS:
+                return attempts
+            reason = f"That file has {len(attempts):,} attempts, and the limit is {MOST_ATTEMPTS:,}"
+        elif header.format == FORMAT and header.version > VERSION:
+            reason = "That file was made by a newer RecSys Lab"
+        else:
+            reason = "That is not a progress file"
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise RefusalError(
-            f"That file is damaged, or is not a progress file ({error}). {kept}"
-        ) from None
-    if header.format == FORMAT and header.version > VERSION:
-        raise RefusalError(f"That file was made by a newer RecSys Lab. {kept}")
-    raise RefusalError(f"That is not a progress file. {kept}")
+        reason = f"That file is damaged, or is not a progress file ({error})"
+    raise RefusalError(f"{reason}. Your stored progress is unchanged.")
 
 
 def attempts_in(storage: Storage) -> list[Attempt]:
@@ -98,9 +95,7 @@ def mastery(attempts: list[Attempt]) -> dict[str, Mastery]:
         if last != (attempt.topic, attempt.question):
             scores.setdefault(attempt.topic, []).append(attempt.score)
         last = attempt.topic, attempt.question
-    return {
-        t: Mastery(len(own), sum(own[-RECENT:]) / len(own[-RECENT:])) for t, own in scores.items()
-    }
+    return {topic: Mastery(len(own), fmean(own[-RECENT:])) for topic, own in scores.items()}
 
 
 def weakest(attempts: list[Attempt], topics: Iterable[str]) -> str:

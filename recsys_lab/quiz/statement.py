@@ -1,5 +1,6 @@
 """A generated problem as the student reads it, and the way from it into a calculator."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from recsys_core.practice import Problem
@@ -9,11 +10,10 @@ from recsys_core.prediction import Prediction, Verdict
 from recsys_core.working.numbers import shown
 
 from ..engine.view import View
-from ..state.examples import LECTURE
-from ..state.settings import CONVENTIONS, SELECTIONS, TRAINING, RatedStory, defaults
+from ..state.settings import SELECTIONS, TRAINING, RatedStory, defaults
 from ..state.table import Table
 from ..widgets.markup import Content, Html, tag
-from ..widgets.mathml import cell_key
+from ..widgets.tables import lit, table
 
 
 def statement(problem: Problem) -> Content:
@@ -30,65 +30,46 @@ def left_out(problem: Problem) -> Content:
     if not isinstance(result, Prediction):
         return None
     candidates = map(result.candidate, range(len(result.weights)))
-    return [
-        tag(
-            "p.small",
-            f"{c.similarity.names[1]} has similarity {shown(c.weight)}. Left out: {c.why.lower()}.",
-        )
-        for c in candidates
-        if c.verdict != Verdict.NEIGHBOUR
-    ]
+    dropped = (one for one in candidates if one.verdict != Verdict.NEIGHBOUR)
+    facts = ((one.similarity.names[1], shown(one.weight), one.why.lower()) for one in dropped)
+    return [tag("p.small", "{} has similarity {}. Left out: {}.".format(*one)) for one in facts]
 
 
-def _figures(table: Figures) -> Html:
-    head = tag("tr", tag("td"), (tag("th", name, scope="col") for name in table.columns))
-    body = (
-        tag(
-            "tr",
-            tag("th", name, scope="row"),
-            (
-                tag("td", cell_text(cell), data_cell=cell_key(*table.cell(row, c)))
-                for c, cell in enumerate(cells)
-            ),
-        )
-        for row, (name, cells) in enumerate(zip(table.rows, table.cells, strict=True))
-    )
-    return tag("table.given", tag("caption", table.title), tag("thead", head), tag("tbody", body))
+def _figures(given: Figures) -> Html:
+    def cell(row: int, column: int) -> Html:
+        return lit(cell_text(given.cells[row][column]), *given.cell(row, column))
+
+    columns = range(len(given.columns))
+    rows = ([name, *(cell(row, c) for c in columns)] for row, name in enumerate(given.rows))
+    return table("given", ["", *given.columns], rows, given.title)
 
 
 def calculator_link(view: View, problem: Problem) -> str:
-    given, first = problem.inputs, problem.tables[0]
-    changes: dict[str, Any] = defaults(*CONVENTIONS, *SELECTIONS, "use_lists", "use_neighbours")
+    page, changes = _opening(problem, problem.inputs)
+    return view.link(page, **changes)
+
+
+def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    def taking(*names: str) -> dict[str, Any]:
+        return {name: given[name] for name in names}
+
     if "sales" in given:
-        return view.link("long-tail", demand="typed", sales=given["sales"], shelf=given["shelf"])
+        return "long-tail", taking("sales", "shelf") | {"demand": "typed"}
     if "texts" in given:
+        rules = {"tf": "relative", "idf": "plain", "stage": "tfidf", "use_genres": False}
         stories = [RatedStory(text) for text in given["texts"]]
-        chosen = {"story": given["story"], "word": given["word"], "use_genres": False}
-        return view.link(
-            "content-based", stories=stories, tf="relative", idf="plain", stage="tfidf", **chosen
-        )
-    names = tuple(first.rows), tuple(first.columns)
+        return "content-based", taking("story", "word") | rules | {"stories": stories}
+    fresh = defaults("source", "rules", *SELECTIONS, "use_lists", "use_neighbours")
+    names = tuple(problem.tables[0].rows), tuple(problem.tables[0].columns)
     if "typed" in given:
         typed = Table(*names, tuple(map(tuple, given["typed"])), -1000, 1000)
-        scale = {"data": "table", "example": "lecture", "table": LECTURE}
-        return view.link(
-            "user-based", **changes | scale | {"use_neighbours": True, "neighbours": typed}
-        )
-    changes |= {
-        "data": "table",
-        "example": "own",
-        "table": Table(*names, tuple(map(tuple, given["rows"]))),
-    }
+        return "user-based", fresh | {"use_neighbours": True, "neighbours": typed}
+    fresh |= {"example": "own", "table": Table(*names, tuple(map(tuple, given["rows"])))}
     if "measure" in given:
-        return view.link(
-            "similarity",
-            **changes | {"between": "users", "pair": (0, 1), "pair_measure": given["measure"]},
-        )
+        pair = {"between": "users", "pair": (0, 1), "pair_measure": given["measure"]}
+        return "similarity", fresh | pair
     if "cell" in given:
         page = "item-based" if problem.topic == "item_based" else "user-based"
-        return view.link(page, **changes | {name: given[name] for name in ("cell", "k", "centred")})
-    changes |= defaults(*TRAINING) | {name: given[name] for name in ("start", "rate", "reg")}
-    return view.link(
-        "factorization",
-        **changes | {"cell": (0, 0), "parameter": ("x", 0, given["factor"]), "steps": 1},
-    )
+        return page, fresh | taking("cell", "k", "centred")
+    step = {"cell": (0, 0), "parameter": ("x", 0, given["factor"]), "steps": 1}
+    return "factorization", fresh | defaults(*TRAINING) | taking("start", "rate", "reg") | step

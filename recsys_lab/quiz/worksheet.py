@@ -16,45 +16,24 @@ def worksheet(topics: Sequence[str], variants: int, first_seed: int, with_key: b
     title = "Recommender systems: " + ("worked key" if with_key else "worksheet")
 
     def variant(seed: int) -> Html:
-        problems = (generate(topic, seed) for topic in topics)
-        return tag(
-            "section",
-            tag(
-                "header",
-                tag("h1", f"{title}, variant {seed}"),
-                None if with_key else tag("p", "Name: " + "_" * 28),
-            ),
-            (_problem(number, problem, with_key) for number, problem in enumerate(problems, 1)),
-        )
+        name = not with_key and tag("p", "Name: " + "_" * 28)
+        problems = (_problem(n, generate(one, seed), with_key) for n, one in enumerate(topics, 1))
+        return tag("section", tag("header", tag("h1", f"{title}, variant {seed}"), name), problems)
 
-    font = b64encode((ASSETS / "web" / "math.woff2").read_bytes()).decode()
-    style = (
-        (ASSETS / "worksheet.css").read_text("utf-8").replace("FONT_DATA", font if with_key else "")
-    )
+    font = b64encode((ASSETS / "web" / "math.woff2").read_bytes()).decode() if with_key else ""
+    style = (ASSETS / "worksheet.css").read_text("utf-8").replace("FONT_DATA", font)
     head = tag("head", tag("meta", charset="utf-8"), tag("title", title), tag("style", Html(style)))
     body = tag("body", map(variant, range(first_seed, first_seed + variants)))
     return "<!doctype html>" + tag("html", head, body, lang="en")
 
 
 def _problem(number: int, problem: Problem, with_key: bool) -> Html:
-    if with_key:
-        steps = (
-            tag("li", tag("b", s.name), " ", formula(s.formula), " ", substitution(s))
-            for s in problem.steps
-        )
-        work = [
-            left_out(problem),
-            tag("ol", steps),
-            tag("p.final", f"Answer {about(problem.value)}"),
-        ]
-    else:
-        work = [
-            tag("div.space", style=f"height:{1 + len(problem.steps) * 0.6:.1f}cm"),
-            tag("p.final", "Answer, to two decimals: " + "_" * 14),
-        ]
-    return tag(
-        "article",
-        tag("h2", f"{number}. {TOPICS[problem.topic].title} (variant {problem.seed})"),
-        statement(problem),
-        work,
-    )
+    title = tag("h2", f"{number}. {TOPICS[problem.topic].title} (variant {problem.seed})")
+    if not with_key:
+        space = tag("div.space", style=f"height:{1 + len(problem.steps) * 0.6:.1f}cm")
+        final = tag("p.final", "Answer, to two decimals: " + "_" * 14)
+        return tag("article", title, statement(problem), space, final)
+    lines = ((tag("b", s.name), formula(s.formula), substitution(s)) for s in problem.steps)
+    steps = tag("ol", (tag("li", Html(" ".join(line))) for line in lines))
+    final = tag("p.final", f"Answer {about(problem.value)}")
+    return tag("article", title, statement(problem), left_out(problem), steps, final)

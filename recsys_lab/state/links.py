@@ -70,14 +70,10 @@ def _from_version_1(saved: dict[str, Any]) -> Opened:
     # Positions in an upload mean nothing without the file, which no link has.
     if by_position and settings.source.data != "upload":
         own = ratings_of(settings.source.table)
-        items = (
-            own
-            if settings.source.data == "table" and len(own) >= ENOUGH_TO_BE_REAL
-            else movielens()
-        ).items
-        settings = settings.changed(
-            stars=[(items[i], r) for i, r in by_position if 0 <= i < len(items)]
-        )
+        real = settings.source.data == "table" and len(own) >= ENOUGH_TO_BE_REAL
+        items = (own if real else movielens()).items
+        stars = [(items[place], n) for place, n in by_position if 0 <= place < len(items)]
+        settings = settings.changed(stars=stars)
     return Opened(settings, set_aside)
 
 

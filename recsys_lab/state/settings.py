@@ -25,9 +25,11 @@ Seed = Annotated[int, Meta(ge=0, le=10**9)]
 Short = Annotated[str, Meta(max_length=200)]
 Tag = Annotated[str, Meta(max_length=30)]
 Answers = Annotated[tuple[tuple[Short, Short], ...], Meta(max_length=20)]
-Factors = Annotated[
-    tuple[Annotated[tuple[Rating, ...], Meta(max_length=8)], ...], Meta(max_length=MOST_LINES)
-]
+Vector = Annotated[tuple[Rating, ...], Meta(max_length=8)]
+Factors = Annotated[tuple[Vector, ...], Meta(max_length=MOST_LINES)]
+Sale = Annotated[float, Meta(ge=0, le=1e9)]
+Sales = Annotated[tuple[Sale, ...], Meta(min_length=1, max_length=100)]
+Topics = Annotated[tuple[Tag, ...], Meta(max_length=30)]
 MeasureName: Any = Literal[*MEASURES]
 
 
@@ -38,21 +40,14 @@ class RatedStory(Struct, frozen=True, forbid_unknown_fields=True):
     rating: Literal[1, 2, 3, 4, 5] | None = None
 
 
-STORIES = msgspec.json.decode((ASSETS / "stories.json").read_bytes(), type=tuple[RatedStory, ...])
+Stories = Annotated[tuple[RatedStory, ...], Meta(min_length=1, max_length=MOST_STORIES)]
+STORIES = msgspec.json.decode((ASSETS / "stories.json").read_bytes(), type=Stories)
 _LISTS = Table(LECTURE.users, ("A", "B"), tuple(row[:2] for row in LECTURE.rows), -1000, 1000)
-_NEIGHBOURS = Table(
-    ("Neighbour 1", "Neighbour 2", "Neighbour 3"),
-    ("Similarity", "Rating"),
-    ((0.965, 5), (0.423, 3), (0.658, 4)),
-    -1000,
-    1000,
-)
+_NAMES = tuple(f"Neighbour {n}" for n in (1, 2, 3)), ("Similarity", "Rating")
+_NEIGHBOURS = Table(*_NAMES, ((0.965, 5), (0.423, 3), (0.658, 4)), -1000, 1000)
 _WITH_U5 = LECTURE.extended(0, "U").rated(4, 1, 4)
-_TRIAL = Table(
-    tuple(f"Film {n}" for n in range(1, 6)),
-    ("Predicted", "True"),
-    ((4.5, 5), (4, 2), (3.5, 4), (3, 4), (2, 5)),
-)
+_FILMS = tuple(f"Film {n}" for n in range(1, 6))
+_TRIAL = Table(_FILMS, ("Predicted", "True"), ((4.5, 5), (4, 2), (3.5, 4), (3, 4), (2, 5)))
 
 
 class Group(Struct, frozen=True):
@@ -90,9 +85,7 @@ class Rules(Group, frozen=True):
 
 
 class SimilarityLesson(Group, frozen=True):
-    pair_measure: MeasureName = (
-        Conventions.measure
-    )  # its own, so that trying one here changes no prediction
+    pair_measure: MeasureName = Conventions.measure  # its own, so that it changes no prediction
     between: Literal["users", "items"] = "items"
     pair: tuple[Place, Place] | None = None
     use_lists: bool = False
@@ -113,17 +106,13 @@ class LongTailLesson(Group, frozen=True):
     shelf: Annotated[int, Meta(ge=1, le=10**8)] | None = None
     exponent: Annotated[float, Meta(ge=0, le=2)] = 0.8
     catalogue: Annotated[int, Meta(ge=10, le=20_000)] = 5000
-    sales: Annotated[
-        tuple[Annotated[float, Meta(ge=0, le=1e9)], ...], Meta(min_length=1, max_length=100)
-    ] = (120, 60, 40, 30, 24, 20, 17, 15)
+    sales: Sales = (120, 60, 40, 30, 24, 20, 17, 15)
     log_axes: bool = False
 
 
 class ContentLesson(Group, frozen=True):
     use_genres: bool = False
-    stories: Annotated[tuple[RatedStory, ...], Meta(min_length=1, max_length=MOST_STORIES)] = (
-        STORIES
-    )
+    stories: Stories = STORIES
     stage: Literal["counts", "tf", "idf", "tfidf", "vectors", "profile", "match"] = "match"
     story: Place | None = None
     word: Annotated[str, Meta(max_length=20 * LONGEST_STORY)] | None = None
@@ -181,11 +170,7 @@ class Quiz(Group, frozen=True):
 
 
 class Worksheets(Group, frozen=True):
-    sheet_topics: Annotated[tuple[Tag, ...], Meta(max_length=30)] = (
-        "cosine",
-        "pearson",
-        "user_based",
-    )
+    sheet_topics: Topics = ("cosine", "pearson", "user_based")
     variants: Annotated[int, Meta(ge=1, le=300)] = 2
     sheet_seed: Seed = 101  # not the problems that the quiz opens on
 

@@ -1,6 +1,7 @@
 """The server's copy of what a visitor's browser stores. `docs/formats.md` lists the entries."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -40,9 +41,7 @@ class Storage:
         """The entries under a prefix. One that is damaged costs only itself."""
         found = {}
         for key, text in self.entries.items():
-            try:
+            with suppress(msgspec.DecodeError):
                 if key.startswith(prefix):
                     found[key] = msgspec.json.decode(text, type=kind)
-            except msgspec.DecodeError:
-                continue
         return found

@@ -1,6 +1,7 @@
 """A small matrix that can be edited and fits in a link."""
 
 from functools import lru_cache
+from itertools import chain, product
 from typing import Annotated
 
 import numpy as np
@@ -27,27 +28,24 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     high: Rating = 5
 
     def __post_init__(self) -> None:
-        if len(self.rows) != len(self.users) or {len(row) for row in self.rows} != {
-            len(self.items)
-        }:
+        if [len(row) for row in self.rows] != [len(self.items)] * len(self.users):
             raise RefusalError("The matrix does not match its names.")
         if not fits(len(self.users), len(self.items)):
             raise RefusalError(
                 f"An editable matrix holds {MOST_LINES} rows or columns and {MOST_CELLS} cells at "
                 "most. Upload larger data as a file."
             )
-        for names in (self.users, self.items):
-            if len(set(names)) < len(names):
-                raise RefusalError("That name is already in use. Each needs its own.")
+        if any(len(set(names)) < len(names) for names in (self.users, self.items)):
+            raise RefusalError("That name is already in use. Each needs its own.")
         if not -1000 <= self.low < self.high <= 1000:
             raise RefusalError("The scale must run from low to high, within −1000 and 1000.")
-        for user, row in zip(self.users, self.rows, strict=True):
-            for item, value in zip(self.items, row, strict=True):
-                if value is not None and not self.low <= value <= self.high:
-                    raise RefusalError(
-                        f"{shown(value)} for {user} on {item} is outside the scale, "
-                        f"{shown(self.low)} to {shown(self.high)}."
-                    )
+        for (user, item), value in self.cells().items():
+            if value is not None and not self.low <= value <= self.high:
+                rating, scale = f"{shown(value)} for {user} on {item}", map(shown, self.scale)
+                raise RefusalError(f"{rating} is outside the scale, {' to '.join(scale)}.")
+
+    def cells(self) -> dict[tuple[str, str], float | None]:
+        return dict(zip(product(self.users, self.items), chain(*self.rows), strict=True))
 
     @property
     def scale(self) -> tuple[float, float]:
@@ -88,12 +86,8 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     def unlike(self, other: "Table") -> dict[tuple[str, str], float | None]:
         """This table's ratings where they differ from the other's; all, if the names differ."""
         same_names = (self.users, self.items) == (other.users, other.items)
-        return {
-            (user, item): self.rows[row][column]
-            for row, user in enumerate(self.users)
-            for column, item in enumerate(self.items)
-            if not same_names or self.rows[row][column] != other.rows[row][column]
-        }
+        theirs = other.cells().items() if same_names else ()
+        return dict(cell for cell in self.cells().items() if cell not in theirs)
 
     def column(self, place: int) -> list[float]:
         return [np.nan if (value := row[place]) is None else value for row in self.rows]
@@ -110,12 +104,8 @@ def ratings_of(table: Table) -> Ratings:
 
 def table_of(r: Ratings) -> Table | None:
     """The ratings as an editable table, if they are few and plain enough to be one."""
-    if r.genres or not fits(len(r.users), len(r.items)):
-        return None
-    if (
-        max(map(len, r.users + r.items)) > LONGEST_NAME
-        or not -1000 <= r.scale[0] < r.scale[1] <= 1000
-    ):
+    plain = max(map(len, r.users + r.items)) <= LONGEST_NAME and not r.genres
+    if not (fits(len(r.users), len(r.items)) and plain and -1e3 <= r.scale[0] < r.scale[1] <= 1e3):
         return None
     block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
     rows = tuple(tuple(None if value != value else value for value in row) for row in block)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from recsys_core import Ratings, RefusalError
 
+from ..lessons import text_of
 from . import links, work
 from .settings import DEFAULT, SELECTIONS, UNDOABLE, Settings, defaults
 from .storage import Storage
@@ -82,20 +83,12 @@ class Visitor:
                 self.brought = {work.key_of(kind, settings) for kind in work.KINDS}
             self.move_to(settings)
         if self.settings.source.data == "upload" and self.upload is None:
-            self.move_to(
-                self.settings.changed(data="table", **defaults(*SELECTIONS)), undoable=False
-            )
-            self.notice = (
-                "This link was made with an uploaded file. Uploads are not kept and are too large "
-                "for a link, so here is the small matrix. Upload the file again to use it."
-            )
+            small = self.settings.changed(data="table", **defaults(*SELECTIONS))
+            self.move_to(small, undo=False)
+            self.notice = text_of("notices")["no_upload"]
 
     def move_to(
-        self,
-        settings: Settings,
-        typed: bool = False,
-        correction: bool = False,
-        undoable: bool = True,
+        self, settings: Settings, typed: bool = False, correction: bool = False, undo: bool = True
     ) -> None:
         """`typed` makes what is new the user's work. A `correction` replaces its last version."""
         token = links.encode(settings)
@@ -110,6 +103,6 @@ class Visitor:
                 work.keep(self.storage, kind, self.settings)
             if typed if old != new else new in self.storage.entries:
                 work.keep(self.storage, kind, settings)
-        if undoable and before.keys() & UNDOABLE:
+        if undo and before.keys() & UNDOABLE:
             self.history.append(Undo(before, correction))
         self.settings, self.token = settings, token

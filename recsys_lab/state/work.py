@@ -18,7 +18,7 @@ from recsys_core.working.numbers import counted, shown
 
 from . import links
 from .examples import EXAMPLES
-from .settings import CONVENTIONS, DEFAULT, TRAINING, Quiz, Settings
+from .settings import CONVENTIONS, DEFAULT, TRAINING, Settings
 from .storage import Storage
 from .table import Table
 
@@ -53,12 +53,24 @@ def _table_title(table: Table, originals: dict[str, Table]) -> str:
     return f"{size} matrix: {_some(table.users)} on {_some(table.items)}, starting {first}"
 
 
-def _exam_state(quiz: Quiz) -> str:
-    return "finished" if quiz.exam_done else f"with {counted(len(quiz.exam_answers), 'answer')}"
+def _sales_title(settings: Settings) -> str:
+    return f"Sales: {_some([shown(count) for count in settings.long_tail.sales])}"
 
 
-def _stars_title(items: list[str]) -> str:
+def _stories_title(settings: Settings) -> str:
+    stories = settings.content.stories
+    return "Stories: " + _some([f"{one.text[:14]} {one.rating or '–'}★" for one in stories])
+
+
+def _stars_title(settings: Settings) -> str:
+    items = [item for item, _ in settings.cold_start.stars]
     return f"Your {counted(len(items), 'rating')}: {_some(items)}"
+
+
+def _exam_title(settings: Settings) -> str:
+    quiz = settings.quiz
+    state = "finished" if quiz.exam_done else f"with {counted(len(quiz.exam_answers), 'answer')}"
+    return f"Mock exam {quiz.exam}, {state}"
 
 
 def _typed(name: str, title: str, page: str, **showing: Any) -> Kind:
@@ -67,56 +79,24 @@ def _typed(name: str, title: str, page: str, **showing: Any) -> Kind:
 
 
 _PUBLISHED = {example.title: example.table for example in EXAMPLES.values()}
+_RULES, _WEIGHTS = (*CONVENTIONS, *TRAINING), ("tf", "idf", "binary", "threshold")
 KINDS = {
     "table": Kind(
         ("table",),
         lambda s: _table_title(s.source.table, _PUBLISHED),
         "user-based item-based similarity factorization",
         {"data": "table", "use_lists": False, "use_neighbours": False},
-        (
-            "example",
-            "pair_measure",
-            "between",
-            "pair",
-            "cell",
-            "see_known",
-            *CONVENTIONS,
-            *TRAINING,
-        ),
+        ("example", "pair_measure", "between", "pair", "cell", "see_known", *_RULES),
     ),
     "lists": _typed("lists", "Two typed lists", "similarity", use_lists=True),
     "neighbours": _typed("neighbours", "Typed neighbours", "user-based", use_neighbours=True),
     "with_u5": _typed("with_u5", "The new user", "cold-start", newcomer=False),
     "trial": _typed("trial", "Test ratings", "compare"),
     "single": _typed("single", "One rating", "factorization", one_rating=True),
-    "sales": Kind(
-        ("sales",),
-        lambda s: f"Sales: {_some([shown(count) for count in s.long_tail.sales])}",
-        "long-tail",
-        {"demand": "typed", "shelf": None},
-    ),
-    "stories": Kind(
-        ("stories",),
-        lambda s: (
-            "Stories: " + _some([f"{x.text[:14]} {x.rating or '–'}★" for x in s.content.stories])
-        ),
-        "content-based",
-        {"use_genres": False},
-        ("tf", "idf", "binary", "threshold"),
-    ),
-    "stars": Kind(
-        ("stars",),
-        lambda s: _stars_title([item for item, _ in s.cold_start.stars]),
-        "cold-start",
-        {"newcomer": True},
-    ),
-    "exam": Kind(
-        ("exam_answers", "exam"),
-        lambda s: f"Mock exam {s.quiz.exam}, {_exam_state(s.quiz)}",
-        "quiz",
-        {"tab": "exam"},
-        ("exam_done",),
-    ),
+    "sales": Kind(("sales",), _sales_title, "long-tail", {"demand": "typed", "shelf": None}),
+    "stories": Kind(("stories",), _stories_title, "content-based", {"use_genres": False}, _WEIGHTS),
+    "stars": Kind(("stars",), _stars_title, "cold-start", {"newcomer": True}),
+    "exam": Kind(("exam_answers", "exam"), _exam_title, "quiz", {"tab": "exam"}, ("exam_done",)),
 }
 
 
@@ -168,11 +148,9 @@ def changed_kinds(changed: set[str]) -> list[str]:
 
 def pieces(storage: Storage, kind: str = "") -> list[Piece]:
     """The work that is kept, of one kind or of all, the latest first."""
-    found = (
-        Piece(key, entry.kind, entry.at, settings)
-        for key, entry in storage.read(PREFIX + kind, Entry).items()
-        if entry.kind in KINDS and (settings := _opened(entry.link))
-    )
+    entries = storage.read(PREFIX + kind, Entry).items()
+    opened = ((key, one.kind, one.at, _opened(one.link)) for key, one in entries)
+    found = [Piece(key, of, at, state) for key, of, at, state in opened if of in KINDS and state]
     return sorted(found, key=lambda piece: piece.at)[::-1]
 
 

@@ -88,27 +88,24 @@ def slider(
     return labelled([f"{label}: ", tag("b", f"{value:,.10g}")], track, "full")
 
 
-def text_box(
-    view: View, value: str, do: str, *args: Any, element: str = "input", **more: Any
-) -> tuple[Html, str]:
+def text_box(view: View, value: str, do: str, *args: Any, **more: Any) -> tuple[Html, str]:
     """A box, and the reason why what is typed in it was refused, if it was."""
     key = control_key(do, *args) if view.visitor.faults else ""
     value, reason = view.visitor.faults.get(key, (value, ""))[:2]
     view.faults_shown.add(key)
     more |= {"aria_invalid": "true", "aria_description": reason} if reason else {}
     more |= {"autocomplete": "off", **asking(do, *args)}
-    if element == "textarea":
-        return tag(element, value, **more), reason
-    return tag(element, value=value, **more), reason
+    if more.pop("element", "input") == "textarea":
+        return tag("textarea", value, **more), reason
+    return tag("input", value=value, **more), reason
 
 
 def fault(reason: str) -> Content:
     return reason and tag("span.fault", reason, role="alert")
 
 
-def field(
-    view: View, label: Content, value: str, do: str, *args: Any, style: str = "", **more: Any
-) -> Html:
+def field(view: View, label: Content, value: str, do: str, *args: Any, **more: Any) -> Html:
+    style = more.pop("style", "")
     box, reason = text_box(view, value, do, *args, **more)
     return labelled(label, [box, fault(reason)], style)
 
@@ -117,5 +114,5 @@ def number(view: View, name: str, label: str, blank: str | None = None) -> Html:
     """`blank` is what an empty box stands for."""
     value = view.settings[name]
     text = "" if value is None else str(value) if isinstance(value, int) else digits_of(value, 8)
-    look: dict[str, Any] = {"style": "short", "inputmode": "decimal", "placeholder": blank}
+    look = {"style": "short", "inputmode": "decimal", "placeholder": blank}
     return field(view, label, text, "type_number", name, **look)

@@ -25,7 +25,3 @@ def similarity_options(view: View, name: str = "measure") -> Content:
 def power_slider(view: View, name: str = "measure") -> Html:
     wanted = "p" in MEASURES[view.settings[name]].options
     return tag("div", wanted and slider(view, "p", "Power p", 1, 10, 0.5))
-
-
-def in_force(text: str) -> Html:
-    return tag("p.in-force", tag("b", "In force: "), text)

@@ -16,10 +16,6 @@ Content: TypeAlias = "str | bool | Iterable[Content] | None"
 _EMPTY = frozenset(("input", "br", "meta", "img"))
 
 
-def joined(*content: Content) -> Html:
-    return Html(_text(content))
-
-
 def tag(element: str, /, *content: Content, **attributes: object) -> Html:
     """`tag("p.note", "Hi", data_x=1)`. A True attribute is bare; None or False leaves it out."""
     name, start = _opening(element)

@@ -16,10 +16,8 @@ from .markup import Html
 
 BREAK = "\n"
 WIDEST = 34  # characters that fit under one root sign or fraction bar on a phone
-_OPEN, _CLOSE = (
-    '<mo stretchy="false" form="prefix">(</mo>',
-    '<mo stretchy="false" form="postfix">)</mo>',
-)
+_OPEN = '<mo stretchy="false" form="prefix">(</mo>'
+_CLOSE = '<mo stretchy="false" form="postfix">)</mo>'
 _BAR = '<mo stretchy="false" lspace="0.05em" rspace="0.05em">|</mo>'
 
 
@@ -100,9 +98,7 @@ def formula(latex: str) -> Html:
     """For the app's own LaTeX only. Users' names never go into a formula."""
     # A formula of several sums is too wide for a phone, so each is a piece that can wrap.
     pieces = re.sub(r"(?= \+ \\sum)|(?<=}\))(?= = \\sum)", BREAK + "{}", latex).split(BREAK)
-    marked = "".join(map(convert, pieces)).replace(
-        ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
-    )
+    marked = re.sub(' xmlns="[^"]*"', "", "".join(map(convert, pieces)))
     # One word, where the converter gives single letters that a screen reader would spell out.
     letters = r'(?:<mi mathvariant="normal">\w</mi>){2,}'
     marked = re.sub(letters, lambda run: f"<mi>{re.sub('<[^>]*>', '', run[0])}</mi>", marked)
@@ -121,9 +117,8 @@ def substitution(step: Step, with_result: bool = True) -> Html:
         sign = "≈" if rough or is_rounded(step.value) else "="
         looked_up = step.term.op == "number"  # such a number is its own result
         result = printer.write(step.term if looked_up else step.result)
-        text = (
-            f'{"" if looked_up else text + BREAK}{_sign(sign)}<mrow class="result">{result}</mrow>'
-        )
+        before = "" if looked_up else text + BREAK
+        text = f'{before}{_sign(sign)}<mrow class="result">{result}</mrow>'
     return Html("".join(f'<math displaystyle="true">{piece}</math>' for piece in text.split(BREAK)))
 
 

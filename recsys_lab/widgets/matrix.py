@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from math import isnan
 from typing import Any
@@ -15,13 +16,13 @@ from recsys_core.working.numbers import digits_of, shown
 from ..engine.view import View
 from ..movielens import CREDIT, movielens
 from ..state.table import Table
-from . import controls
+from .controls import button, changer, fault, text_box
 from .layout import small
 from .markup import Content, Html, tag
-from .mathml import cell_key
-from .tables import scrolling
+from .tables import heading, lit, scrolling, table
 
 SLICE_USERS, SLICE_ITEMS = 7, 9
+_CORNER: dict[str, Any] = {"style": "corner", "tabindex": -1}
 Picker = Callable[[int, int], Mapping[str, Any]]
 
 
@@ -35,9 +36,8 @@ class Roles:
     legend: dict[str, str] = field(default_factory=dict)
 
     def key(self) -> Html:
-        return tag(
-            "p.legend", (tag(f"span.{role}", tag("i"), text) for role, text in self.legend.items())
-        )
+        keys = (tag(f"span.{role}", tag("i"), text) for role, text in self.legend.items())
+        return tag("p.legend", keys)
 
 
 def editor(
@@ -49,117 +49,53 @@ def editor(
     named_columns: bool = False,
 ) -> Html:
     """The lesson's table of this name as a grid of inputs. `cells` is what steps call it."""
-    table: Table = view.settings[name]
+    typed: Table = view.settings[name]
     roles, reasons = roles or Roles(), []
-    keypad = "decimal" if table.low >= 0 else None  # a phone's number pad has no minus sign
+    keypad = "decimal" if typed.low >= 0 else None  # a phone's number pad has no minus sign
 
     def head(axis: int, place: int, text: str) -> Html:
         role, scope = (roles.items, "col") if axis else (roles.users, "row")
         if axis and named_columns:
-            return tag(f"th.{role.get(place, '')}", text, scope=scope)
-        box, reason = controls.text_box(
-            view,
-            text,
-            "rename",
-            name,
-            axis,
-            place,
-            aria_label=f"Name of {text}",
-            tabindex=-1,
-            dir="auto",
-            element="textarea",
-            rows=1,
-        )
+            return heading(text, scope, role.get(place, ""))
+        look = {"element": "textarea", "rows": 1, "dir": "auto", "aria_label": f"Name of {text}"}
+        box, reason = text_box(view, text, "rename", name, axis, place, tabindex=-1, **look)
         reasons.append(reason and f"{text}: {reason}")
-        remove = controls.button(
-            "×", "shorten", name, axis, place, style="corner", label=f"Remove {text}", tabindex=-1
-        )
-        return tag(f"th.{role.get(place, '')}", box, remove, scope=scope)
+        remove = button("×", "shorten", name, axis, place, label=f"Remove {text}", **_CORNER)
+        return heading([box, remove], scope, role.get(place, ""))
 
-    def cell(row: int, column: int, value: float | None) -> Html:
-        where, role = (
-            f"{table.users[row]}, {table.items[column]}",
-            roles.cells.get((row, column), ""),
-        )
-        box, reason = controls.text_box(
-            view,
-            "" if value is None else digits_of(value),
-            *("rate", name, row, column),
-            aria_label=where,
-            placeholder="?",
-            inputmode=keypad,
-            tabindex=-1 if row or column else None,
-        )
-        reasons.append(reason if table.users[row] in reason else reason and f"{where}: {reason}")
-        aim = pick and controls.changer(
-            "◎", pick(row, column), style="corner", label=f"Predict {where}", tabindex=-1
-        )
-        return tag(f"td.{role}", box, aim, data_cell=cell_key(cells, row, column))
+    def cell(row: int, column: int) -> Html:
+        value, where = typed.rows[row][column], f"{typed.users[row]}, {typed.items[column]}"
+        text, tab = "" if value is None else digits_of(value), -1 if row or column else None
+        look = {"aria_label": where, "placeholder": "?", "inputmode": keypad, "tabindex": tab}
+        box, reason = text_box(view, text, "rate", name, row, column, **look)
+        reasons.append(reason if typed.users[row] in reason else reason and f"{where}: {reason}")
+        aim = pick and changer("◎", pick(row, column), label=f"Predict {where}", **_CORNER)
+        return lit([box, aim], cells, row, column, f"td.{roles.cells.get((row, column), '')}")
 
-    top = tag("tr", tag("td"), [head(1, place, item) for place, item in enumerate(table.items)])
-    body = [
-        tag("tr", head(0, row, user), [cell(row, c, v) for c, v in enumerate(table.rows[row])])
-        for row, user in enumerate(table.users)
-    ]
-    long = max(map(len, table.users + table.items)) > 8 and not named_columns
-    matrix = tag(
-        "table.matrix" + ".long-names" * long,
-        tag("thead", top),
-        tag("tbody", body),
-        data_editable=True,
-    )
-    return tag(
-        "div",
-        tag("div.scroll", matrix),
-        tag("div", (controls.fault(reason) for reason in reasons if reason)),
-        roles.key(),
-    )
+    top, columns = [head(1, *item) for item in enumerate(typed.items)], range(len(typed.items))
+    rows = [[head(0, u, who), *(cell(u, i) for i in columns)] for u, who in enumerate(typed.users)]
+    long = max(map(len, typed.users + typed.items)) > 8 and not named_columns
+    matrix = table("matrix" + ".long-names" * long, ["", *top], rows, data_editable=True)
+    return tag("div", tag("div.scroll", matrix), tag("div", map(fault, reasons)), roles.key())
 
 
 def ratings_slice(r: Ratings, roles: Roles, used: Iterable[Cell]) -> Content:
-    users: dict[int, None] = {}
-    items: dict[int, None] = {}
-    for cell in islice((cell for cell in used if cell.table == "ratings"), 2000):
-        if (cell.row in users or len(users) < SLICE_USERS) and (
-            cell.column in items or len(items) < SLICE_ITEMS
-        ):
-            users[cell.row] = items[cell.column] = None
-    return [
-        read_only(r, list(users), list(items), roles),
-        roles.key(),
-        small(
-            f"The part that the working shows, out of {r.summary}. ",
-            CREDIT if r is movielens() else None,
-        ),
-    ]
+    """As many of the cells `used` as fit. Items run down the side, because titles are long."""
+    users, items = dict[int, None](), dict[int, None]()
+    for _, user, item in islice((cell for cell in used if cell.table == "ratings"), 2000):
+        if len(users.keys() | {user}) <= SLICE_USERS and len(items.keys() | {item}) <= SLICE_ITEMS:
+            users[user] = items[item] = None
+    block = r.block(np.array([*users], np.intp), np.array([*items], np.intp)).T.tolist()
 
+    def cell(item: int, user: int, value: float) -> Html:
+        text = "?" if isnan(value) else shown(value, 2)
+        return lit(text, "ratings", user, item, f"td.{roles.cells.get((user, item), '')}")
 
-def read_only(r: Ratings, users: list[int], items: list[int], roles: Roles) -> Html:
-    """Items run down the side here, because titles are long."""
-    block = r.block(np.array(users, np.intp), np.array(items, np.intp)).T.tolist()
-    names = (
-        tag(f"th.{roles.users.get(u, '')}", r.users[u], scope="col", dir="auto") for u in users
-    )
-    body = (
-        tag(
-            "tr",
-            tag(
-                f"th.{roles.items.get(item, '')}",
-                r.items[item],
-                scope="row",
-                title=r.items[item],
-                dir="auto",
-            ),
-            (
-                tag(
-                    f"td.{roles.cells.get((user, item), '')}",
-                    "?" if isnan(value) else shown(value, 2),
-                    data_cell=cell_key("ratings", user, item),
-                )
-                for user, value in zip(users, values, strict=True)
-            ),
-        )
-        for item, values in zip(items, block, strict=True)
-    )
-    table = tag("table.matrix.slice", tag("thead", tag("tr", tag("td"), names)), tag("tbody", body))
-    return scrolling("Part of the ratings", table)
+    def line(item: int, values: list[float]) -> list[Html]:
+        name = heading(r.items[item], "row", roles.items.get(item, ""))
+        return [name, *map(partial(cell, item), users, values)]
+
+    top = (heading(r.users[user], "col", roles.users.get(user, "")) for user in users)
+    matrix = table("matrix.slice", ["", *top], map(line, items, block))
+    about = f"The part that the working shows, out of {r.summary}. ", r is movielens() and CREDIT
+    return [scrolling("Part of the ratings", matrix), roles.key(), small(about)]

@@ -1,10 +1,13 @@
 """The matrix and the picture of a result, for any page to lay out. Its steps are in `working`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 
 from recsys_core import Ratings
 from recsys_core.prediction import Prediction
 from recsys_core.similarities import Similarity
+from recsys_core.sparse.rows import Rows
 from recsys_core.working.expression import Cell
 from recsys_core.working.steps import Worked
 
@@ -13,6 +16,7 @@ from ..engine.view import View
 from .markup import Content, Html, tag
 from .matrix import Roles, ratings_slice
 
+Cast = tuple[Ratings, Roles, Iterable[Cell]]
 _MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": "■", "diamond": "◆"}
 
 
@@ -20,7 +24,7 @@ def figure(view: View, chart: Chart | None) -> Content:
     """A chart, with the sentence that says what it shows."""
     if chart is None:
         return None
-    zoom = 1.4 if view.settings.display.projector else 1
+    zoom = 1.4 if view.projector else 1
     margin = {side: size * zoom for side, size in chart.layout["margin"].items()}
     view.figures[chart.name] = {"data": chart.traces, "layout": chart.layout | {"margin": margin}}
     place = {"data_figure": chart.name, "data_key": chart.name}
@@ -41,9 +45,7 @@ def _key(trace: Trace) -> Html:
     return tag("span", tag("i", mark, style=look, aria_hidden="true"), trace["name"])
 
 
-def roles_in(
-    result: Similarity | Prediction, opened: Similarity | None = None
-) -> tuple[Ratings, Roles, Iterable[Cell]]:
+def roles_in(result: Similarity | Prediction, opened: Similarity | None = None) -> Cast:
     """The ratings, the part that each cell plays, and the cells in order of importance."""
     return _pair_roles(result) if isinstance(result, Similarity) else _cell_roles(result, opened)
 
@@ -53,45 +55,28 @@ def cells_used(result: Worked) -> Content:
     return isinstance(result, Similarity | Prediction) and ratings_slice(*roles_in(result))
 
 
-def _pair_roles(found: Similarity) -> tuple[Ratings, Roles, Iterable[Cell]]:
-    pairs = found.pairs
-    rows, a, b = pairs.rows, found.a, found.b
-    columns = pairs.shared[0].columns[:50].tolist()
+def _with_lines(roles: Roles, rows: Rows, lines: dict[int, str]) -> Roles:
+    return replace(roles, users=lines) if rows.noun == "user" else replace(roles, items=lines)
+
+
+def _pair_roles(found: Similarity) -> Cast:
+    pairs, a, b = found.pairs, found.a, found.b
+    rows, columns = pairs.rows, pairs.shared[0].columns[:50].tolist()
     shared = [rows.cell(row, column) for column in columns for row in (a, b)]
-    roles = Roles(
-        {cell[1:]: "shared" for cell in shared}, legend={"shared": "shared: rated in both lists"}
-    )
-    lines = {b: "neighbour", a: "target"}
-    roles.users, roles.items = (lines, {}) if rows.noun == "user" else ({}, lines)
-    used = [
-        *shared[:12],
-        *sorted(found.last_step.cells),
-        *rows.leading_cells(a),
-        *rows.leading_cells(b),
-    ]
-    return pairs.ratings, roles, used
+    cells = {cell[1:]: "shared" for cell in shared}
+    roles = Roles(cells, legend={"shared": "shared: rated in both lists"})
+    used = chain(shared[:12], sorted(found.last_step.cells), *map(rows.leading_cells, (a, b)))
+    return pairs.ratings, _with_lines(roles, rows, {b: "neighbour", a: "target"}), used
 
 
-def _cell_roles(
-    result: Prediction, opened: Similarity | None
-) -> tuple[Ratings, Roles, Iterable[Cell]]:
-    rows = result.around.rows
-    near = result.around.others[result.strongest[:50]].tolist()
-    target = rows.cell(result.row, result.column)
-    votes = [rows.cell(row, result.column) for row in near]
+def _cell_roles(found: Prediction, opened: Similarity | None) -> Cast:
+    rows, near = found.around.rows, found.around.others[found.strongest[:50]].tolist()
+    target, *votes = (rows.cell(row, found.column) for row in (found.row, *near))
     shared = sorted(opened.last_step.cells) if opened else []
-    roles = Roles(legend={"target": "to predict", "neighbour": "a neighbour’s rating"})
-    roles.cells = {cell[1:]: "shared" for cell in shared} | {
-        cell[1:]: "neighbour" for cell in votes
-    }
-    roles.cells[target[1:]] = "target"
+    parts = {"shared": shared, "neighbour": votes, "target": [target]}
+    roles = Roles({cell[1:]: role for role, cells in parts.items() for cell in cells})
+    roles.legend = {"target": "to predict", "neighbour": "a neighbour’s rating"}
     roles.legend |= {"shared": "shared"} if opened else {}
-    lines = dict.fromkeys(near, "neighbour") | {result.row: "target"}
-    roles.users, roles.items = (lines, {}) if rows.noun == "user" else ({}, lines)
-
-    def used() -> Iterator[Cell]:
-        yield from [target, *shared, *votes[:6]]
-        for step in result.steps:
-            yield from sorted(step.cells)
-
-    return result.ratings, roles, used()
+    lines = dict.fromkeys(near, "neighbour") | {found.row: "target"}
+    used = chain([target, *shared, *votes[:6]], (c for s in found.steps for c in sorted(s.cells)))
+    return found.ratings, _with_lines(roles, rows, lines), used

@@ -39,9 +39,8 @@ def search_box(
     view: View, label: str, r: Ratings, rows: Rows, choice: Choice, now: str = ""
 ) -> Html:
     typed = view.visitor.searches.get(label, "")
-    box, _ = text_box(
-        view, typed or now, "search", label, type="search", data_eager=True, dir="auto"
-    )
+    look = {"type": "search", "data_eager": True, "dir": "auto"}
+    box, _ = text_box(view, typed or now, "search", label, **look)
     found = typed.strip() and ([*map(choice, matches(r, rows, typed))] or "Nothing has that name.")
     box = labelled(f"{label} (type to search)", box, "full")
     return tag("div.search", box, tag("div.found", found))

@@ -7,6 +7,7 @@ from recsys_core.working.numbers import digits_of, shown
 
 from ..actions.editing import original, wider_scale
 from ..engine.view import View
+from ..lessons import text_of
 from .controls import button, field, row
 from .kept_work import way_back
 from .layout import small
@@ -54,11 +55,7 @@ def scale_fields(view: View) -> Content:
     table = view.settings.source.table
     low = field(view, "Lowest rating", digits_of(table.low), "set_scale", "low", style="short")
     high = field(view, "Highest rating", digits_of(table.high), "set_scale", "high", style="short")
-    keys = (
-        "In the matrix, arrow keys move, and an empty cell is “not rated”. Type over a name to "
-        "change it. Alt+Enter presses a cell’s corner button: ◎ to predict it, × to remove it."
-    )
-    return view.editable and [row(low, high), small(keys)]
+    return view.editable and [row(low, high), small(text_of("notices")["matrix_keys"])]
 
 
 def ratings_card(view: View, matrix: Content, *controls: Content) -> Html:

@@ -9,7 +9,7 @@ from recsys_core import Ratings
 from recsys_core.ratings import Scale
 from recsys_core.working.numbers import shown
 
-from . import controls
+from .controls import button
 from .markup import Html, tag
 
 
@@ -22,14 +22,11 @@ def star_row(r: Ratings, item: int, given: float | None) -> Html:
 def _star_row(items: Sequence[str], scale: Scale, item: int, given: float | None) -> Html:
     low, high = scale
     values = dict.fromkeys(np.linspace(1 if low < 1 and high == 5 else low, high, 5).tolist())
-    buttons = (
-        controls.button(
-            "★" if given is not None and value <= given else "☆",
-            *("rate_item", items[item], None if value == given else value),
-            pressed=value == given,
-            label=f"{shown(value)} of {shown(high)}",
-        )
-        for value in values
-    )
-    stars = tag("span.stars", buttons, role="group", aria_label=f"Rate {items[item]}")
+
+    def star(value: float) -> Html:
+        sign = "★" if given is not None and value <= given else "☆"
+        wanted, label = None if value == given else value, f"{shown(value)} of {shown(high)}"
+        return button(sign, "rate_item", items[item], wanted, pressed=value == given, label=label)
+
+    stars = tag("span.stars", map(star, values), role="group", aria_label=f"Rate {items[item]}")
     return tag("div.film", tag("bdi", items[item]), stars)

@@ -6,7 +6,7 @@ from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Worked
 
 from ..engine.view import View
-from . import controls
+from .controls import field
 from .layout import fold, note
 from .markup import Content, Html, tag
 from .working import step_item
@@ -14,11 +14,10 @@ from .working import step_item
 
 def why_different(view: View, result: Worked) -> Content:
     typed = view.settings.prediction.own_answer
-    box = controls.field(
-        view, "Type your own number", typed, "type_text", "own_answer", placeholder="such as 0.554"
-    )
-    content = [box, tag("div", typed and _verdict(result, typed), aria_live="polite")]
-    return view.spoiler(fold("Why is my answer different?", content, opened=bool(typed)))
+    label, example = "Type your own number", "such as 0.554"
+    box = field(view, label, typed, "type_text", "own_answer", placeholder=example)
+    verdict = tag("div", typed and _verdict(result, typed), aria_live="polite")
+    return view.spoiler(fold("Why is my answer different?", box, verdict, opened=bool(typed)))
 
 
 def _verdict(result: Worked, typed: str) -> Content:
@@ -39,17 +38,10 @@ def explanations(found: list[Diagnosis]) -> Content:
 def _explanation(one: Diagnosis) -> Html:
     parting = None
     if one.theirs:
-        ours = (
-            f", where ours is {shown(one.ours.value)}"
-            if one.ours
-            else ", a step that we don’t take"
-        )
-        parting = (
-            f" It first parts from ours at “{one.theirs.name}”: {shown(one.theirs.value)}{ours}."
-        )
-    steps = (
-        step_item(s, style="parting" if s is one.theirs else "", meaning=False) for s in one.steps
-    )
+        ours = f"where ours is {shown(one.ours.value)}" if one.ours else "a step that we don’t take"
+        theirs = f"“{one.theirs.name}”: {shown(one.theirs.value)}"
+        parting = f" It first parts from ours at {theirs}, {ours}."
+    steps = (step_item(s, style="parting" * (s is one.theirs), meaning=False) for s in one.steps)
     return tag(
         "div.diagnosis",
         tag("p", tag("b", one.text), parting),

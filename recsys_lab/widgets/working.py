@@ -7,8 +7,14 @@ from recsys_core.working.numbers import DECIMALS, is_rounded, shown
 from recsys_core.working.steps import Step
 
 from ..engine.view import View
-from .markup import Content, Html, joined, tag
+from .markup import Content, Html, tag
 from .mathml import cell_keys, formula, substitution
+
+ByStep = Callable[[Step], Content]
+
+
+def _nothing(step: Step) -> None:
+    return None
 
 
 def answer(
@@ -24,40 +30,29 @@ def headline(what: Content, value: float | str, meaning: Content, decimals: int 
     if not isinstance(value, str):
         sign = "" if isnan(value) else "≈ " if is_rounded(value, decimals) else "= "
         value = sign + shown(value, decimals)
-    return tag(
-        "div.answer",
-        tag("h2", tag("span.what", what), " ", tag("span.value", value)),
-        tag("p", meaning),
-        aria_live="polite",
-    )
+    top = tag("h2", tag("span.what", what), " ", tag("span.value", value))
+    return tag("div.answer", top, tag("p", meaning), aria_live="polite")
+
+
+def in_force(text: str) -> Html:
+    return tag("p.in-force", tag("b", "In force: "), text)
 
 
 def step_item(
-    step: Step, extra: Content = None, style: str = "", meaning: bool = True, **attributes: object
+    step: Step, extra: Content = None, style: str = "", meaning: bool = True, **more: object
 ) -> Html:
-    return tag(
-        f"li.step.{style}",
-        tag("b.name", step.name),
-        tag("div.numbers", formula(step.formula), substitution(step)),
-        tag("div.meaning", step.meaning) if meaning else None,
-        extra,
-        tabindex=0,
-        data_cells=cell_keys(step.cells),
-        **attributes,
-    )
+    numbers = tag("div.numbers", formula(step.formula), substitution(step))
+    parts = tag("b.name", step.name), numbers, meaning and tag("div.meaning", step.meaning), extra
+    return tag(f"li.step.{style}", parts, tabindex=0, data_cells=cell_keys(step.cells), **more)
 
 
 def step_list(steps: Sequence[Step]) -> Html:
     return tag("ol.steps", map(step_item, steps))
 
 
-def paced_steps(
-    view: View,
-    extra: Callable[[Step], Content] = lambda step: None,
-    title: Callable[[Step], Content] = lambda step: None,
-) -> Html:
+def paced_steps(view: View, extra: ByStep = _nothing, title: ByStep = _nothing) -> Html:
     """The page's working. On a projector, as much of it as the clicker has revealed."""
-    projector, steps = view.settings.display.projector, view.steps_shown
+    projector, steps = view.projector, view.steps_shown
     said: set[str] = set()
     items = []
     for step in steps:
@@ -69,4 +64,4 @@ def paced_steps(
         items.append(step_item(step, extra(step), meaning=fresh, data_current=current))
     extra_digits = any(step.decimals > DECIMALS for step in steps)
     why = "Some steps put in extra decimals, so that your calculator gets the same result."
-    return joined(tag("ol.steps.paced", items), tag("p.small.rare", extra_digits and why))
+    return Html(tag("ol.steps.paced", items) + tag("p.small.rare", extra_digits and why))

@@ -130,8 +130,8 @@ def test_the_long_tail(changes, demand):
 
 def test_the_drawn_angle():
     tab, degrees = Tab("similarity"), math.degrees(math.acos(22 / math.sqrt(30 * 19)))
-    first, second, arc, caption = traces(tab, "picture")
-    assert (first["text"][1], second["text"][1]) == ("M1", "M2")
+    first, a, second, b, arc, caption = traces(tab, "picture")
+    assert a["text"] + b["text"] == ["M1", "M2"]
     assert points(first)[1] == printed([math.sqrt(30), 0])
     assert math.hypot(*points(second)[1]) == printed(math.sqrt(19))
     for x, y in (points(second)[1], points(arc)[-1]):
@@ -194,7 +194,7 @@ def test_the_neighbours_their_pulls_and_the_curve():
     assert numbers(listed["Similarity"]) == printed([u2, u3, u4])
     assert listed["Rating"] == {"U2": "5", "U3": "3", "U4": "4"}
     assert listed["Counts?"]["U3"] == "Not in the top 2"
-    _, mark, votes = traces(tab, "pull")
+    _, mark, _, votes = traces(tab, "pull")
     assert tab.view.figures["pull"]["layout"]["yaxis"]["ticktext"] == ["U2", "U4"]
     assert (points(votes).tolist(), votes["text"]) == ([[5, 0], [4, 1]], ["59%", "41%"])
     assert mark["x"] == printed([two, two])
@@ -227,7 +227,7 @@ def test_the_tally_of_those_left_out():
 
 
 def test_both_methods_side_by_side():
-    both = table(Tab("item-based", cell=(0, 2)), "User-based against item-based")
+    both = table(Tab("item-based", cell=(0, 2)), "The two side by side")
     by_items = reference.predict(
         list(zip(*LECTURE, strict=True)), 2, 0, reference.COSINE, None, False, False, 2, True
     )

@@ -170,7 +170,7 @@ def test_a_set_ends_with_a_score_and_a_second_pass_counts():
             tab.press(next(choice.text for choice in question.choices if choice.right == right))
             if question is not questions[-1]:
                 tab.press("Next question →")
-        assert f"You got {score} right." in tab.text(".score")
+        assert f"You got {score} right." in tab.text(".note")
         given = next(choice.text for choice in questions[-2].choices if choice.right == right)
         assert f"{given} (your answer)" in tab.press("← Back").text()
         tab.press("Next question →").press("Start again")

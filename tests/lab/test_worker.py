@@ -9,7 +9,7 @@ from benchmarks.servers import ROOT
 
 SERVER = """
 import os, time
-from recsys_lab.engine import jobs
+from recsys_lab.engine import jobs, turns
 from recsys_lab.state.visitor import Visitor
 
 def endless():
@@ -18,7 +18,7 @@ def endless():
         pass
 
 visitor = Visitor()
-with jobs.turn(visitor):
+with turns.turn(visitor):
     jobs.result(visitor, {}, "key", endless)
 time.sleep(120)
 """
