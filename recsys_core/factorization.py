@@ -251,14 +251,12 @@ class Factorization:
 
     def for_user(self, r: Ratings, user: int) -> Model:
         """The model on every item for one user of `r`, matched by label. An unknown item is NaN."""
-        trained, items = self.ratings, np.arange(len(r.items))
-        same_items, place = r.items == trained.items, trained.by_item.row_of_label
-        at = items if same_items else np.array([place.get(item, -1) for item in r.items], np.intp)
-        parameters = {
-            kind: np.where(at >= 0, values[..., at], np.nan)
-            for kind, values in self.at().items()
-            if kind in OF_ITEMS
-        }
+        trained, parameters = self.ratings, dict(self.at())
+        at = items = np.arange(len(r.items))
+        if r.items != trained.items:
+            at = np.array([trained.by_item.row_of_label.get(item, -1) for item in r.items], np.intp)
+            for kind in parameters.keys() & OF_ITEMS:
+                parameters[kind] = np.where(at >= 0, parameters[kind][..., at], np.nan)
         row = trained.by_user.row_of_label.get(r.users[user])
         if row is None or not trained.by_user.counts[row]:
             columns, ratings = r.by_user.rated(user)

@@ -203,7 +203,7 @@ SLIPS: dict[str, Slip] = {
         "Pearson's means were taken the other way: over all ratings, or over the shared ones only.",
         _other_mean,
     ),
-    "cosine": _measure("cosine", "It is the plain cosine: no means were taken off."),
+    "cosine": _measure("cosine", "It is the plain cosine of the ratings, with no means taken off."),
     "no_square_root": Slip(
         "The square root (or p-th root) was left out.",
         _rewriting(_swap("sqrt", _first), _swap("power", _first, "distance")),

@@ -123,7 +123,9 @@ def length(x: Expr) -> Expr:
     if not vector.lists.blanks_are_zero:
         return lengths(x, shared)
     # With blanks as 0, a row has the same length in every pair.
-    return pairs.ratings.remember((pairs.side, _whole(x)), own_lengths)[shared.row_of_group]
+    constants = [float(n.value) for n in nodes_of(x) if isinstance(n, Given) and not n.value.ndim]
+    key = pairs.side, _whole(x), *constants
+    return pairs.ratings.remember(key, own_lengths)[shared.row_of_group]
 
 
 def size(x: Vector) -> Expr:

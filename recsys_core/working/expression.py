@@ -253,24 +253,21 @@ def evaluate(term: Term, read: Callable[[Term], float] = lambda number: number.v
     return float(sum(parts) if term.op in ("sum", "rest") else OPERATIONS[term.op](*parts))
 
 
-def nodes_of(*formulas: Expr) -> list[Expr]:
-    return list(dict.fromkeys(n for node in formulas for n in (node, *nodes_of(*node.args))))
+def nodes_of(*formulas: Expr, enter_steps: bool = True) -> list[Expr]:
+    """Each node once, after the nodes that it uses."""
+    tops = (top for top in formulas if enter_steps or not isinstance(top, Quantity))
+    nodes = (n for top in tops for n in (*nodes_of(*top.args, enter_steps=enter_steps), top))
+    return list(dict.fromkeys(nodes))
 
 
 def rewritten(formula: Expr, rule: Callable[[Expr], Expr | None], enter_steps: bool = True) -> Expr:
     """The formula with `rule` applied to each node. A rule returns None to leave a node alone."""
     done: dict[Expr, Expr] = {}
-
-    def visit(node: Expr) -> Expr:
-        if isinstance(node, Quantity) and not enter_steps:
-            return node
-        if node not in done:
-            args = [visit(arg) for arg in node.args]
-            rebuilt = node if args == list(node.args) else node.rebuilt(args)
-            done[node] = rule(rebuilt) or rebuilt
-        return done[node]
-
-    return visit(formula)
+    for node in nodes_of(formula, enter_steps=enter_steps):
+        args = [done.get(arg, arg) for arg in node.args]
+        rebuilt = node if args == list(node.args) else node.rebuilt(args)
+        done[node] = rule(rebuilt) or rebuilt
+    return done.get(formula, formula)
 
 
 def _size(term: Term) -> float:

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr
 
 from recsys_core import Ratings, diagnose, predict, predict_many, similarity
+from recsys_core.similarities import Measure
+from recsys_core.sparse.vectors import length
 from tests import reference
 
 
@@ -76,3 +78,10 @@ def test_what_is_not_one_number_is_refused(lecture, returned):
 def test_slips_are_still_found(lecture):
     result = predict(lecture, "U1", "M3", measure=my_cosine)
     assert diagnose(result, "2.908")[0].kind == "divided_by_count"
+
+
+def test_a_remembered_length_follows_p():
+    r = Ratings.from_matrix([[3, 4], [1, None]])
+    powered = Measure(lambda x, y, p: length(x**p), "Powered", options=("missing", "p"))
+    values = [similarity(r, "U1", "U2", measure=powered, missing="zero", p=p).value for p in (1, 2)]
+    assert values == pytest.approx([5, math.hypot(9, 16)])
