@@ -18,7 +18,8 @@ export function watchKeys(root) {
       else if (root.querySelector("[data-onward]")) root.querySelector("[data-onward]").click();
       else {
         const box = root.querySelector(".working");
-        (box?.scrollHeight > box?.clientHeight ? box : window).scrollBy(0, innerHeight / 2);
+        const hasMore = box && box.scrollHeight - box.scrollTop - box.clientHeight > 1;
+        (hasMore ? box : window).scrollBy(0, innerHeight / 2);
       }
     } else if (key === "Escape") root.querySelector("[data-escape]")?.click();
     else if (target.matches?.("[data-editable] :is(input, textarea)")) inMatrix(event);

@@ -1,16 +1,18 @@
 // Hands Python's figures to Plotly, in the colours and type size of the current theme.
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
+const RETRY_MS = 2000;
 
 let library, latest;
 const drawn = new WeakMap();
 const plots = new Set();
 const onScreen = new WeakSet();
 
-const loaded = () =>
-  (library ??= new Promise((onload) => {
-    const src = new URL("plotly.js", import.meta.url);
-    document.head.append(Object.assign(document.createElement("script"), { src, onload }));
-  }));
+function download() {
+  const src = new URL("plotly.js", import.meta.url);
+  const onerror = () => (library.remove(), setTimeout(download, RETRY_MS));
+  library = Object.assign(document.createElement("script"), { src, onload: redraw, onerror });
+  document.head.append(library);
+}
 
 // A plot that is out of sight waits until it is about to be seen.
 const sight = new IntersectionObserver((entries) => {
@@ -36,7 +38,7 @@ export function drawPlots(root, figures, atFrame) {
 
 export function redraw() {
   if (!plots.size) return;
-  if (!window.Plotly) return void loaded().then(() => window.Plotly && redraw());
+  if (!window.Plotly) return void (library || download());
   // Measure everything before drawing anything, so that the browser lays the page out once.
   const wanted = visible().map((plot) => [plot, themed(plot)]);
   for (const [plot, text] of wanted) {

@@ -23,6 +23,7 @@ from .tables import heading, lit, scrolling, table
 
 SLICE_USERS, SLICE_ITEMS = 7, 9
 _CORNER: dict[str, Any] = {"style": "corner", "tabindex": -1}
+WIDEST_NAMES = 22  # letters that fit side by side above the columns, on a phone
 Picker = Callable[[int, int], Mapping[str, Any]]
 
 
@@ -61,12 +62,12 @@ def editor(
         box, reason = text_box(view, text, "rename", name, axis, place, tabindex=-1, **look)
         reasons.append(reason and f"{text}: {reason}")
         remove = button("×", "shorten", name, axis, place, label=f"Remove {text}", **_CORNER)
-        return heading([box, remove], scope, role.get(place, ""))
+        return heading([tag("div.sized", box, data_text=text), remove], scope, role.get(place, ""))
 
     def cell(row: int, column: int) -> Html:
         value, where = typed.rows[row][column], f"{typed.users[row]}, {typed.items[column]}"
-        text, tab = "" if value is None else digits_of(value), -1 if row or column else None
-        look = {"aria_label": where, "placeholder": "?", "inputmode": keypad, "tabindex": tab}
+        text = "" if value is None else digits_of(value)
+        look = {"aria_label": where, "placeholder": "?", "inputmode": keypad}
         box, reason = text_box(view, text, "rate", name, row, column, **look)
         reasons.append(reason if typed.users[row] in reason else reason and f"{where}: {reason}")
         aim = pick and changer("◎", pick(row, column), label=f"Predict {where}", **_CORNER)
@@ -75,7 +76,11 @@ def editor(
     top, columns = [head(1, *item) for item in enumerate(typed.items)], range(len(typed.items))
     rows = [[head(0, u, who), *(cell(u, i) for i in columns)] for u, who in enumerate(typed.users)]
     long = max(map(len, typed.users + typed.items)) > 8 and not named_columns
-    matrix = table("matrix" + ".long-names" * long, ["", *top], rows, data_editable=True)
+    across = sum(max(map(len, item.split()), default=0) for item in typed.items)
+    upright = across > max(WIDEST_NAMES, 3 * len(typed.items)) and not named_columns
+    matrix = table(
+        "matrix" + ".long-names" * long + ".upright" * upright, ["", *top], rows, data_editable=True
+    )
     return tag("div", tag("div.scroll", matrix), tag("div", map(fault, reasons)), roles.key())
 
 

@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks import servers
 from recsys_lab.state import links
 from recsys_lab.state.settings import DEFAULT
+from tests.browser import engines
+from tests.browser.tab import Tab
 
 expect.set_options(timeout=20_000)
 
@@ -32,7 +34,7 @@ def browser(needs):
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def server():
     with servers.lab() as running:
         yield running
 
@@ -67,3 +69,23 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def webkit(needs, tmp_path_factory):
+    program = needs(engines.find_webkit(), "WebKitGTK (with WebKitWebDriver and Xvfb)")
+    with engines.webkit(program, tmp_path_factory.mktemp("webkit")) as engine:
+        yield engine
+
+
+@pytest.fixture(params=["chromium", "webkit"])
+def tab(request, server):
+    """A new visitor, in each engine in turn. No test may cause a script error."""
+    if request.param == "chromium":
+        yield Tab(engines.Chromium(request.getfixturevalue("visit")()), server)
+        return
+    engine = request.getfixturevalue("webkit")
+    yield Tab(engine, server)
+    engine.goto(f"{server.url}/_stcore/health")  # leave the app first, or it could save again
+    engine.run("() => { localStorage.clear(); sessionStorage.clear(); }")
+    assert engine.take_script_errors() == []

@@ -2,8 +2,8 @@
 
 import time
 
-from recsys_lab import links
-from recsys_lab.lesson import DEFAULT
+from recsys_lab.state import links
+from recsys_lab.state.settings import DEFAULT
 
 LAPTOP, PHONE = (1280, 720), (390, 844)
 PATIENCE_S = 60
@@ -12,12 +12,15 @@ _FIND = """(css, text) => [...document.querySelectorAll(css)]
   .filter((e) => e.getClientRects().length && e.textContent.includes(text))"""
 # Where to aim, once the element is on screen with nothing on top of it.
 _AIM = """(e) => {
-  const middle = () => (({ x, y, width, height }) => [x + width / 2, y + height / 2].map(Math.round))(
-    e.getBoundingClientRect());
+  const middle = () => {
+    const { x, y, width, height } = e.getBoundingClientRect();
+    return [x + width / 2, y + height / 2].map(Math.round);
+  };
   if (e.contains(document.elementFromPoint(...middle()))) return middle();
   e.scrollIntoView({ block: "center" });
 }"""
-_SETTLED = """() => document.querySelector(".lab") && !("busy" in document.documentElement.dataset) &&
+_SETTLED = """() => document.querySelector(".lab") &&
+  !("busy" in document.documentElement.dataset) &&
   document.fonts.status === "loaded" && [...document.querySelectorAll(".plot")].every((plot) => {
     const box = plot.getBoundingClientRect();
     return plot.data || box.top > innerHeight || box.bottom < 0 || !box.width;
@@ -77,10 +80,14 @@ class Tab:
         until(lambda: self.each(labelled(label), "(e) => e.value"), [value])
 
     def focused(self):
-        return self.run("() => document.activeElement.ariaLabel ?? document.activeElement.textContent")
+        return self.run(
+            "() => document.activeElement.ariaLabel ?? document.activeElement.textContent"
+        )
 
     def _aim(self, css, text):
-        return until(lambda: self.run(f"(...of) => ({_FIND})(...of).slice(0, 1).map({_AIM})[0]", css, text))
+        return until(
+            lambda: self.run(f"(...of) => ({_FIND})(...of).slice(0, 1).map({_AIM})[0]", css, text)
+        )
 
     def hover(self, css, text=""):
         self.engine.move(*self._aim(css, text))
