@@ -16,14 +16,20 @@ export function watchKeys(root) {
       event.preventDefault();
       if (!("done" in clicker.dataset)) clicker.click();
       else if (root.querySelector("[data-onward]")) root.querySelector("[data-onward]").click();
-      else {
-        const box = root.querySelector(".working");
-        const hasMore = box && box.scrollHeight - box.scrollTop - box.clientHeight > 1;
-        (hasMore ? box : window).scrollBy(0, innerHeight / 2);
-      }
+      else scrollOn();
     } else if (key === "Escape") root.querySelector("[data-escape]")?.click();
     else if (target.matches?.("[data-editable] :is(input, textarea)")) inMatrix(event);
     else if (key === "Enter" && target.matches?.("input")) commit();
+  });
+}
+
+// The working scrolls first, and at its end the page does.
+function scrollOn() {
+  const boxes = [".working", ".stMain", "html"].map((selector) => document.querySelector(selector));
+  boxes.some((box) => {
+    const before = box?.scrollTop;
+    box?.scrollBy(0, innerHeight / 2);
+    return box?.scrollTop !== before;
   });
 }
 

@@ -60,9 +60,9 @@ class Tab:
         """Wait for the last reply, and for the plots that are in view."""
         until(lambda: self.run(_SETTLED))
 
-    def go_to(self, title):
-        """Another page, by way of the app's navigation."""
-        self.click(".bar nav a", title)
+    def go_on_to(self, title):
+        """The following page, by the link at the foot of this one."""
+        self.click(".st-key-next a", title)
         self.shows("h1", title)
         self.settle()
 

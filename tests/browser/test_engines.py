@@ -23,6 +23,7 @@ TABLES = {
     "mock exam": ("quiz", {"tab": "exam", "exam": 1}),
     **{f"problem {topic}": ("quiz", {"topic": topic}) for topic in TOPICS},
 }
+TOP = "(e) => e.getBoundingClientRect().top"
 CUT_OFF = """(table) => Math.max(0, Math.round(table.getBoundingClientRect().right -
   Math.min(innerWidth, table.parentNode.getBoundingClientRect().right)) - 3)"""
 
@@ -38,15 +39,15 @@ def test_no_table_hides_a_column(tab, screen):
 
 @pytest.mark.parametrize("data", ["table", "movielens"])
 def test_every_lesson_is_whole(tab, data):
-    tab.open(data=data)
-    for page in list(course().values())[1:]:
-        tab.go_to(page.title)
-        assert tab.each(".failed") == []
+    for path, page in course().items():
+        tab.open(path, data=data)
+        assert page.title in tab.run("() => document.title")
+        assert tab.each(".failed, .stException") == []
 
 
 def test_an_edit_moves_answer_and_plot_and_outlives_back_and_reload(tab):
     tab.open("similarity")
-    tab.go_to("User-based")
+    tab.go_on_to("User-based")
     before = until(lambda: tab.drawn("pull"))
     tab.type_in(labelled("U2, M3"), "1")
     tab.shows(".answer", "2.38")
@@ -81,9 +82,9 @@ def test_the_clicker_reveals_and_then_scrolls_on(tab):
         tab.keys("PageDown")
         until(lambda: len(tab.each(".step")), count)
     tab.shows(".answer", "4.26")
-    before = tab.run("() => scrollY")
+    before = tab.each(".lab", TOP)
     tab.keys(*["PageDown"] * 3)
-    until(lambda: tab.run("() => scrollY") > before)
+    until(lambda: tab.each(".lab", TOP) < before)
 
 
 def test_the_player_plays_to_the_end(tab):

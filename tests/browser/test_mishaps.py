@@ -1,5 +1,5 @@
 from benchmarks.servers import settle
-from tests.browser.steps import PHONE, drawn, follow
+from tests.browser.steps import PHONE, drawn
 
 
 def test_a_corner_button_never_lies_under_a_finger_that_edits(visit):
@@ -11,10 +11,10 @@ def test_a_corner_button_never_lies_under_a_finger_that_edits(visit):
         assert button["y"] + button["height"] <= page.get_by_label("Name of U1").bounding_box()["y"]
 
 
-def test_a_failed_download_of_plotly_is_tried_again(visit):
+def test_a_failed_download_of_plotly_is_tried_again(visit, server):
     page, failed = visit(), []
     page.route("**/plotly.js", lambda route: failed.append(route.abort()), times=1)
-    follow(page, "User-based")
+    page.goto(f"{server.url}/user-based")
     settle(page)
     assert failed
     assert drawn(page, "pull")
