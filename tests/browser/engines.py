@@ -104,7 +104,6 @@ def webkit(browser, folder):
             env = os.environ | {
                 "DISPLAY": f":{screen.stdout.readline().strip()}",
                 "GDK_BACKEND": "x11",
-                "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
                 "XDG_CONFIG_HOME": str(folder),
             }
             with WebKitGTK(options, WebKitGTKService(env=env)) as driver:
