@@ -24,7 +24,7 @@ if st.button("← Back to the lesson"):
 ready, pasting, uploading = st.columns(3, gap="medium")
 
 with ready:
-    st.subheader("Ready to use", anchor=False)
+    st.header("Ready to use", anchor=False)
     for piece in work.pieces(visitor.storage, "table")[:3]:
         if st.button(plain(piece.title), key=piece.key, width="stretch"):
             choosing.restore(visitor, piece.key)
@@ -38,13 +38,13 @@ with ready:
             switch_to(lesson)
     st.caption(CREDIT)
 
-pasting.subheader("Paste a table", anchor=False)
+pasting.header("Paste a table", anchor=False)
 pasted = pasting.text_area(
     "Copy cells from a spreadsheet and paste them here",
     height=160,
     placeholder="\tUp\tHeat\nAna\t5\t3\nBo\t4\t",
 )
-uploading.subheader("Upload a file", anchor=False)
+uploading.header("Upload a file", anchor=False)
 file = uploading.file_uploader("Ratings: CSV, TSV, dat, xlsx or zip")
 titles_file = uploading.file_uploader("Titles, such as movies.csv (optional)")
 uploading.caption("Up to 2 million ratings and 64 MB. Only you see it.")
@@ -53,7 +53,7 @@ if not (file or pasted.strip()):
 
 preview, corrections = st.columns([3, 2], gap="medium")
 with corrections:
-    st.subheader("Not right? Correct it", anchor=False)
+    st.header("Not right? Correct it", anchor=False)
     layouts = {"Work it out": None, "Wide: a matrix": "wide", "Long: user, item, rating": "long"}
     headers = {"Work it out": None, "Names the columns": True, "Is already ratings": False}
     choices = Choices(
@@ -66,12 +66,12 @@ with corrections:
 
 with preview:
     name = file.name if file else "Pasted table"
-    st.subheader(f"What was understood from {plain(name)}", anchor=False)
+    st.header(f"What was understood from {plain(name)}", anchor=False)
     try:
         data = file.getvalue() if file else pasted.encode(errors="replace")
         with st.spinner("Reading…"):
             reading = jobs.wait_for(
-                understand, data, titles_file and titles_file.getvalue(), choices
+                visitor, understand, data, titles_file and titles_file.getvalue(), choices
             )
         r = data_choice.scaled(reading.ratings, low, high)
         st.write(f"**{r.summary}, on a scale from {shown(r.scale[0])} to {shown(r.scale[1])}.**")

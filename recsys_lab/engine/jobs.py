@@ -1,12 +1,12 @@
 """Heavy work goes to one low-priority process, so that it never holds up anyone's page.
 
-Each visitor has at most one job in the queue, which bounds the queue and makes turns fair.
+A lesson has at most one job in the queue, which bounds the queue and makes turns fair.
 """
 
 import os
 import threading
 from collections.abc import Callable, Hashable, MutableMapping
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -23,6 +23,7 @@ Results = MutableMapping[Hashable, Future[Any]]
 
 IDLE_SECONDS = 30  # then the worker ends, and any upload in its memory goes with it
 PATIENCE = 0.15  # a job this quick arrives with the page, with no progress bar
+_NO_ROOM = "The server ran out of room for that. Try smaller data."
 _lock = threading.Lock()
 
 
@@ -79,11 +80,26 @@ def result(
     except (BrokenExecutor, MemoryError):
         with _lock, suppress(KeyError):
             del results[key]
-        raise RefusalError("The server ran out of room for that. Try smaller data.") from None
+        raise RefusalError(_NO_ROOM) from None
     return value
 
 
-def wait_for(work: Callable[..., T], *args: Any) -> T:
-    """For Streamlit's own widgets, which each wait in a thread of their own."""
-    value: T = _pool().submit(work, *args).result()
+def wait_for(visitor: Visitor, work: Callable[..., T], *args: Any) -> T:
+    """For Streamlit's own widgets, which each wait in a thread of their own.
+
+    A visitor's last two requests stand, such as for a worksheet and its key. Older ones give way.
+    """
+    with _lock:
+        future = _pool().submit(work, *args)
+        visitor.awaited.append(future)
+        for older in visitor.awaited[:-2]:
+            older.cancel()
+    try:
+        value: T = future.result()
+    except CancelledError:
+        raise RefusalError("A later request took the place of this one.") from None
+    except (BrokenExecutor, MemoryError):
+        raise RefusalError(_NO_ROOM) from None
+    finally:
+        visitor.awaited.remove(future)
     return value

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from recsys_core import RefusalError
+from recsys_core.working.numbers import counted
 
 from ..lessons import text_of
 from ..quiz import progress
@@ -16,19 +17,25 @@ def record_form(visitor: Visitor) -> None:
         try:
             if file := st.session_state.progress_file:
                 count = progress.restore(storage, file.getvalue())
-                visitor.notice = f"Imported {count:,} attempts, and kept the ones already here."
+                visitor.notice = (
+                    f"Imported {counted(count, 'attempt')}, and kept the ones already here."
+                )
         except RefusalError as error:
             visitor.notice = str(error)
 
-    st.subheader("Your record", anchor=False)
+    def erase() -> None:
+        progress.erase(storage)
+        st.session_state.resetting = False
+
+    st.header("Your record", anchor=False)
     st.caption(text_of("quiz")["record"])
     with st.container(horizontal=True):
         file = progress.exported(progress.attempts_in(storage)), "recsys-lab-progress.json"
         # Until the browser has said what it holds, the file would be empty.
         st.download_button("Export", *file, on_click="ignore", disabled=not storage.known)
-        with st.popover("Reset…"):
+        with st.popover("Reset…", key="resetting", on_change="rerun"):
             st.write("Erase all your progress in this browser? This cannot be undone.")
-            st.button("Yes, erase it", on_click=progress.erase, args=(storage,))
+            st.button("Yes, erase it", on_click=erase)
     st.file_uploader(
         "Import a progress file", key="progress_file", on_change=take_file, max_upload_size=5
     )

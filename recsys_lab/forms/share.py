@@ -32,7 +32,7 @@ def downloads(view: View) -> dict[str, Callable[[], str]]:
     """Each file that this screen offers, made only when it is asked for."""
     tables = view.tables | ({"working": exports.step_lines(view.steps)} if view.steps else {})
     return {
-        name: partial(jobs.wait_for, exports.ratings_csv, table)
+        name: partial(jobs.wait_for, view.visitor, exports.ratings_csv, table)
         if isinstance(table, Ratings)
         else partial(exports.csv_text, table)
         for name, table in tables.items()

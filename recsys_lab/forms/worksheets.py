@@ -17,7 +17,7 @@ from .fields import bound
 def worksheet_form(visitor: Visitor) -> None:
     sheet = visitor.settings.worksheets
     topics = [topic for topic in TOPICS if topic in sheet.sheet_topics]
-    st.subheader("A worksheet to print, and its key", anchor=False)
+    st.header("A worksheet to print, and its key", anchor=False)
     field = bound(visitor, "sheet_topics")
     st.session_state.sheet_topics = topics  # a link may name a topic that is not here
     titles = {name: topic.title for name, topic in TOPICS.items()}
@@ -27,7 +27,7 @@ def worksheet_form(visitor: Visitor) -> None:
         st.number_input("First variant", 0, 10**9, width=160, **bound(visitor, "sheet_seed"))
     sizes = counted(sheet.variants, "variant"), counted(len(topics), "problem")
     st.caption(text_of("quiz")["worksheets"].format(*sizes))
-    make = partial(jobs.wait_for, worksheet, topics, sheet.variants, sheet.sheet_seed)
+    make = partial(jobs.wait_for, visitor, worksheet, topics, sheet.variants, sheet.sheet_seed)
     download = partial(st.download_button, on_click="ignore", type="primary", disabled=not topics)
     with st.container(horizontal=True):
         download("Download the worksheet", partial(make, False), "worksheet.html")

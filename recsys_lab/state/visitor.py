@@ -56,6 +56,7 @@ class Visitor:
     join: str = ""  # the classroom address that this visitor chose to hand out
     pasted_table: Table | None = None  # what Reset goes back to
     job: Job | None = None
+    awaited: list[Future[Any]] = field(default_factory=list)  # by downloads and uploads
     page: str | None = None
     going: str | None = None  # the page that a followed link leads to
     answered: str | None = None  # the last message dealt with

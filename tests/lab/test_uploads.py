@@ -1,9 +1,12 @@
 import select
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from functools import partial
+from itertools import islice
+from types import SimpleNamespace
 
 import pytest
 
+from recsys_core import RefusalError
 from recsys_lab.engine import jobs
 from recsys_lab.engine.course import course
 from recsys_lab.engine.turns import turn
@@ -56,3 +59,20 @@ def test_a_result_reaches_its_visitor_even_if_the_cache_has_dropped_it():
             [],
         )
     assert visitor.job is None
+
+
+def test_a_visitors_older_downloads_give_way(monkeypatch):
+    visitor, queued = Visitor(), []
+    stalled = SimpleNamespace(submit=lambda *_: queued.append(Future()) or queued[-1])
+    monkeypatch.setattr(jobs, "_pool", lambda: stalled)
+    with ThreadPoolExecutor(3) as threads:
+        clicks = [threads.submit(jobs.wait_for, visitor, abs, -1) for _ in range(10)]
+        try:
+            list(islice(as_completed(clicks, 30), 8))
+            assert [job.cancelled() for job in queued] == [True] * 8 + [False] * 2
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            for job in [job for job in queued if not job.done()]:
+                job.set_result("file")
+    assert sum(isinstance(click.exception(), RefusalError) for click in clicks) == 8
+    assert visitor.awaited == []
