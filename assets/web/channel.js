@@ -72,17 +72,26 @@ function addressSoon() {
   }, ADDRESS_MS);
 }
 
-// Back and Forward change the page. The lesson comes along, so that no edit is left behind.
-addEventListener("popstate", writeAddress);
+// The lesson comes along to another page, even by Back, so that no edit is left behind.
+export function turned() {
+  const { do: last, args } = flying?.events.at(-1) ?? {};
+  // A page without a lesson sends no reply, so arriving there must do.
+  if (last === "follow" && location.pathname === HOME + args[1]) [link, flying] = [args[0], null];
+  writeAddress();
+}
+
+const onLesson = () => component?.parentElement.isConnected;
+const catchUp = () => serverLacksStorage && onLesson() && !document.hidden && send({ do: "wait" });
+
 addEventListener("pagehide", noteUnsaved);
 addEventListener("storage", () => {
   serverLacksStorage = true; // another tab has written
-  if (!document.hidden) send({ do: "wait" });
+  catchUp();
 });
-document.addEventListener("visibilitychange", () => serverLacksStorage && send({ do: "wait" }));
+document.addEventListener("visibilitychange", catchUp);
 
 function flush() {
-  if (flying || !queue.length || !component) return;
+  if (flying || !queue.length || !onLesson()) return;
   flying = { id: `${performance.timeOrigin}-${++count}`, link, events: queue };
   queue = [];
   transmit();
@@ -90,7 +99,7 @@ function flush() {
 
 function transmit() {
   clearTimeout(timer);
-  if (!component.parentElement.isConnected) return; // a page without a lesson; the next one asks again
+  if (!flying || !onLesson()) return; // the next lesson asks again
   if (serverLacksStorage) [flying.stored, serverLacksStorage] = [storage.entries(), false];
   document.documentElement.dataset.busy = "";
   component.setTriggerValue("message", { ...flying, revision, phone: innerWidth < 761 });

@@ -9,6 +9,7 @@ const ARROW_CLICKS = { ArrowRight: "forward", ArrowDown: "forward", ArrowLeft: "
 export function watchKeys(root) {
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
+    if (document.querySelector("[role=dialog], [role=menu]")) return; // these have keys of their own
     const inControl = target.matches?.("input, select, textarea");
     const direction = !event.altKey && (CLICKS[key] ?? (!inControl && ARROW_CLICKS[key]));
     const clicker = direction && root.querySelector(`[data-clicker=${direction}]`);

@@ -13,7 +13,7 @@ const root = document.createElement("div");
 for (const watch of [watchInputs, watchKeys, watchPointer, player.watch]) watch(root);
 
 const arrived = new WeakSet();
-let page, revealed;
+let revealed;
 
 const themed = () => setTheme(root.firstChild?.dataset.theme);
 prefersDark.addEventListener("change", () => (themed(), redraw()));
@@ -39,24 +39,33 @@ function paint(reply) {
 }
 
 function bringIntoView(reply) {
-  if (page !== undefined && page !== reply.page) {
-    root.querySelector(".lesson").focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
-  page = reply.page;
   for (const element of root.querySelectorAll("[data-arrive]")) {
     if (!arrived.has(element) && reply.asked) {
       element.focus({ preventScroll: true });
-      element.scrollIntoView({ block: "nearest" });
+      scrollToShow(element);
     }
     arrived.add(element);
   }
   const current = [...root.querySelectorAll("[data-current]")].at(-1);
   if (current?.dataset.current !== revealed) {
-    if (current) current.scrollIntoView({ block: "nearest" });
+    if (current) scrollToShow(current);
     else for (const box of [window, root.querySelector(".working")]) box?.scrollTo(0, 0);
   }
   revealed = current?.dataset.current;
   const warning = root.querySelector(".notices .note");
-  if (warning && !reply.waiting) warning.scrollIntoView({ block: "nearest" });
+  if (warning && !reply.waiting) scrollToShow(warning);
+}
+
+// scrollIntoView would also scroll a course page that has the app in a frame.
+function scrollToShow(element) {
+  const { scrollMarginTop, scrollMarginBottom } = getComputedStyle(element);
+  for (let box = element.parentElement; box; box = box.parentElement) {
+    const frame = box.parentElement ? box.getBoundingClientRect() : { top: 0, bottom: innerHeight };
+    const { top, bottom } = element.getBoundingClientRect();
+    const padding = parseFloat(getComputedStyle(box).scrollPaddingTop) || 0;
+    const above = top - parseFloat(scrollMarginTop) - frame.top - padding;
+    const below = bottom + parseFloat(scrollMarginBottom) - frame.bottom;
+    if (above < 0 && below < 0) box.scrollTop += Math.max(above, below);
+    if (above > 0 && below > 0) box.scrollTop += Math.min(above, below);
+  }
 }

@@ -1,4 +1,6 @@
 // Loads the styles, and makes them light or dark.
+import { setNativeTheme } from "./streamlit.js";
+
 export const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 const href = new URL("lab.css", import.meta.url);
@@ -6,8 +8,12 @@ const style = Object.assign(document.createElement("link"), { rel: "stylesheet",
 export const styled = new Promise((done) => (style.onload = style.onerror = done));
 document.head.append(style);
 
-export function setTheme(theme = "auto") {
+let chosen = "auto";
+let shown;
+
+export function setTheme(theme = chosen) {
+  chosen = theme;
   const dark = theme === "auto" ? prefersDark.matches : theme === "dark";
   document.documentElement.classList.toggle("dark", dark);
-  document.documentElement.classList.toggle("turned", dark !== prefersDark.matches);
+  if (dark !== shown) setNativeTheme((shown = dark));
 }

@@ -45,7 +45,6 @@ def reply(view: View, lesson: Lesson) -> dict[str, Any]:
         "figures": view.figures,
         "player": view.player,
         "waiting": view.waiting,
-        "page": view.page,
         "opened": visitor.arrived_by,
         "link": visitor.token,
         "greet": view.needs_browser or visitor.settings.display.projector,

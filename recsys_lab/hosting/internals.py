@@ -1,6 +1,7 @@
 """All that the Python code assumes about Streamlit beyond its documented API.
 
-`assets/web/streamlit.css` is the same for the styles. Check both when Streamlit is upgraded.
+`streamlit.css` and `streamlit.js` in `assets/web/` are the same for the styles and the scripts.
+Check all three when Streamlit is upgraded.
 """
 
 from importlib.resources import files

@@ -32,6 +32,7 @@ FOLDER = "lab/" + hashlib.sha256(b"".join(p.read_bytes() for p in _OURS.values()
 _FILES = internals.FILES | {f"{FOLDER}/{name}": path for name, path in _OURS.items()}
 
 STYLE = f'<style>@import "{FOLDER}/streamlit.css";</style>'
+SCRIPT = f'<script type="module" src="{FOLDER}/streamlit.js"></script>'
 ICON = _OURS["icon.svg"].read_text("utf-8")
 
 
