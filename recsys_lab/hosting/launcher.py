@@ -40,8 +40,13 @@ def choose_port(host: str, wanted: int | None) -> int:
     sys.exit("No free port was found. Name one with --port.")
 
 
+def url(host: str, port: int) -> str:
+    prefix = os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/")
+    return f"http://{host}:{port}/{prefix}".rstrip("/")
+
+
 def announce_classroom(port: int) -> None:
-    addresses = [f"http://{address}:{port}" for address in local_addresses()]
+    addresses = [url(address, port) for address in local_addresses()]
     os.environ.setdefault(JOIN_VARIABLE, " ".join(addresses))
     if not (join := join_address()):
         print("This machine is on no network, so nobody else can join yet. Connect, then restart.")
@@ -56,7 +61,7 @@ def announce_classroom(port: int) -> None:
 def open_when_ready(port: int) -> None:
     for _ in range(300):
         with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-            webbrowser.open(f"http://localhost:{port}")
+            webbrowser.open(url("localhost", port))
             return
         time.sleep(0.1)
 
@@ -72,7 +77,7 @@ def main() -> None:
     port = choose_port(host, options.port)
     if options.classroom:
         announce_classroom(port)
-    print(f"RecSys Lab is at http://localhost:{port}  (Ctrl+C stops it)", flush=True)
+    print(f"RecSys Lab is at {url('localhost', port)}  (Ctrl+C stops it)", flush=True)
     if not options.no_browser:
         threading.Thread(target=open_when_ready, args=(port,), daemon=True).start()
 

@@ -26,7 +26,12 @@ class SameOriginOnly:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope) if scope["type"] == "websocket" else Headers()
-        foreign = "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+        origin = headers.get("origin")
+        foreign = (
+            origin
+            and urlsplit(origin).netloc != headers.get("host")
+            and origin not in st.get_option("server.corsAllowedOrigins")
+        )
         await (WebSocketClose(1008) if foreign else self.app)(scope, receive, send)
 
 

@@ -1,10 +1,8 @@
-import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import psutil
 import pytest
@@ -13,6 +11,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks import servers
+from tests.browser.nginx import find_nginx, nginx, recipe
 from tests.browser.steps import drawn, follow, press, type_in
 
 
@@ -95,27 +94,12 @@ def test_a_foreign_page_is_refused(server):
 
 
 def test_two_replicas_behind_nginx(visit, needs, tmp_path):
-    nginx = needs(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx")
-    front, ports = servers.free_port(), [servers.free_port() for _ in range(2)]
-    manual = (servers.ROOT / "docs" / "hosting.md").read_text("utf-8")
-    site = re.search(r"```nginx\n(.*?)```", manual, re.S)[1].replace(
-        "listen 80", f"listen 127.0.0.1:{front}"
-    )
-    site = site.replace("8501", str(ports[0])).replace("8502", str(ports[1]))
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    settings = (
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http "
-        f"{{ access_log off; {folders} {site} }}"
-    )
-    Path(tmp_path, "nginx.conf").write_text(settings)
-
+    program, front = needs(find_nginx(), "nginx"), servers.free_port()
     with ExitStack() as running:
-        replicas = [running.enter_context(servers.lab(port)) for port in ports]
-        command = [nginx, "-e", str(tmp_path / "errors"), "-c", str(tmp_path / "nginx.conf")]
-        proxy = running.enter_context(servers.serving(command, front))
+        replicas = [running.enter_context(servers.lab()) for _ in range(2)]
+        ours = {"80": f"127.0.0.1:{front}", "8501": replicas[0].port, "8502": replicas[1].port}
+        site = recipe("Two replicas behind nginx", "nginx", ours)
+        proxy = running.enter_context(nginx(program, site, front, tmp_path))
 
         def visitors(replica):
             return sum(
@@ -130,9 +114,10 @@ def test_two_replicas_behind_nginx(visit, needs, tmp_path):
             type_in(page, "U2, M3", "1")
             page.locator("[data-role=choose-data]").click()
             file = {"name": "r.csv", "mimeType": "text/csv", "buffer": b"user,item,rating\na,x,4\n"}
-            page.locator("[data-upload=ratings]").set_input_files(file)
-            expect(page.locator(".preview")).to_contain_text("1 rating by 1 user")
+            page.locator("input[type=file]").first.set_input_files(file)
+            expect(page.get_by_text("1 rating by 1 user")).to_be_visible()
         psutil.Process(replicas[0].pid).terminate()
         for page in (pages[0], pages[-1]):
             page.reload()
+            press(page, "← Back to the lesson")
             expect(page.locator(".answer")).to_contain_text("2.38")
