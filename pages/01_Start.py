@@ -1,77 +1,80 @@
-"""What a recommender is, and where to begin."""
+"""Rate three films, and watch a recommender work."""
 
-from recsys_lab.engine.bridge import calculator
-from recsys_lab.engine.course import course
-from recsys_lab.engine.view import View
+import streamlit as st
+
+from recsys_core.recommendation import Suggestion, varied_items
+from recsys_lab import ui
+from recsys_lab.calculators import newcomer
 from recsys_lab.hosting.network import join_address, join_addresses, qr_code
-from recsys_lab.widgets import controls
-from recsys_lab.widgets.layout import card
-from recsys_lab.widgets.markup import Content, Html, tag
+from recsys_lab.learn import library
+from recsys_lab.learn.library import to_scene
+from recsys_lab.movielens import CREDIT, movielens
+from recsys_lab.widgets.stars import star_row
+
+SLOTS = 3
 
 
-def lesson(view: View) -> Content:
-    def kind(title: str, text: str, *below: Html, page: str | None = None) -> Html:
-        words = [tag("b", title), tag("span", text)]
-        box = tag("div.node", words) if page is None else tag("a.node", words, href=view.link(page))
-        return tag("li", box, below and tag("ul", below))
-
-    kinds = kind(
-        "Recommenders",
-        "Guess what you will like.",
-        kind("Content-based", "Uses what items are about.", page="content-based"),
-        kind(
-            "Collaborative",
-            "Uses everyone’s ratings.",
-            kind(
-                "Memory-based",
-                "Looks up similar users or items.",
-                kind("User-based", "People like you liked it.", page="user-based"),
-                kind("Item-based", "You liked items like it.", page="item-based"),
-                page="similarity",
-            ),
-            kind(
-                "Model-based",
-                "Learns a model first: factorization, PCA, regression or a neural network.",
-                page="factorization",
-            ),
-        ),
+def lesson(view: ui.View) -> ui.Content:
+    films, page = movielens(), view.settings.cold_start.films_page
+    you, known = newcomer.result(view, ("items", "popular"), films), varied_items(films, 8 * SLOTS)
+    rating = ui.card(
+        "Rate three films that you know",
+        (star_row(films, film, you.stars.get(film)) for film in known[page * SLOTS :][:SLOTS]),
+        ui.tag("p", ui.inline("Show me three others", {"films_page": (page + 1) % 8})),
+        style="rate",
     )
-    hero = tag(
-        "div.hero",
-        tag("h1", "See how a recommender gets its number"),
-        tag(
-            "p",
-            "A recommender guesses what you will like. It starts from a matrix: a table with a row "
-            "for each user, a column for each item (here, films), and a rating in some of the "
-            "cells. Change any rating, and every step of the working follows.",
-        ),
-        tag(
-            "div.row",
-            tag("a.button.primary", "Open the first worked example", href=view.link("similarity")),
-            tag("a.button", "Begin with why it matters", href=view.link("long-tail")),
-            tag("a.button", "Practise for a quiz", href=view.link("quiz")),
-        ),
-    )
-    lessons = (
-        tag(
-            "li",
-            tag("a.node", tag("b", page.title), tag("span", page.summary), href=view.link(address)),
+
+    method = "items" if you.lists["items"] else "popular"
+    found = list(you.lists[method] or ())
+
+    def entry(one: Suggestion) -> ui.Html:
+        working = view.link(
+            "cold-start", newcomer=True, suggestion=(method, one.column), data="movielens"
         )
-        for address, page in course().items()
-        if address
+        length = f"--score:{max(one.score, 0) / found[0].score:.2f}" if found[0].score > 0 else None
+        name = ui.tag("a", one.item, href=working)
+        return ui.tag("li", name, ui.tag("span", one.why), style=length, data_key=one.item)
+
+    title = "Picked for you" if method == "items" else "Until you like something, you get the hits"
+    picks = ui.card(
+        title, ui.tag("ol", map(entry, found), aria_live="polite"), style=f"picks.{method}"
     )
     return [
-        tag("div.welcome", hero, _join_card(view)),
-        card("The kinds of recommender", tag("ul.tree", kinds)),
-        card("The lessons, in order", tag("ol.lessons", lessons)),
+        ui.tag("div.welcome", rating, picks, _way_in(view, bool(you.stars)), _join_card(view)),
+        ui.small(CREDIT),
     ]
 
 
-def _join_card(view: View) -> Content:
+def _way_in(view: ui.View, curious: bool) -> ui.Content:
+    place = library.last_place(view.visitor)
+    text = (
+        "Continue the course →"
+        if place
+        else "How did it know? Take the course →"
+        if curious
+        else "Take the course →"
+    )
+    return ui.tag(
+        "div.way-in",
+        ui.tag(
+            "a.button.primary", text, href=view.link("learn", **to_scene(place or library.FIRST))
+        ),
+        ui.tag("p", "One picture at a time. Every number opens into its working."),
+    )
+
+
+def _join_card(view: ui.View) -> ui.Content:
     join, offered = join_address(view.visitor.join, view.origin), join_addresses()
-    menu = controls.menu(zip(offered, offered, strict=True), join, "choose_join")
-    chooser = len(offered) > 1 and controls.labelled("Phones can’t join? Try another", menu, "full")
-    return join and card("Join this class", qr_code(join), tag("p", tag("b", join)), chooser)
+    menu = ui.menu(zip(offered, offered, strict=True), join, "choose_join")
+    chooser = len(offered) > 1 and ui.labelled("Phones can’t join? Try another", menu, "full")
+    return join and ui.card(
+        "Join this class", qr_code(join), ui.tag("p", ui.tag("b", join)), chooser, style="join"
+    )
 
 
-calculator(lesson)
+with st.container(key="hero"):
+    st.title("How does it know what you’ll like?", anchor=False)
+    st.write(
+        "This is a real recommender, working from 100,004 real ratings. Try it, then see inside."
+    )
+ui.calculator(lesson)

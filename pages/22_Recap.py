@@ -27,10 +27,27 @@ def lesson(view: ui.View) -> ui.Content:
         links = (tag("li", tag("a", text, href=view.link(page))) for page, text in lines.items())
         return card(title, tag("ul.plain", links))
 
+    def kinds(within: str) -> Html:
+        boxes = (
+            tag(
+                "li",
+                tag("a.node", tag("b", name), tag("span", text), href=view.link(page)),
+                kinds(name),
+            )
+            for name, (parent, page, text) in TEXT["kinds"].items()
+            if parent == within
+        )
+        listed = list(boxes)
+        return tag("ul" if within else "ul.tree", listed) if listed else Html()
+
     topics = tag("ul.course", (node(name, *about) for name, about in TEXT["course"].items()))
     stages = tag("ol.cycle", (node(*stage) for stage in TEXT["cycle"].items()))
     advice = linked("Takeaways", TEXT["takeaways"]), linked("Common pitfalls", TEXT["pitfalls"])
-    maps = card("The course map", topics), card("The project cycle", stages)
+    maps = (
+        card("The course map", topics),
+        card("The kinds of recommender", kinds("")),
+        card("The project cycle", stages),
+    )
     return tag("div.stack", tag("div.stack.screen-only", maps, tag("div.beside", advice)), _sheet())
 
 

@@ -35,7 +35,7 @@ export function hold(event) {
 
 export function send(event) {
   const last = queue.at(-1);
-  const sameControl = last?.do === event.do && String(last.args) === String(event.args);
+  const sameControl = last?.do === event.do && JSON.stringify(last.args) === JSON.stringify(event.args);
   // A dragged slider needs only its latest position.
   if (sameControl && event.value !== undefined) queue.pop();
   queue.push(event);

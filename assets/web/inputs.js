@@ -8,7 +8,10 @@ let typing; // the box in which the user is typing, which a reply must not overw
 let unsent, timer;
 
 const isText = (element) => element.matches("textarea, input:not([type]), input[type=search]");
-const request = (element) => ({ do: element.dataset.do, args: JSON.parse(element.dataset.args) });
+// A control in a scene's picture changes that scene, and not the user's own calculators.
+export const from = (element, event) =>
+  element.closest("[data-scene]") ? { ...event, do: "in_scene", args: [event.do, event.args] } : event;
+const request = (element) => from(element, { do: element.dataset.do, args: JSON.parse(element.dataset.args) });
 
 const follow = ({ searchParams, pathname }) =>
   send({ do: "follow", args: [searchParams.get("s") ?? "", pathname.split("/").pop()] });

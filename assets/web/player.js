@@ -1,5 +1,6 @@
 // Plays frames that Python has already worked out. Only a pause goes back to the server.
 import { busy, send } from "./channel.js";
+import { from } from "./inputs.js";
 import { moveTraces } from "./plots.js";
 
 const LONGEST_PLAY_S = 8;
@@ -18,7 +19,7 @@ export function load(element, latest) {
   if (!same) stop();
   if (!run) return;
   if (!same || !(playing || busy())) frame = latest.frame;
-  root.querySelector(".player").dataset.run = run.name;
+  if (root.querySelector(".player")) root.querySelector(".player").dataset.run = run.name;
   showNumbers();
   if (same && frame !== before) queueMicrotask(moveTraces);
 }
@@ -36,7 +37,7 @@ function showNumbers() {
     element.textContent = element.dataset.live === "step" ? value : text.replace("-0.00", "0.00").replace("-", "−");
     if (element.parentNode.matches(".error")) element.parentNode.style.setProperty("--error", value);
   }
-  root.querySelector("[data-scrub]").value = frame;
+  for (const slider of root.querySelectorAll("[data-scrub]")) slider.value = frame;
   root.toggleAttribute("data-playing", Boolean(playing));
 }
 
@@ -55,15 +56,15 @@ function stop() {
 function pauseAt(wanted) {
   stop();
   show(wanted);
-  send({ do: "choose", args: ["at_step"], value: run.series.step[frame] });
+  send(from(root.querySelector(".player"), { do: "choose", args: ["at_step"], value: run.series.step[frame] }));
 }
 
 function play() {
-  const [from, began] = [frame === last() ? 0 : frame, performance.now()];
+  const [first, began] = [frame === last() ? 0 : frame, performance.now()];
   const slow = last() < FEW_FRAMES || root.querySelector("[data-slow]").checked;
   const speed = slow ? SLOW_FPS : Math.max(last() / LONGEST_PLAY_S, LEAST_FPS);
   const tick = () => {
-    const due = from + Math.floor(((performance.now() - began) / 1000) * speed);
+    const due = first + Math.floor(((performance.now() - began) / 1000) * speed);
     if (due >= last()) return pauseAt(last());
     playing = requestAnimationFrame(tick);
     if (due !== frame) show(due);

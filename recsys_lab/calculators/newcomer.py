@@ -21,8 +21,10 @@ class Newcomer(NamedTuple):
     opened: Suggestion | None
 
 
-def result(view: ui.View, methods: tuple[str, ...] = tuple(TEXT["methods"])) -> Newcomer:
-    state, base = view.settings.cold_start, view.real_data[0]
+def result(
+    view: ui.View, methods: tuple[str, ...] = tuple(TEXT["methods"]), base: Ratings | None = None
+) -> Newcomer:
+    state, base = view.settings.cold_start, base or view.real_data[0]
     place_of = base.remember("item places", lambda: {name: i for i, name in enumerate(base.items)})
     low, high = base.scale
     mine = {name: n for name, n in state.stars if name in place_of and low <= n <= high}

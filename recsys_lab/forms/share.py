@@ -16,6 +16,7 @@ from ..hosting.network import join_address, qr_code
 from ..lessons import text_of
 from ..state import links
 from ..widgets.markup import tag
+from .new_scene import scene_form
 
 
 def addresses(view: View) -> tuple[str, str]:
@@ -67,6 +68,7 @@ def _contents(view: View) -> None:
         if view.steps:
             with st.expander("The working as LaTeX, for slides"):
                 _copyable("share-latex", "LaTeX", as_latex(list(view.steps)), 8)
+        scene_form(view)
         for name, make in downloads(view).items():
             st.download_button(f"Download the {name} (CSV)", make, f"{name}.csv", on_click="ignore")
     if code := qr_code(for_students):

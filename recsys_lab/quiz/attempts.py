@@ -40,7 +40,7 @@ def to_set(name: str) -> dict[str, Any]:
     return {"tab": "concepts", "question_set": name, "question": "", "picks": ()}
 
 
-def _record(visitor: Visitor, topic: str, question: object, share: float) -> None:
+def record(visitor: Visitor, topic: str, question: object, share: float) -> None:
     last = max((attempt.at for attempt in stored.attempts_in(visitor.storage)), default=0)
     now = max(time.time_ns() // 1_000_000, last + 1)
     attempt = Attempt(secrets.token_hex(8), now, topic, str(question), round(float(share), 3))
@@ -97,7 +97,7 @@ def check_answers(visitor: Visitor) -> None:
     if not marks:
         raise RefusalError("Type an answer first.")
     if is_finished(problem, marks) and state.answers != state.marked and state.hints < SOLUTION:
-        _record(visitor, problem.topic, problem.seed, score(problem, marks))
+        record(visitor, problem.topic, problem.seed, score(problem, marks))
     update(visitor, marked=state.answers)
 
 
@@ -105,7 +105,7 @@ def check_answers(visitor: Visitor) -> None:
 def hint(visitor: Visitor) -> None:
     problem = current_problem(state := visitor.settings.quiz)
     if state.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(state.marked):
-        _record(visitor, problem.topic, problem.seed, 0)  # so that it comes back in the queue
+        record(visitor, problem.topic, problem.seed, 0)  # so that it comes back in the queue
     update(visitor, hints=min(state.hints + 1, SOLUTION))
 
 
@@ -114,7 +114,7 @@ def pick_choice(visitor: Visitor, place: int) -> None:
     question, picks = current_concept(visitor.settings.quiz), visitor.settings.quiz.picks
     if question.id not in dict(picks):
         update(visitor, picks=[*picks[-299:], (question.id, place)], question=question.id)
-        _record(visitor, question.topic, question.id, question.choices[place].right)
+        record(visitor, question.topic, question.id, question.choices[place].right)
 
 
 @action
@@ -140,5 +140,5 @@ def finish_exam(visitor: Visitor) -> None:
             raise RefusalError(reason)
     for question, share in marked:
         name = question.seed if isinstance(question, Problem) else question.id
-        _record(visitor, question.topic, name, share or 0)
+        record(visitor, question.topic, name, share or 0)
     update(visitor, exam_done=True)

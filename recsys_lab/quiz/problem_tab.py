@@ -13,7 +13,7 @@ from .attempts import SOLUTION, answers_to, current_problem, is_finished
 from .statement import calculator_link, left_out, statement
 
 TEXT = ui.text_of("quiz")
-_SIGNS = {"right": "✓", "follows": "✓", "wrong": "✗", "unreadable": "?"}
+SIGNS = {"right": "✓", "follows": "✓", "wrong": "✗", "unreadable": "?"}
 _WAYS = {False: "Step by step", True: "Final value only"}
 
 
@@ -83,4 +83,4 @@ def _feedback(problem: Problem, step: Step, typed: str, marks: dict[str, Mark]) 
     # A method that goes astray at a step that the student got right cannot be theirs.
     right = {name for name, one in marks.items() if one.verdict == "right"}
     found = [one for one in found if not (one.theirs and one.theirs.name in right)]
-    return [ui.tag("p.verdict", f"{_SIGNS[given.verdict]} {text}"), explanations(found)]
+    return [ui.tag("p.verdict", f"{SIGNS[given.verdict]} {text}"), explanations(found)]

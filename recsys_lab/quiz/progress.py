@@ -13,6 +13,7 @@ from ..state.storage import Storage
 
 FORMAT, VERSION = "recsys-lab-progress", 1
 PREFIX = "attempt/1/"
+SCENE = "scene:"  # before the id of a scene, as an attempt's question
 MOST_ATTEMPTS = 10_000
 RECENT = 5
 

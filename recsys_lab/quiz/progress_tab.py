@@ -5,6 +5,8 @@ from recsys_core.working.numbers import percent
 
 from .. import ui
 from ..engine.course import course
+from ..learn import library
+from ..learn.path import read_path
 from . import progress
 from .attempts import to_concept, to_problem, to_set
 from .bank import bank
@@ -27,13 +29,20 @@ def progress_tab(view: ui.View) -> ui.Content:
     head, rows = ["Topic", "Last five tries", "Tries"], map(line, starts, starts.values())
     weakest = ui.row(ui.button("Practise my weakest", "practise_weakest", style="primary"))
     mastery = ui.card("Mastery by topic", weakest, ui.grid("Mastery", head, rows, "wordy.mastery"))
-    queue = [ui.tag("li", again) for one in progress.missed(attempts) if (again := _again(one))]
+    queue = [
+        ui.tag("li", again) for one in progress.missed(attempts) if (again := _again(view, one))
+    ]
     empty = ui.small(ui.text_of("quiz")["empty_queue"])
     listed = ui.tag("ol.plain.queue", queue[:MOST_QUEUED]) if queue else empty
     return ui.tag("div.beside", mastery, ui.card(f"Missed questions: {len(queue)}", listed))
 
 
-def _again(attempt: progress.Attempt) -> ui.Html | None:
+def _again(view: ui.View, attempt: progress.Attempt) -> ui.Html | None:
+    if attempt.question.startswith(progress.SCENE):
+        for stop in read_path(library.served_text()).stops:
+            if progress.SCENE + stop.id == attempt.question:
+                there = view.link("learn", **library.to_scene(stop.id), path="")
+                return ui.tag("a", f"{stop.chapter}: the check in the course", href=there)
     if attempt.topic in TOPICS and attempt.question.isdecimal() and len(attempt.question) < 10:
         title = f"{TOPICS[attempt.topic].title}, problem {attempt.question}"
         return ui.inline(title, to_problem(attempt.topic, int(attempt.question)))

@@ -144,12 +144,23 @@ class ColdStartLesson(Group, frozen=True):
     stars: Annotated[tuple[tuple[str, Rating], ...], Meta(max_length=100)] = ()  # by item label
     suggestion: tuple[Tag, Place] | None = None
     rank_by_prediction: bool = False
+    films_page: Annotated[int, Meta(ge=0, le=7)] = 0  # which three films Start offers
 
 
 class CompareLesson(Group, frozen=True):
     split_seed: Seed = 0
     centre_and_biases: bool = True
     trial: Table = _TRIAL
+
+
+class Learn(Group, frozen=True):
+    path: Tag = ""  # one that this browser keeps, or else the server's
+    scene: Short = ""  # with none, the contents
+    beat: Place = 0
+    typed: Short = ""
+    reply: Short = ""
+    tried: str = ""  # the scene's own settings as a link, once the student has changed them
+    opened_number: Short = ""
 
 
 class Quiz(Group, frozen=True):
@@ -186,6 +197,7 @@ class Settings(Struct, frozen=True):
     factorization: FactorizationLesson = FactorizationLesson()
     cold_start: ColdStartLesson = ColdStartLesson()
     compare: CompareLesson = CompareLesson()
+    learn: Learn = Learn()
     quiz: Quiz = Quiz()
     worksheets: Worksheets = Worksheets()
 

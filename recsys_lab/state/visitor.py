@@ -57,6 +57,7 @@ class Visitor:
     pasted_table: Table | None = None  # what Reset goes back to
     job: Job | None = None
     awaited: list[Future[Any]] = field(default_factory=list)  # by downloads and uploads
+    stand_in: "Visitor | None" = None  # see `learn.moment.stand_in`
     page: str | None = None
     going: str | None = None  # the page that a followed link leads to
     answered: str | None = None  # the last message dealt with

@@ -12,7 +12,7 @@ from ..engine.view import View
 from .markup import Content, Html, tag
 
 # On any other button, a double click is one press.
-_REPEATABLE = {"reveal", "undo", "extend", "add_story"}
+_REPEATABLE = {"click", "turn_scene", "reveal", "undo", "extend", "add_story"}
 
 
 def as_json(value: Any) -> str:

@@ -80,7 +80,10 @@ class Tab:
         return self.draw()
 
     def use(self, control, value=None):
-        return self.do(control["data-do"], *json.loads(control["data-args"]), value=value)
+        action, args = control["data-do"], json.loads(control["data-args"])
+        if control.find_parent(attrs={"data-scene": True}):
+            action, args = "in_scene", [action, args]
+        return self.do(action, *args, value=value)
 
     def press(self, text):
         buttons = self.select("button[data-do]")

@@ -75,7 +75,7 @@ def test_a_visitor_chooses_among_the_addresses_for_themselves_alone(classroom):
     best, other = tab.select(".welcome option")
     assert (best.text, other.text) == (WIFI, CABLE)
     tab.do("choose_join", value=other["value"])
-    assert tab.text(".welcome .card b") == CABLE
+    assert tab.text(".join b") == CABLE
     assert network.qr_code(CABLE) in tab.html
     assert shared_link(tab).startswith(f"{CABLE}/")
     assert shared_link(Tab("")).startswith(f"{WIFI}/")
@@ -91,10 +91,10 @@ def test_a_student_hands_on_the_address_that_they_joined_by(classroom):
 
 def test_a_named_address_is_the_only_one_and_no_network_is_none(classroom):
     classroom({"wlan0": "192.168.1.20"}, RECSYS_LAB_JOIN="http://class.test/")
-    assert Tab("").text(".welcome .card b") == "http://class.test/"
+    assert Tab("").text(".join b") == "http://class.test/"
     assert not Tab("").select(".welcome select")
     assert "on no network" in classroom({})
-    assert not Tab("").select(".welcome .card")
+    assert not Tab("").select(".join")
 
 
 def test_a_link_too_long_for_a_qr_code_has_none():

@@ -26,7 +26,7 @@ choices = [{ text = "a", why = "A.", right = true }, { text = "b", why = "B." }]
 def test_the_bank_covers_every_lesson_and_hides_its_answers():
     questions = list(bank.bank().values())
     assert len(questions) >= 40
-    assert {q.lesson for q in questions} == set(course()) - {"", "quiz"}
+    assert {q.lesson for q in questions} == set(course()) - {"", "learn", "quiz"}
     assert len(bank.question_set("lecture")) == 12
     for extreme in (max, min):
         given_away = sum(

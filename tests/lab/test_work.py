@@ -176,7 +176,7 @@ def test_a_random_walk_loses_nothing(seed):
     """Whatever was typed can be opened from a new tab, unless its owner has since changed it."""
     random, pages = (
         Random(seed),
-        [page for page in course() if page not in ("", "recap", "compare")],
+        [page for page in course() if page not in ("", "learn", "recap", "compare")],
     )
     tab, owed, attempts, fresh = (
         Tab(random.choice(pages), steps=3),

@@ -1,0 +1,36 @@
+"""The whole lecture, one picture at a time."""
+
+import streamlit as st
+
+from recsys_core import RefusalError
+from recsys_lab.engine.bridge import draw
+from recsys_lab.engine.view import View
+from recsys_lab.forms.paths import path_form
+from recsys_lab.learn import (
+    actions,  # noqa: F401 - importing it registers them
+    library,
+)
+from recsys_lab.learn.contents import contents
+from recsys_lab.learn.screen import screen
+from recsys_lab.widgets.layout import note
+from recsys_lab.widgets.markup import Content
+
+
+def lesson(view: View) -> Content:
+    try:
+        path, stop = library.current_path(view.visitor), library.current_stop(view.visitor)
+    except RefusalError as error:
+        return note(str(error), style="warn")
+    return screen(view, path, stop) if stop else contents(view, path)
+
+
+@st.fragment
+def learn() -> None:
+    view = draw(lesson)
+    state = view.settings.learn
+    if not state.scene or state.path not in ("", *library.own_texts(view.visitor.storage)):
+        with st.container(key="form"):
+            path_form(view.visitor)
+
+
+learn()

@@ -1,0 +1,258 @@
+"""What each calculator lends to a scene: its answer, its steps, its numbers and its parts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+
+from recsys_core import Ratings, RefusalError
+from recsys_core.evaluation import SmallTest, evaluate
+from recsys_core.prediction import Prediction
+from recsys_core.ratings import Side
+from recsys_core.recommendation import LIST_METHODS, varied_items
+from recsys_core.similarities import Similarity
+from recsys_core.working.numbers import shown
+from recsys_core.working.steps import Step, Worked
+
+from .. import ui
+from ..calculators import (
+    cold_start,
+    compare,
+    content,
+    factorization,
+    long_tail,
+    newcomer,
+    prediction,
+    similarity,
+)
+from ..charts import ideas
+from ..state.table import fits
+from ..widgets.stars import star_row
+from ..widgets.tables import heading
+
+Part = Callable[[], ui.Content]
+
+
+class NotReadyError(Exception):
+    """The result is still in the queue."""
+
+
+class Stage(NamedTuple):
+    answer: Worked | None
+    steps: Sequence[Step]
+    parts: Mapping[str, Part]  # a scene that names none shows the first two
+    numbers: Mapping[str, float] = {}
+    ratings: Ratings | None = None
+
+
+def _matrix(r: Ratings, roles: ui.Roles) -> ui.Content:
+    """To look at: the text is about these very ratings."""
+
+    def cell(user: int, item: int, value: float) -> ui.Html:
+        role = roles.cells.get((user, item), "")
+        return ui.lit("?" if isnan(value) else shown(value), "ratings", user, item, f"td.{role}")
+
+    block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
+    head = [heading(name, "col", roles.items.get(i, "")) for i, name in enumerate(r.items)]
+    rows = (
+        [
+            heading(name, "row", roles.users.get(u, "")),
+            *(cell(u, *pair) for pair in enumerate(block[u])),
+        ]
+        for u, name in enumerate(r.users)
+    )
+    return ui.card(
+        None, ui.scrolling("The ratings", ui.table("matrix", ["", *head], rows)), roles.key()
+    )
+
+
+def _matrices(view: ui.View, found: Prediction | Similarity) -> dict[str, Part]:
+    r, roles, used = ui.roles_in(found)
+    if not fits(len(r.users), len(r.items)):
+        return {"matrix": lambda: ui.card(None, ui.ratings_slice(r, roles, used))}
+    return {
+        "matrix": lambda: _matrix(r, roles),
+        "plain matrix": lambda: _matrix(r, ui.Roles()),
+        "editor": lambda: ui.card(None, ui.editor(view, "table", roles)),
+    }
+
+
+def _long_tail(view: ui.View) -> Stage:
+    missed = long_tail.result(view)
+
+    def sales() -> ui.Content:
+        cells = [ui.lit(shown(d), "demand", place) for place, d in enumerate(missed.demand[:8])]
+        ranks = [str(place + 1) for place in range(len(cells))]
+        return ui.card(None, ui.table("matrix", ["Rank", *ranks], [["Sales", *cells]]))
+
+    parts = {"picture": lambda: long_tail.picture(view, missed), "sales": sales}
+    return Stage(missed, view.steps, parts, {"items": len(missed.demand), "shelf": missed.shelf})
+
+
+def _similarity(view: ui.View) -> Stage:
+    found = similarity.result(view)
+    parts = {"picture": lambda: similarity.picture(view, found), **_matrices(view, found)}
+    parts["lines"] = lambda: ui.figure(view, ideas.lines_chart(found))
+    return Stage(found, view.steps, parts, {"angle": found.angle}, view.ratings)
+
+
+def _prediction(side: Side, view: ui.View) -> Stage:
+    if side == "users" and view.settings.prediction.use_neighbours:
+        typed = prediction.typed_result(view)
+        return Stage(typed, view.steps, {"picture": lambda: prediction.picture(view, typed)})
+    found = prediction.result(view, side)
+    parts = {"picture": lambda: prediction.picture(view, found), **_matrices(view, found)}
+    if found.conventions.centred:
+        parts["gaps"] = lambda: ui.figure(view, ideas.gaps_chart(found, view.hidden))
+    votes = [pull.rating for pull in found.pulls()]
+    return Stage(
+        found, view.steps, parts, {"plain average": float(np.mean(votes or np.nan))}, view.ratings
+    )
+
+
+def _content(view: ui.View) -> Stage:
+    found, state = content.result(view), view.settings.content
+    profile, names = found.profile, found.profile.vectors.items
+
+    def bars(title: str, unit: str, values: Mapping[str, float], focus: str) -> ui.Content:
+        return values and ui.figure(view, ideas.bars_chart(title, unit, values, focus, view.hidden))
+
+    def stories() -> ui.Content:
+        lines = (
+            ui.tag(
+                "li",
+                ui.tag("b", name),
+                ui.tag("bdi", one.text),
+                ui.tag("span", "★" * (one.rating or 0) + "☆" * (5 - (one.rating or 5))),
+            )
+            for name, one in zip(names, state.stories, strict=False)
+        )
+        return ui.card(None, ui.tag("ul.headlines", lines), ui.small("The stories are invented."))
+
+    matches = {names[item]: profile.match.value[item] for item in found.ranking}
+    parts: dict[str, Part] = {
+        "picture": partial(
+            bars,
+            "Each unrated item’s match",
+            "Cosine with your profile",
+            matches,
+            names[found.item],
+        )
+    }
+    if isinstance(found, content.News) and found.features:
+        weights, focus = found.stories.weights, found.features[found.word]
+        unit, table = (
+            ("Count", weights.counts) if state.stage == "counts" else ("TF-IDF", weights.value)
+        )
+        used = np.flatnonzero(weights.counts[found.item])
+        words = {found.stories.words[word]: table[found.item, word] for word in used}
+        liking = zip(profile.vectors.features, profile.weights.value, strict=True)
+        tastes = {feature.rpartition(": ")[2]: value for feature, value in liking if value}
+        parts |= {
+            "stories": stories,
+            "words": partial(bars, f"The words of {names[found.item]}", unit, words, focus),
+            "profile": partial(
+                bars, "Your profile", "Below 0 is a dislike", tastes, focus.rpartition(": ")[2]
+            ),
+        }
+    return Stage(found.working, view.steps, parts, {"stories": len(names)})
+
+
+def _factorization(view: ui.View) -> Stage:
+    run = factorization.result(view)
+    if run.paused is None:
+        raise RefusalError(run.refusal) if run.refusal else NotReadyError
+    training, frame = run.paused.training, run.paused.frame
+    step, series = training.timeline.steps[frame], training.series
+    numbers = {"step": step, "training error": series["train"][frame]}
+    numbers |= {"held-out error": series["held"][frame]} if "held" in series else {}
+
+    def errors() -> ui.Content:
+        drawn = factorization.picture(view, run, "errors")
+        if view.hidden and "held" in series:
+            view.figures["errors"]["data"].pop()
+        return drawn
+
+    parts: dict[str, Part] = {
+        "player": lambda: ui.card(None, factorization.player(view, run)),
+        "plane": lambda: factorization.picture(view, run, "plane"),
+        "cost": lambda: factorization.picture(view, run, "cost"),
+        "landscape": lambda: factorization.picture(view, run, "contour"),
+        "errors": errors,
+        "tastes": lambda: ui.figure(view, ideas.tastes_chart(training.run, step, run.cell[0])),
+    }
+    return Stage(run.paused.guess, view.steps, parts, numbers, run.ratings)
+
+
+def _cold_start(view: ui.View) -> Stage:
+    if not view.settings.cold_start.newcomer:
+        found = cold_start.result(view)
+        return Stage(found, view.steps, _matrices(view, found), ratings=found.ratings)
+    methods = "popular", "content", "hybrid"
+    you, base = newcomer.result(view, methods), view.real_data[0]
+
+    def lists() -> ui.Content:
+        films = dict.fromkeys([*varied_items(base)[:3], *you.stars])
+        rows = (star_row(base, item, you.stars.get(item)) for item in films)
+        cards = (
+            ui.card(
+                LIST_METHODS[m],
+                ui.tag("ol.plain", (ui.tag("li", one.item) for one in (you.lists[m] or [])[:3]))
+                if you.lists[m]
+                else ui.small("Nothing yet."),
+            )
+            for m in methods
+        )
+        return ui.tag("div.card.tryout", rows, ui.tag("div.three", cards))
+
+    return Stage(None, [], {"lists": lists}, {"likes": sum(n >= 4 for n in you.stars.values())})
+
+
+def _compare(view: ui.View) -> Stage:
+    trial = view.settings.compare.trial
+    predicted, true = trial.column(0), trial.column(-1)
+    test = SmallTest(np.array(predicted), np.array(true), n=3, liked_from=4)
+
+    def contest() -> ui.Content:
+        titles = {"biases": "Learns offsets", "popular": "Most rated"}
+        asked = 0.2, 0, True
+        reports = {
+            t: view.worked_out(view.real_data[0], evaluate, m, *asked, keep=1000)
+            for m, t in titles.items()
+        }
+        ready = {title: report for title, report in reports.items() if report}
+        if len(ready) < len(reports):
+            raise NotReadyError
+        errors = ideas.bars_chart(
+            "RMSE: lower is better", "", {t: r.rmse for t, r in ready.items()}
+        )
+        hits = ideas.bars_chart(
+            "Precision of a top ten: higher is better",
+            "",
+            {t: r.precision for t, r in ready.items()},
+        )
+        return [
+            ui.figure(view, errors),
+            not view.hidden and ui.figure(view, hits._replace(name="hits")),
+        ]
+
+    parts = {
+        "picture": lambda: ui.figure(view, ideas.misses_chart(trial.users, predicted, true)),
+        "results": lambda: ui.card(None, compare.answer(view, compare.result(view))),
+        "contest": contest,
+    }
+    return Stage(test.results[0], test.steps, parts)
+
+
+STAGES: dict[str, Callable[[ui.View], Stage]] = {
+    "long-tail": _long_tail,
+    "similarity": _similarity,
+    "user-based": partial(_prediction, "users"),
+    "item-based": partial(_prediction, "items"),
+    "content-based": _content,
+    "factorization": _factorization,
+    "cold-start": _cold_start,
+    "compare": _compare,
+}
