@@ -5,14 +5,25 @@ import math
 import numpy as np
 import pytest
 
-from recsys_core import Ratings, evaluation, factorize, predict, recommend, similarity, tfidf
+from recsys_core import (
+    Ratings,
+    diagnose,
+    evaluation,
+    factorize,
+    predict,
+    recommend,
+    similarity,
+    tfidf,
+)
 from recsys_core.content import Profile, Stories, Story
 from recsys_core.evaluation import evaluate, hold_out, relevant_from
 from recsys_core.factorization import steady_rate
 from recsys_core.practice import generate
-from recsys_core.practice.rounding import near_miss
+from recsys_core.practice.rounding import Interval, interval_of, near_miss
+from recsys_core.practice.slips import SLIPS
 from recsys_core.practice.typed import read_number
 from recsys_core.prediction import TypedAverage
+from recsys_core.working.expression import Given
 from recsys_core.working.steps import Worked
 from tests import reference
 
@@ -228,3 +239,54 @@ def test_a_problem_as_markdown_has_a_whole_table():
     head, rule, sales = generate("long_tail", 1)._repr_markdown_().splitlines()[-3:]
     assert head == "| Demand by rank | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 |"
     assert rule.count("---") == sales.count("|") - 1 == 9
+
+
+@pytest.mark.parametrize("first", [0, 1, 7])
+def test_blanks_as_zero_in_a_wide_and_sparse_table(first):
+    x, y = np.full((2, 60), np.nan)
+    x[[first, 40]], y[[40, 59]] = [3, 5], [1, 12]
+    found = pair(x, y, measure="euclidean", missing="zero")
+    assert found.value == 13  # the gaps are 3, 4 and 12
+    assert found.points()[0].tolist() == [first, 40, 59]
+
+
+def test_a_tiny_prediction_keeps_its_digits():
+    assert TypedAverage([1, 2], [1e-12, 2e-12], scale=(0, 1)).value == pytest.approx(
+        5e-12 / 3, abs=0, rel=1e-9
+    )
+
+
+def test_a_result_of_zero_has_the_decimals_that_a_calculator_needs():
+    assert pair([1 / 3, 1 / 3], [1, -1]).steps[0].decimals == 4
+    assert abs(reference.read_back(pair([1 / 3, 2 / 3], [2, -1]).steps[0].substitution)) < 5e-5
+
+
+def test_a_square_is_least_where_its_base_may_be_zero():
+    gap = (Given("x", 0.0) + 0).named("g", "Gap", "")
+    square = Worked((gap**2).named("s", "Square", ""))
+    carried = {square.steps[0]: Interval(-2, 1, 3)}
+    assert interval_of(square.last_step, carried) == (0, 1, 9)
+
+
+def test_rounding_twice_is_honest_and_no_more():
+    assert Interval.around(0.9446).rounded().high == 0.95  # by way of 0.945
+    assert Interval.around(0.9444).rounded().high < 0.945
+
+
+def test_a_rounded_step_is_seen_when_the_work_stops_early(lecture):
+    # With similarities of 0.96, 0.42 and 0.66, the weighted sum is 8.7 and not 8.7248.
+    kinds = [cause.kind for cause in diagnose(predict(lecture, "U1", "M3"), "8.70")]
+    assert kinds == ["stopped_early"]
+
+
+def test_a_diagnosis_parts_from_ours_at_the_last_step_if_all_else_agrees(lecture):
+    result = predict(lecture, "U1", "M3", measure="pearson", keep_negative=True)
+    (cause,) = diagnose(result, "-0.54")
+    assert cause.theirs.name == "Prediction for U1 on M3"
+
+
+def test_keeping_one_shared_rating_does_not_keep_none():
+    r = Ratings.from_matrix([[None, 1, 2], [5, 1, 2], [1, 3, None], [2, None, None]])
+    result = predict(r, "U1", "M1", measure="manhattan", missing="zero")
+    # The distances are 5 and 1 + 2 + 2, so the two weigh the same. U4 shares nothing.
+    assert SLIPS["one_shared"].rework(result).value == pytest.approx(3)
