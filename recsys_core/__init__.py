@@ -1,5 +1,6 @@
 """The mathematics of RecSys Lab, a file a topic. Every result carries its own working."""
 
+from .baselines import baseline
 from .content import tfidf
 from .factorization import factorize
 from .practice.diagnosis import diagnose
@@ -12,6 +13,7 @@ from .working.refusal import RefusalError
 __all__ = [
     "Ratings",
     "RefusalError",
+    "baseline",
     "diagnose",
     "factorize",
     "predict",

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .prediction import within_scale
 from .ratings import REAL_DATA, Ratings
 from .sparse.arrays import Floats, Ints, Mask
 from .sparse.rows import Rows
+from .working.estimate import within_scale
 from .working.expression import Cell, Expr, Given, Quantity, Sum, Take, nodes_of
 from .working.numbers import shown
 from .working.refusal import RefusalError, check_count, refuses_unknown_options

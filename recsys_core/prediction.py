@@ -11,16 +11,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .baselines import baselines
 from .ratings import Ratings, Scale, Side
-from .similarities import Comparison, Conventions, Means, MeasureChoice, Missing, Similarity
+from .similarities import (
+    Centring,
+    Comparison,
+    Conventions,
+    Means,
+    MeasureChoice,
+    Missing,
+    Similarity,
+)
 from .sparse.arrays import Floats, Ints, Mask, best_first, ranges, top_k, whole_units
 from .sparse.batches import batched, is_rated
 from .sparse.pairs import Pairs
 from .sparse.vectors import own_mean
+from .working.estimate import Estimate
 from .working.expression import LONGEST_SUM, Cell, Expr, Given, Quantity, Sum, Wording, denoised
 from .working.numbers import counted
 from .working.refusal import RefusalError, refuses_unknown_options
-from .working.steps import Worked
 from .working.sums import Groups
 
 
@@ -30,11 +39,16 @@ class Symbols(NamedTuple):
     rating: str
     own_mean: str
     their_mean: str
+    their_cell: str
 
 
 SYMBOLS = {
-    "users": Symbols(r"v \in N_u", r"\mathrm{sim}(u,v)", "r_{vi}", r"\bar{r}_u", r"\bar{r}_v"),
-    "items": Symbols(r"j \in N_i", r"\mathrm{sim}(i,j)", "r_{uj}", r"\bar{r}_i", r"\bar{r}_j"),
+    "users": Symbols(
+        r"v \in N_u", r"\mathrm{sim}(u,v)", "r_{vi}", r"\bar{r}_u", r"\bar{r}_v", "vi"
+    ),
+    "items": Symbols(
+        r"j \in N_i", r"\mathrm{sim}(i,j)", "r_{uj}", r"\bar{r}_i", r"\bar{r}_j", "uj"
+    ),
 }
 
 
@@ -46,23 +60,15 @@ def weighted_average(
     meaning = "Dividing by the total weight turns the sum back into a rating."
     if centres:
         votes = ratings - centres[1]
-        about_top = "Each neighbour's gap from its own mean, times its similarity."
-        meaning = "Start from the mean, then move by the neighbours' average gap."
+        centre = "baseline" if centres[0].role == "baseline" else "mean"
+        about_top = f"Each neighbour's gap from its own {centre}, times its similarity."
+        meaning = f"Start from the {centre}, then move by the neighbours' average gap."
     top = Sum(weights * votes, over).named("S", "Weighted sum", about_top, "top")
     about_bottom = "Add up the similarities, ignoring any minus signs."
     bottom = Sum(abs(weights), over).named("W", "Total weight", about_bottom, "bottom")
     average = centres[0] + top / bottom if centres else top / bottom
     size = float(np.abs(ratings.value).max(initial=0))
     return denoised(average, size).named(r"\hat{r}_{ui}", name, meaning, "prediction")
-
-
-def within_scale(raw: Quantity, scale: Scale) -> Quantity:
-    """The last step of one prediction: clipping is a step only where it changes something."""
-    if not (raw.value[0] < scale[0] or raw.value[0] > scale[1]):
-        return raw
-    low, high = Given(r"r_{\min}", scale[0]), Given(r"r_{\max}", scale[1])
-    meaning = "The formula left the rating scale, so the nearest end of the scale is used."
-    return Expr("clip", raw, low, high).named(r"\tilde{r}", "Keep it on the scale", meaning, "clip")
 
 
 def is_usable(units: Floats, keep_negative: bool) -> Mask:
@@ -127,7 +133,7 @@ class Neighbourhoods:
 
     def average(self, neighbours: Ints, total_of: Ints, cells: Ints, name: str = "") -> Quantity:
         """One average for each of `cells`. `total_of` says which one each neighbour adds to."""
-        r, rows, columns, symbols = self.ratings, self.rows, self.columns, SYMBOLS[self.side]
+        rows, columns, symbols = self.rows, self.columns, SYMBOLS[self.side]
         positions, others = self.positions.take(neighbours), self.others.take(neighbours)
         weights = self.comparison.weight[self.pairs.of_request.take(neighbours)]
         ratings = Given(
@@ -135,12 +141,21 @@ class Neighbourhoods:
             columns.values.take(positions),
             lambda t: [rows.cell(others[t], columns.row_of[positions[t]])],
         )
-        centres = []
-        if self.conventions.centred:
-            own = own_mean(r, rows, symbols.own_mean)[self.row_of[cells]]
-            centres = [own, own_mean(r, rows, symbols.their_mean)[others]]
+        centres = self.centres(cells, neighbours) if self.conventions.centred else []
         over = Groups(total_of, len(cells), symbols.over)
         return weighted_average(weights.called(symbols.weight), ratings, over, name, centres)
+
+    def centres(self, cells: Ints, neighbours: Ints) -> list[Expr]:
+        """What the gaps are measured from: for the cells, and for their neighbours."""
+        r, symbols, damping = self.ratings, SYMBOLS[self.side], self.conventions.damping
+        own, others = self.row_of[cells], self.others.take(neighbours)
+        if self.conventions.centred != "baseline":
+            mine = own_mean(r, self.rows, symbols.own_mean)[own]
+            return [mine, own_mean(r, self.rows, symbols.their_mean)[others]]
+        turn = 1 if self.side == "users" else -1  # from (row, column) to (user, item)
+        mine = baselines(r, (own, self.column_of[cells])[::turn], damping)
+        theirs = others, self.column_of.take(self.cell_of.take(neighbours))
+        return [mine, baselines(r, theirs[::turn], damping, symbols.their_cell)]
 
 
 class Pull(NamedTuple):
@@ -153,8 +168,8 @@ class Pull(NamedTuple):
     share: float
 
 
-class Average(Worked):
-    """One weighted average of some candidates' ratings. `raw` is its value before clipping."""
+class Average(Estimate):
+    """One weighted average of some candidates' ratings."""
 
     weights: Floats  # of each candidate
     given: Floats  # the rating that each gave
@@ -162,11 +177,8 @@ class Average(Worked):
     chosen: Ints  # the candidates that are neighbours
 
     def __init__(self, scale: Scale, reason: str = "") -> None:
-        self.average, self.scale = self.averaged(self.chosen, np.zeros_like(self.chosen), 1), scale
-        self.raw = float(self.average.value[0])
-        super().__init__(
-            within_scale(self.average, scale), (0,), reason, ("similarity", "distance")
-        )
+        average = self.averaged(self.chosen, np.zeros_like(self.chosen), 1)
+        super().__init__(average, scale, reason, ("similarity", "distance"))
 
     def averaged(self, neighbours: Ints, total_of: Ints, totals: int) -> Quantity:
         """Several averages at once. `total_of` says which one each neighbour adds to."""
@@ -316,14 +328,15 @@ def predict(
     mean: Means = Conventions.mean,
     p: float = Conventions.p,
     k: int | None = Conventions.k,
-    centred: bool = Conventions.centred,
+    centred: Centring = Conventions.centred,
     keep_negative: bool = Conventions.keep_negative,
     min_shared: int = Conventions.min_shared,
     hide_known: bool = Conventions.hide_known,
+    damping: float = Conventions.damping,
 ) -> Prediction:
     """Predict a rating from similar users, or from similar items. See `docs/conventions.md`."""
     rules = Conventions(
-        measure, missing, mean, p, k, centred, keep_negative, min_shared, hide_known
+        measure, missing, mean, p, k, centred, keep_negative, min_shared, hide_known, damping
     )
     return Prediction(r, r.by_user.number(user), r.by_item.number(item), by, rules)
 

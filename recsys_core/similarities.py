@@ -13,13 +13,20 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from .baselines import of_damping
 from .ratings import Ratings, Side
 from .sparse.arrays import Floats, Ints
 from .sparse.own_measure import applied
 from .sparse.pairs import Pairs
 from .sparse.vectors import Gap, Lists, Vector, column_mean, dot, in_both, length, mean, size, total
 from .working.expression import Expr, Given, Quantity, denoised, finite, nodes_of, sqrt
-from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
+from .working.refusal import (
+    RefusalError,
+    check_amount,
+    check_choice,
+    check_count,
+    refuses_unknown_options,
+)
 from .working.steps import Worked
 
 
@@ -137,6 +144,7 @@ def _sum_of(what: str, powers: Expr) -> Quantity:
 
 Missing = Literal["skip", "zero"]
 Means = Literal["shared", "all"]
+Centring = bool | Literal["baseline"]
 MeasureChoice = str | Measure | Callable[[Floats, Floats], Any]
 
 
@@ -149,10 +157,11 @@ class Conventions:
     mean: Means = "shared"
     p: float = 3
     k: int | None = None
-    centred: bool = False
+    centred: Centring = False
     keep_negative: bool = False
     min_shared: int = 2
     hide_known: bool = True
+    damping: float = 0
 
     def __post_init__(self) -> None:
         if not callable(self.measure):
@@ -164,7 +173,9 @@ class Conventions:
         if self.k is not None:
             check_count("k", self.k, 1)
         check_count("min_shared", self.min_shared, 0)
-        for flag in ("centred", "keep_negative", "hide_known"):
+        check_choice("centred", self.centred, (True, False, "baseline"))
+        check_amount("damping", self.damping)
+        for flag in ("keep_negative", "hide_known"):
             check_choice(flag, getattr(self, flag), (True, False))
 
     @property
@@ -198,6 +209,8 @@ class Conventions:
     def of_prediction(self) -> str:
         weight = " Weight = 1/(1 + distance)." if self.declared.is_distance else ""
         centred = "Mean-centred average, each mean over all own ratings."
+        if self.centred == "baseline":
+            centred = f"Average of the leftovers from the baseline. {of_damping(self.damping)}"
         sign = "non-zero" if self.keep_negative else "positive"
         who = f"the {self.k} most similar" if self.k else "all"
         return (

@@ -98,6 +98,18 @@ def average(own, near, column, centred):
     return (fmean(rated(own)) if centred else 0) + top / sum(abs(w) for w, _ in near)
 
 
+def baseline(rows, row, column, damping=0):
+    everything = [value for line in rows for value in rated(line)]
+    mean = fmean(everything or [math.nan])
+
+    def damped_mean(values):
+        count = len(values) + damping
+        return (sum(values) + damping * mean) / count if count else math.nan
+
+    down = [line[column] for line in rows]
+    return damped_mean(rated(rows[row])) + damped_mean(rated(down)) - mean
+
+
 def predict(rows, row, column, options, k, centred, keep_negative, min_shared, hide_known):
     rows = [list(line) for line in rows]
     if hide_known:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import isclose, isnan
 from typing import Literal, NamedTuple
 
-from ..prediction import Average
+from ..working.estimate import Estimate
 from ..working.notation import escape_markdown
 from ..working.numbers import shown
 from ..working.refusal import refuses_unknown_options
@@ -126,10 +126,10 @@ def _counterparts(other: Worked, result: Worked, goal: Step, typed: Typed) -> li
     """The other method's steps that answer the same question as `goal`."""
     if goal is not result.last_step:
         return [step for step in other.steps if step.name == goal.name]
-    raw = other.raw if isinstance(other, Average) else other.value
+    raw = other.raw if isinstance(other, Estimate) else other.value
     # Our own result before clipping is no sign of any other change.
-    if isinstance(result, Average) and isclose(raw, result.raw):
-        return other.steps[-1:] if other.quantity is result.average else []
+    if isinstance(result, Estimate) and isclose(raw, result.raw):
+        return other.steps[-1:] if other.quantity is result.unclipped else []
     # Writing out a working is the slow part, so pass over those that end far away.
     if not any(isclose(typed.value, end, rel_tol=0.05, abs_tol=0.02) for end in (other.value, raw)):
         return []

@@ -7,7 +7,8 @@ from random import Random
 
 import numpy as np
 
-from ..prediction import Average, Prediction
+from ..prediction import Prediction
+from ..working.estimate import Estimate
 from ..working.notation import escape_markdown
 from ..working.numbers import digits_of, shown
 from ..working.refusal import check_choice, refuses_unknown_options
@@ -52,7 +53,7 @@ def generate(topic: str, seed: int) -> Problem:
 
 def _is_sound(question: Question) -> bool:
     result = question.result
-    if not isfinite(result.value) or (isinstance(result, Average) and result.raw != result.value):
+    if not isfinite(result.value) or (isinstance(result, Estimate) and result.raw != result.value):
         return False
     if isinstance(result, Prediction):
         # Rounding a similarity to two decimals must not change who the neighbours are.

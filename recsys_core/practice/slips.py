@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ..prediction import SYMBOLS, Average, Prediction, TypedAverage
+from ..prediction import SYMBOLS, Prediction, TypedAverage
 from ..ratings import Ratings
 from ..similarities import MEASURES, Comparison, Similarity, compare
 from ..sparse.arrays import Floats, best_first
 from ..sparse.pairs import Pairs
 from ..sparse.vectors import mean_of
+from ..working.estimate import Estimate
 from ..working.expression import Expr, Given, Quantity, nodes_of, rewritten
 from ..working.steps import Worked
 
@@ -47,7 +48,7 @@ def _swap(op: str, change: Callable[..., Expr | None], role: str = "") -> Rule:
 
 def _rewriting(*rules: Rule) -> Rework:
     def rework(result: Worked) -> Worked | None:
-        formula = result.average if isinstance(result, Average) else result.quantity
+        formula = result.unclipped if isinstance(result, Estimate) else result.quantity
         slipped = rewritten(formula, lambda n: next(filter(None, (r(n) for r in rules)), None))
         if slipped is formula:
             return None
@@ -156,7 +157,7 @@ def _other_side(result: Worked) -> Worked | None:
 
 
 def _shared_centres(result: Worked) -> Worked | None:
-    if not isinstance(result, Prediction) or not result.conventions.centred:
+    if not isinstance(result, Prediction) or result.conventions.centred is not True:
         return None
     pairs, symbol = result.around.pairs, SYMBOLS[result.side].their_mean
     means = mean_of(pairs.shared[1], "r", symbol, "")[pairs.of_request[result.chosen]]
@@ -169,9 +170,9 @@ def _as_weight(result: Worked) -> Worked | None:
 
 
 def _unclipped(result: Worked) -> Worked | None:
-    if not isinstance(result, Average):
+    if not isinstance(result, Estimate):
         return None
-    return Worked(result.average, result.index, folded=result.folded)
+    return Worked(result.unclipped, result.index, folded=result.folded)
 
 
 def _measure(name: str, text: str = "") -> Slip:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import wraps
 from inspect import signature
-from numbers import Integral
+from numbers import Integral, Real
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -22,6 +22,11 @@ def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
 def check_count(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise RefusalError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+
+
+def check_amount(name: str, value: object) -> None:
+    if not (isinstance(value, Real) and 0 <= float(value) < float("inf")):
+        raise RefusalError(f"{name} must be a number of 0 or more, not {value!r}.")
 
 
 def refuses_unknown_options(function: Callable[P, T]) -> Callable[P, T]:

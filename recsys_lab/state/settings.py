@@ -76,7 +76,7 @@ class Rules(Group, frozen=True):
     mean: Means = Conventions.mean
     p: Annotated[float, Meta(ge=1, le=10)] = Conventions.p
     k: Annotated[int, Meta(ge=1, le=100_000)] | None = Conventions.k
-    centred: bool = Conventions.centred
+    centred: bool = False
     keep_negative: bool = Conventions.keep_negative
     min_shared: Annotated[int, Meta(ge=0, le=1000)] = Conventions.min_shared
 
