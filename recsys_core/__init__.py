@@ -2,6 +2,7 @@
 
 from .baselines import baseline
 from .content import tfidf
+from .evaluation import evaluate
 from .factorization import factorize
 from .practice.diagnosis import diagnose
 from .prediction import predict, predict_many
@@ -15,6 +16,7 @@ __all__ = [
     "RefusalError",
     "baseline",
     "diagnose",
+    "evaluate",
     "factorize",
     "predict",
     "predict_many",

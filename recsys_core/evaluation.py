@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,10 +22,11 @@ from .recommendation import (
 )
 from .similarities import Conventions
 from .sparse.arrays import Floats, Ints, Mask, best_first
+from .sparse.own_measure import own_predictions
 from .sparse.rows import Rows
 from .sparse.vectors import own_mean
 from .working.expression import Cell, Expr, Given, Quantity, Sum, sqrt
-from .working.refusal import RefusalError, check_choice, refuses_unknown_options
+from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
 from .working.steps import Worked
 from .working.sums import Groups
 
@@ -166,7 +167,17 @@ class Fitted(NamedTuple):
     knows: Callable[[Ints, Ints], Mask | bool] = lambda users, items: True  # or else it guesses
 
 
-def fitted(train: Ratings, method: str, centre_and_biases: bool) -> Fitted:
+Fit = Callable[[Ratings], Callable[[str, str], Any]]  # fit(train) gives predict(user, item)
+
+
+def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted:
+    if callable(method):
+        guess, every = own_predictions(method, train), np.arange(len(train.items))
+        popular = by_popularity(train, 0)
+        return Fitted(
+            lambda users, items: {K: guess(users, items)},
+            lambda user: replace(popular, values=guess(np.full_like(every, user), every)),
+        )
     if method in ("users", "items"):
         side: Side = "users" if method == "users" else "items"
         rules = Conventions(centred=centre_and_biases)
@@ -195,10 +206,21 @@ def fitted(train: Ratings, method: str, centre_and_biases: bool) -> Fitted:
 
 @refuses_unknown_options
 def evaluate(
-    r: Ratings, method: str, share: float = 0.2, seed: int = 0, centre_and_biases: bool = True
+    r: Ratings,
+    method: str | Fit,
+    share: float = 0.2,
+    seed: int = 0,
+    centre_and_biases: bool = True,
+    lists: int = MOST_LISTS,
 ) -> Report:
-    """Train on the rest and score on the held-out share."""
-    check_choice("method", method, METHODS)
+    """Train on the rest and score on the held-out share.
+
+    `method` is a name, or your own `fit(train)` that returns a `predict(user, item)`. A list asks
+    it about every item, so lower `lists`, the most users to make one for, if it is slow.
+    """
+    if not callable(method):
+        check_choice("method", method, METHODS)
+    check_count("lists", lists, 0)
     train, test = hold_out(r, share, seed)
     model, sample = fitted(train, method, centre_and_biases), _affordable(train, test, seed)
     users, items, true = sample.row_of, sample.column_of, sample.values
@@ -209,12 +231,12 @@ def evaluate(
 
     liked = test.keeping(test.values >= relevant_from(r))
     size = len(train) + 10 * len(train.items) + len(liked)
-    most = min(MOST_LISTS, max(2 * MOST_TERMS // size, 1))
+    most = min(lists, max(2 * MOST_TERMS // size, 1))
     listed = np.random.RandomState(seed).permutation(np.flatnonzero(liked.counts))[:most].tolist()
-    lists = {user: top_items(train, user, model.score(user), LIST_LENGTH) for user in listed}
-    hits = [np.isin(top, liked.rated(user)[0]) for user, top in lists.items()]
+    tops = {user: top_items(train, user, model.score(user), LIST_LENGTH) for user in listed}
+    hits = [np.isin(top, liked.rated(user)[0]) for user, top in tops.items()]
     precision, recall = ListScores(hits, liked.counts[listed].tolist(), LIST_LENGTH).means
-    suggested = np.concatenate([np.zeros(0, np.intp), *lists.values()])
+    suggested = np.concatenate([np.zeros(0, np.intp), *tops.values()])
     return Report(
         rmse=float(rmse(guesses[K], true).value),
         mae=float(mae(guesses[K], true).value),
@@ -222,7 +244,7 @@ def evaluate(
         tested=len(true),
         precision=precision,
         recall=recall,
-        listed=len(lists),
+        listed=len(tops),
         skipped=int(np.sum(liked.counts == 0)),
         distinct=len(np.unique(suggested)),
         from_tail=_mean(in_tail(train)[suggested]),

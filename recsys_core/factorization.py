@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import cached_property
+from itertools import count, islice
 from math import ceil, isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .ratings import REAL_DATA, Ratings
+from .least_squares import LeastSquares
+from .ratings import REAL_DATA, Ratings, Side
 from .sparse.arrays import Floats, Ints, Mask
+from .sparse.ridge import blocks_of, ridge_rows
 from .sparse.rows import Rows
 from .working.estimate import within_scale
 from .working.expression import Cell, Expr, Given, Quantity, Sum, Take, nodes_of
 from .working.numbers import shown
-from .working.refusal import RefusalError, check_count, refuses_unknown_options
+from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
 from .working.steps import Worked, as_markdown
 from .working.sums import FirstAxis, Groups, Index
 
@@ -25,9 +28,12 @@ SYMBOLS = {"x": "x_k^{(i)}", "theta": r"\theta_k^{(j)}", "b": "b_i", "c": "c_j"}
 SUBSCRIPTS = {"x": "i,k", "theta": "j,k", "b": "i", "c": "j"}
 OF_ITEMS = ("x", "b")
 PARTNER = {"x": "theta", "theta": "x"}
+KINDS = {"items": OF_ITEMS, "users": ("theta", "c")}
+OTHER: dict[Side, Side] = {"users": "items", "items": "users"}
 
 BLOWN_UP = 1e9  # times the starting cost
 NEWCOMER_REG = 1.0  # the training λ would flatten a user with only a few ratings
+NO_CELLS = np.zeros(0, np.intp)
 KEPT_NUMBERS = 1_000_000  # steps between the kept ones are worked out again when asked for
 
 
@@ -65,18 +71,37 @@ class Setup:
     rate: float | None  # None gives each parameter a rate of its own
     biases: bool
     mean: float
+    bias_reg: float
+    method: str = "descent"
+    fixed: Side | None = None  # the side that keeps its starting numbers
+
+    def side_solved(self, step: int) -> Side:
+        """The side that alternating least squares solves between this step and the next."""
+        return OTHER[self.fixed or ("users" if step % 2 else "items")]
+
+    def reg_of(self, kind: str) -> Given:
+        if kind in PARTNER or self.bias_reg == self.reg:
+            return Given(r"\lambda", self.reg)
+        return Given(r"\lambda_b", self.bias_reg)
 
     def owners(self, kind: str) -> Rows:
         return self.ratings.by_item if kind in OF_ITEMS else self.ratings.by_user
 
-    def rate_of(self, kind: str) -> Any:
+    def rate_of(self, kind: str, parameters: Parameters) -> Any:
+        if self.fixed and kind in KINDS[self.fixed]:
+            return 0.0
         if self.rate is not None:
             return self.rate
         # A gradient sums one term per rating. With one α for all, a user with 2,000 ratings
         # overshoots while a user with 20 barely moves. So divide by the number of terms.
-        counts = np.maximum(self.owners(kind).counts, 1)
+        rows = self.owners(kind)
+        counts = np.maximum(rows.counts, 1)
         if kind not in PARTNER:
-            return 0.8 / (counts + self.reg)
+            return 0.8 / (counts + self.bias_reg)
+        if self.fixed:  # typed factors may be of any size
+            squares = (parameters[PARTNER[kind]] ** 2).sum(axis=0)[rows.column_of]
+            steepness = np.bincount(rows.row_of, squares, len(rows)) + self.reg
+            return 1 / np.where(steepness > 0, steepness, 1)
         to_explain = self.ratings.by_user.values - (self.mean if self.biases else 0)
         spread = float(np.sqrt(np.mean(to_explain**2))) or 1.0
         return (1.0 if self.biases else 0.4) / (counts * spread + self.reg)
@@ -124,7 +149,6 @@ class Descent(Model):
         r, rows = setup.ratings, setup.ratings.by_user
         users, items = rows.row_of, rows.column_of
         super().__init__(setup, parameters, users, items)
-        self.reg = Given(r"\lambda", setup.reg)
         self.by_item = Groups(items, len(r.items), "j:r(i,j)=1")
         self.by_user = Groups(users, len(r.users), "i:r(i,j)=1", in_order=len(r) > 200)
 
@@ -137,20 +161,30 @@ class Descent(Model):
         half = Given(r"\frac{1}{2}", 0.5)
         self.fit = (half * Sum(self.error**2, "r(i,j)=1")).named("F", "Fit", meaning, "fit")
         meaning = "Large parameters cost extra. This guards against overfitting."
-        first, *others = (Sum(p**2, SUBSCRIPTS[kind]) for kind, p in self.operands.items())
-        self.penalty = (self.reg / 2 * sum(others, first)).named("P", "Penalty", meaning, "penalty")
+        squares: dict[str, Expr] = {}  # added up for each λ
+        for kind, p in self.operands.items():
+            same = "x" if kind in PARTNER or setup.bias_reg == setup.reg else "b"
+            own = Sum(p**2, SUBSCRIPTS[kind])
+            squares[same] = squares[same] + own if same in squares else own
+        first, *others = (setup.reg_of(kind) / 2 * total for kind, total in squares.items())
+        self.penalty = sum(others, first).named("P", "Penalty", meaning, "penalty")
         meaning = "The number that gradient descent tries to make small."
         self.cost = (self.fit + self.penalty).named("J", "Cost", meaning, "cost")
+
+    @property
+    def costs(self) -> list[float]:
+        return [float(part.value) for part in (self.cost, self.fit, self.penalty)]
 
     def gradient(self, kind: str) -> Quantity:
         terms = self.error * self.met[PARTNER[kind]] if kind in PARTNER else self.error
         over, name = self.by_item if kind in OF_ITEMS else self.by_user, self.setup.parameter_name
-        slope = Sum(terms, over) + self.reg * self.operands[kind]
+        slope = Sum(terms, over) + self.setup.reg_of(kind) * self.operands[kind]
         meaning = "The slope of the cost along this one parameter."
         return slope.named("g", lambda *at: f"Gradient for {name(kind, at)}", meaning, "gradient")
 
     def update(self, kind: str) -> Quantity:
-        rate, name = Given(r"\alpha", self.setup.rate_of(kind)), self.setup.parameter_name
+        rate = Given(r"\alpha", self.setup.rate_of(kind, self.parameters))
+        name = self.setup.parameter_name
         return (self.operands[kind] - rate * self.gradient(kind)).named(
             r"\text{new }" + SYMBOLS[kind],
             lambda *at: f"New value of {name(kind, at)}",
@@ -171,26 +205,55 @@ class Descent(Model):
                 node.kept = None
 
 
+def solve_side(setup: Setup, parameters: Parameters, side: Side) -> Parameters:
+    """Half a sweep of alternating least squares: one side's best numbers, given the other's."""
+    (own, own_bias), (held, held_bias) = KINDS[side], KINDS[OTHER[side]]
+    r, features = setup.ratings, parameters[held]
+    rows, offsets = r.sides(side)[0], np.zeros(features.shape[1])
+    penalties = [setup.reg] * len(features) + [setup.bias_reg] * setup.biases
+    if setup.biases:  # a bias is one more factor, on which the other side always has 1
+        features, offsets = np.vstack([features, offsets + 1]), setup.mean + parameters[held_bias]
+    blocks = r.remember(("blocks", side), lambda: blocks_of(rows))
+    best = ridge_rows(blocks, len(rows), features, offsets, np.array(penalties))
+    return {**parameters, **({own: best[:-1], own_bias: best[-1]} if setup.biases else {own: best})}
+
+
 class Factorization:
-    """A run of gradient descent. `cost[s]` is the cost after s steps."""
+    """A run. `cost[s]` is the cost after s steps; a step of ALS solves one side."""
 
     def __init__(self, setup: Setup, start: Parameters, steps: int) -> None:
         self.setup, self.ratings = setup, setup.ratings
         self.diverged_at: int | None = None
         self.kept: dict[int, Parameters] = {}
         stride = ceil((steps + 1) * sum(p.size for p in start.values()) / KEPT_NUMBERS)
-        costs: list[list[float]] = []
-        for step, now in enumerate(islice(Descent(setup, start).walk(), steps + 1)):
-            if costs and not now.cost.value < BLOWN_UP * max(costs[0][0], 1):  # NaN fails this too
-                self.diverged_at = step
-                break
-            costs.append([float(part.value) for part in (now.cost, now.fit, now.penalty)])
+        self._costs: list[list[float]] = []
+        for step, now in enumerate(islice(self._walk(start, 0), steps + 1)):
+            if isinstance(now, Descent):  # ALS cannot diverge, so its costs wait until asked for
+                if step and not now.cost.value < BLOWN_UP * max(self._costs[0][0], 1):  # or NaN
+                    self.diverged_at = step
+                    break
+                self._costs.append(now.costs)
             self.last_step, last = step, now.parameters
             if step % stride == 0:
                 self.kept[step] = last
-        self.cost, self.fit, self.penalty = np.array(costs).T
         self.kept[self.last_step] = last
         self.X, self.Theta = last["x"].T, last["theta"].T  # items × factors, and users × factors
+
+    def _walk(self, parameters: Parameters, first: int) -> Iterator[Model]:
+        if self.setup.method == "descent":
+            yield from Descent(self.setup, parameters).walk()
+        for step in count(first):
+            yield Model(self.setup, parameters, NO_CELLS, NO_CELLS)
+            parameters = solve_side(self.setup, parameters, self.setup.side_solved(step))
+
+    @cached_property
+    def _curves(self) -> Floats:
+        walk = islice(self._walk(self.kept[0], 0), self.last_step + 1)
+        return np.array(self._costs or [Descent(self.setup, m.parameters).costs for m in walk]).T
+
+    cost = property(lambda self: self._curves[0])
+    fit = property(lambda self: self._curves[1])
+    penalty = property(lambda self: self._curves[2])
 
     def __repr__(self) -> str:
         return f"<Factorization: cost {shown(self.cost[-1])} after {self.last_step} steps>"
@@ -203,7 +266,7 @@ class Factorization:
                 f"The run diverged: the cost blew up at step {self.diverged_at}, so it stops just "
                 "before. Make α smaller."
             )
-        if np.any(np.diff(self.cost) > 1e-6 * self.cost[0]):
+        if self._costs and np.any(np.diff(self.cost) > 1e-6 * self.cost[0]):
             return "The cost rose at some steps, so they overshot. A smaller α would be steadier."
         return ""
 
@@ -215,10 +278,41 @@ class Factorization:
         if step in self.kept:
             return self.kept[step]
         nearest = max(kept for kept in self.kept if kept < step)
-        return next(islice(self.descent(nearest).walk(), step - nearest, None)).parameters
+        return next(
+            islice(self._walk(self.kept[nearest], nearest), step - nearest, None)
+        ).parameters
 
     def descent(self, step: int | None = None) -> Descent:
         return Descent(self.setup, self.at(step))
+
+    def least_squares(self, step: int, row: int, side: Side | None = None) -> LeastSquares:
+        """What ALS solves after this step for one row of `side`: by default, the side due next."""
+        setup, side, now = self.setup, side or self.setup.side_solved(step), self.descent(step)
+        (own, own_bias), (held, held_bias) = KINDS[side], KINDS[OTHER[side]]
+        rows = self.ratings.sides(side)[0]
+        (columns, ratings), letter = rows.rated(row), "ji"[side == "users"]
+        best = solve_side(setup, now.parameters, side)
+
+        def feature(kind: str, k: int) -> Given:
+            numbers = np.atleast_2d(now.parameters[kind])[k, columns]
+            symbol = SYMBOLS[kind].replace("_k", f"_{{{k + 1}}}")
+            return Given(symbol, numbers, lambda t: [Cell(kind, int(columns[t]), k)])
+
+        targets: Expr = Given("y_{ij}", ratings, lambda t: [rows.cell(row, columns[t])])
+        places: list[tuple[str, Index]] = [(own, (k, row)) for k in range(len(best[own]))]
+        features = [feature(held, k) for k in range(len(places))]
+        if setup.biases:
+            targets = targets - Given(r"\mu", setup.mean) - feature(held_bias, 0)
+            places, features = [*places, (own_bias, (row,))], [*features, Given("1", ratings**0)]
+        symbols = [SYMBOLS[kind].replace("_k", f"_{{{at[0] + 1}}}") for kind, at in places]
+        return LeastSquares(
+            features,
+            targets,
+            [setup.reg_of(kind) for kind, _ in places],
+            [Given(s, best[kind][at]) for s, (kind, at) in zip(symbols, places, strict=True)],
+            [(s, setup.parameter_name(*place)) for s, place in zip(symbols, places, strict=True)],
+            f"{letter}:r(i,j)=1",
+        )
 
     def predict(self, user: object, item: object) -> float:
         """The prediction, clipped to the scale. NaN after divergence."""
@@ -292,15 +386,23 @@ def factorize(
     seed: int = 0,
     biases: bool = False,
     start: tuple[Any, Any] | None = None,
+    method: str = "descent",
+    fixed: Side | None = None,
+    bias_reg: float | None = None,
 ) -> Factorization:
-    """Fit θᵀx to the known ratings by full-batch gradient descent.
+    """Fit θᵀx to the known ratings by full-batch gradient descent, or with `method="als"`.
 
         J = ½ Σ (θᵀx − y)² + (λ/2) (Σ x² + Σ θ²)
 
     `rate` is α and `reg` is λ. Left out, they and `steps` suit the size of the data.
-    `start` is (X, Theta): items × factors and users × factors.
+    `start` is (X, Theta): items × factors and users × factors. The `fixed` side, "items" or
+    "users", keeps its start. `bias_reg` is the biases' own λ.
     """
+    check_choice("method", method, ("descent", "als"))
+    check_choice("fixed", fixed, (None, *KINDS))
     usual = defaults_for("biases" if biases else "plain", r)
+    if method == "als":
+        usual = usual._replace(steps=12)
     reg, steps = usual.reg if reg is None else reg, usual.steps if steps is None else steps
     check_count("factors", factors, 0 if biases else 1)
     check_count("steps", steps, 0)
@@ -312,7 +414,8 @@ def factorize(
     parameters = {"x": x, "theta": theta}
     if biases:
         parameters |= {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))}
-    setup = Setup(r, float(reg), rate, biases, float(r.by_user.values.mean()))
+    mean, bias_reg = float(r.by_user.values.mean()), reg if bias_reg is None else bias_reg
+    setup = Setup(r, float(reg), rate, biases, mean, float(bias_reg), method, fixed)
     return Factorization(setup, parameters, steps)
 
 

@@ -36,6 +36,7 @@ class Ratings:
     stated_scale: Scale | None = None
     duplicates: int = 0
     genres: tuple[tuple[str, ...], ...] | None = None
+    implicit: bool = False  # counts or clicks, where even the lowest shows interest
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _item_memory: dict[Hashable, Any] = field(default_factory=dict)  # derived tables share it
 
@@ -123,7 +124,8 @@ class Ratings:
     def __reduce__(self) -> tuple[Any, ...]:
         # What is remembered holds closures, which cannot travel to another process.
         rows = self.by_user.keeping(slice(None))
-        return Ratings, (rows, self.items, self.stated_scale, self.duplicates, self.genres)
+        stated = self.stated_scale, self.duplicates, self.genres, self.implicit
+        return Ratings, (rows, self.items, *stated)
 
     @property
     def users(self) -> tuple[str, ...]:

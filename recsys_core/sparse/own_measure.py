@@ -1,4 +1,4 @@
-"""Running a student's own f(x, y), which takes plain arrays, on one pair after another."""
+"""Running a student's own function on one pair after another: a measure, or a prediction."""
 
 from collections.abc import Callable
 from numbers import Real
@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..ratings import Ratings
 from ..working.expression import LONGEST_SUM, Cell, Expr, Given
 from ..working.refusal import RefusalError
-from .arrays import Floats
+from .arrays import Floats, Ints
+from .inputs import as_numbers
 from .vectors import Vector
 
 
@@ -30,6 +32,21 @@ def applied(f: Callable[[Floats, Floats], Any], min_shared: int) -> Callable[...
         return Given("f(x, y)", values, cells)
 
     return formula
+
+
+def own_predictions(fit: Callable[[Ratings], Any], r: Ratings) -> Callable[[Ints, Ints], Floats]:
+    """The predict(user, item) that `fit` returns, for many cells. None means no prediction."""
+    if not callable(predict := fit(r)):
+        raise RefusalError(f"fit(train) must return predict(user, item), not {predict!r:.60}.")
+    user_labels, item_labels = np.array(r.users, object), np.array(r.items, object)
+
+    def guesses(users: Ints, items: Ints) -> Floats:
+        given = list(map(predict, user_labels[users], item_labels[items]))
+        if (numbers := as_numbers(given)).shape != users.shape:
+            raise RefusalError(f"Your predict must return one number, not {given[0]!r:.60}.")
+        return np.where(np.isfinite(numbers), numbers, np.nan)
+
+    return guesses
 
 
 def _number(f: Callable[[Floats, Floats], Any], x: Floats, y: Floats) -> float:

@@ -1,0 +1,60 @@
+"""One small ridge regression for every row, solved in batches of rows of like length."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .rows import Rows
+
+BLOCK_RATINGS = 8_000  # with their factors, they fit the processor's cache
+PADDING = 1.25  # the longest row of a block over its shortest
+
+
+class Block(NamedTuple):
+    rows: Ints
+    columns: Ints  # rows × length, padded with −1
+    values: Floats
+
+
+def blocks_of(rows: Rows) -> list[Block]:
+    """The rows that have ratings, laid out as a few full rectangles."""
+    order = rows.most_rated_first[: np.count_nonzero(rows.counts)]
+    lengths, blocks, start = rows.counts[order], [], 0
+    while start < len(order):
+        longest = lengths[start]
+        alike = np.count_nonzero(lengths[start:] * PADDING >= longest)
+        chosen = order[start : start + min(alike, BLOCK_RATINGS // longest + 1)]
+        at = rows.starts[chosen, None] + np.arange(longest)
+        columns = rows.column_of.take(at, mode="clip")
+        columns[at >= rows.starts[chosen + 1, None]] = -1
+        blocks.append(Block(chosen, columns, rows.values.take(at, mode="clip")))
+        start += len(chosen)
+    return blocks
+
+
+def ridge_rows(
+    blocks: list[Block], count: int, features: Floats, offsets: Floats, penalties: Floats
+) -> Floats:
+    """For each of `count` rows, the w with the least Σ (w·f + offset − rating)² + Σ λ w².
+
+    `features` is unknowns × columns, and the answer unknowns × rows. Each unknown has its own λ.
+    """
+    # In these units every λ is 1. A λ of 0 becomes a tiny one, which picks the smallest best w.
+    units = np.sqrt(np.maximum(penalties, 1e-9 * np.max(features**2, initial=1e-200)))
+    table = np.zeros((features.shape[1] + 1, len(units)))  # padding picks the last row, of zeros
+    np.divide(features.T, units, out=table[:-1])
+    solved = np.zeros((count, len(units)))
+    for rows, columns, values in blocks:
+        f, y = table.take(columns, axis=0), (values - offsets.take(columns))[..., None]
+        if f.shape[1] < f.shape[2]:  # fewer ratings than unknowns: the same w from a smaller system
+            solved[rows] = (f.mT @ _solve(f @ f.mT, y))[..., 0]
+        else:
+            solved[rows] = _solve(f.mT @ f, f.mT @ y)[..., 0]
+    in_ratings: Floats = (solved / units).T
+    return in_ratings
+
+
+def _solve(squares: Floats, right: Floats) -> Floats:
+    squares += np.eye(size := squares.shape[1])
+    return right / squares if size == 1 else np.linalg.solve(squares, right).astype(float)
