@@ -1,6 +1,7 @@
 """What a user does, in words that the browser tests share."""
 
 from benchmarks.servers import settle
+from recsys_lab.engine.course import pages
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -17,7 +18,11 @@ def press(page, name, exact=True):
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
+    """Another page, by way of its menu."""
+    menu = next(entry.menu for entry in pages().values() if entry.title == name)
+    if menu:
+        page.locator("header").get_by_role("button", name=menu, exact=True).click()
+    page.get_by_role("menuitem" if menu else "link", name=name, exact=True).first.click()
     page.locator("h1", has_text=name).wait_for()
     settle(page)
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from benchmarks import servers
 from benchmarks.servers import settle
 from recsys_lab.state import links
-from tests.browser.steps import press, type_in
+from tests.browser.steps import follow, press, type_in
 
 SLOW_LINK = """() => {
   const send = WebSocket.prototype.send;
@@ -93,9 +93,7 @@ def test_each_page_is_one_step_of_history(visit):
 def test_a_new_page_starts_at_its_top_with_the_focus(visit):
     page = visit("recap")
     page.evaluate("scrollTo(0, 400)")
-    choose(page, "Calculators", "Factorization")
-    is_on(page, "Factorization")
-    settle(page)
+    follow(page, "Factorization")
     assert page.evaluate("scrollY") == 0
     page.keyboard.press("Tab")
     expect(page.locator(".stMain :focus")).to_be_in_viewport()

@@ -100,9 +100,9 @@ def test_a_lesson_works_under_a_prefix_behind_https(department, page):
     page.reload()
     expect(page.locator(".answer")).to_contain_text("2.38")
     page.get_by_role("link", name="Start").click()
-    page.get_by_role("button", name="Share").wait_for()
-    page.get_by_role("link", name="Open the first worked example").click()
-    expect(page).to_have_url(link.replace("user-based", "similarity"))
+    expect(page).to_have_url(link.replace("user-based", ""))
+    page.locator(".lesson a[href^='./learn']").first.click()
+    expect(page).to_have_url(re.compile(rf"^{home}/learn\?s="))
 
 
 @pytest.mark.parametrize(("path", "found"), [("", "/"), ("/", "/"), ("/recap/", "/recap")])
