@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks import servers
 from benchmarks.servers import settle
 from tests.browser.steps import PHONE, follow, press, type_in
+from tests.browser.tab import until
 
 SLOW_LINK = """() => {
   const send = WebSocket.prototype.send;
@@ -29,9 +30,14 @@ LIKE_SAFARI = """() => {
 
 
 def exported(page):
-    with page.expect_download() as saved:
-        press(page, "Export")
-    return json.loads(saved.value.path().read_text())["attempts"]
+    def download():
+        with page.expect_download() as saved:
+            press(page, "Export")
+        return saved.value
+
+    # Just after a restart, the button still names the last server's file, and the download fails.
+    file = until(download, lambda file: not file.failure())
+    return json.loads(file.path().read_text())["attempts"]
 
 
 @pytest.mark.parametrize("leave", ["reload", "go_back"])
