@@ -39,14 +39,14 @@ def test_two_tabs_export_reset_and_import(visit, tmp_path):
     with first.expect_download() as saved:
         press(first, "Export")
     (tmp_path / "damaged.json").write_text(saved.value.path().read_text()[:-9])
-    first.get_by_label("Import a progress file").set_input_files(tmp_path / "damaged.json")
+    first.locator("input[type=file]").set_input_files(tmp_path / "damaged.json")
     expect(first.locator(".notices")).to_contain_text("damaged")
     assert first.evaluate("localStorage.length") >= 2
 
     press(first, "Reset…")
     press(first, "Yes, erase it")
     expect(first.locator(".queue li")).to_have_count(0)
-    first.get_by_label("Import a progress file").set_input_files(saved.value.path())
+    first.locator("input[type=file]").set_input_files(saved.value.path())
     expect(first.locator(".queue li")).to_have_count(2)
 
 
