@@ -3,6 +3,9 @@ import { turned } from "./channel.js";
 
 function turn() {
   turned();
+  // On a phone the menu would stay over the page that it led to.
+  const closeMenu = ".stSidebar[data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
+  if (innerWidth <= 768) document.querySelector(closeMenu)?.click();
   document.querySelector(".stMain").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

@@ -43,7 +43,7 @@ SCREENS = [(page, {}) for page in course()] + [
 
 
 def serious_faults(page):
-    found = Axe().run(page, context=".lab").response["violations"]
+    found = Axe().run(page, context="body").response["violations"]
     return [
         (one["id"], node["html"][:150])
         for one in found
@@ -86,17 +86,21 @@ def test_every_screen_fits_a_phone_and_a_projector_and_passes_axe(visit, path, c
 def test_the_panels_pass_axe(visit):
     page = visit("user-based")
     press(page, "Share")
+    page.locator(".qr").wait_for()
     assert serious_faults(page) == []
+    page.keyboard.press("Escape")
     page.locator("[data-role=choose-data]").click()
     page.get_by_label("Copy cells from a spreadsheet").fill(",A,B\nx,1,2")
-    page.locator(".preview").wait_for()
+    page.keyboard.press("Control+Enter")
+    page.get_by_role("button", name="Use these ratings").wait_for()
     assert serious_faults(page) == []
 
 
 def test_a_phone_by_touch(visit):
     page = visit(window=PHONE)
-    page.get_by_text("Lessons", exact=True).tap()
-    page.get_by_role("link", name="Item-based", exact=True).tap()
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Item-based", exact=True).first.tap()
+    expect(page.locator("h1")).to_have_text("Item-based")
     page.get_by_label("U2, M2", exact=True).tap()
     page.get_by_role("button", name="Predict U2, M2").tap()
     expect(page.locator(".answer")).to_contain_text("U2 on M2")
