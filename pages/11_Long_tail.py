@@ -16,17 +16,18 @@ def lesson(view: ui.View) -> ui.Content:
     missed = long_tail.result(view)
     shelf, items = missed.shelf, len(missed.demand)
     typed = ui.number(view, "shelf", "Or type n", str(shelf))
-    controls = ui.card(
+    source = ui.select(view, "demand", "Demand comes from", TEXT["sources"], shelf=None)
+    inputs = ui.inputs(
+        ui.titled("The shop"),
         None,
-        ui.select(view, "demand", "Demand comes from", TEXT["sources"], shelf=None),
         ui.slider(view, "shelf", "Items on the shelf, n", 1, items, now=shelf),
-        ui.row(typed, ui.checkbox(view, "log_axes", "Log axes")),
+        ui.row(source, typed, ui.checkbox(view, "log_axes", "Log axes")),
         ui.tag("div.stack", source_controls(view)),
     )
     top = ui.card("The top of the chart", long_tail.matrix(view, missed), style="rare")
-    working = [long_tail.answer(view, missed), long_tail.steps(view, missed)]
-    plots = [long_tail.picture(view, missed), long_tail.more_pictures(view, missed)]
-    return [ui.presets(view), ui.columns([controls, top], working, plots, "wide-plots")]
+    working = long_tail.answer(view, missed), long_tail.steps(view, missed)
+    more = [long_tail.more_pictures(view, missed), top]
+    return [ui.presets(view), ui.desk(long_tail.picture(view, missed), inputs, *working, more)]
 
 
 def source_controls(view: ui.View) -> ui.Content:

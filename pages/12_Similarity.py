@@ -13,9 +13,10 @@ TEXT = ui.text_of("similarity")
 def lesson(view: ui.View) -> ui.Content:
     found = similarity.result(view)
     notes = [ui.tag("div", view.spoiler(handout(view, found))), ui.why_different(view, found)]
-    working = [similarity.answer(view, found), similarity.steps(view, found), notes]
-    plots = [similarity.picture(view, found), similarity.more_pictures(view, found)]
-    return [ui.presets(view), ui.columns(inputs(view, found), working, plots)]
+    picture = [similarity.picture(view, found), similarity.lists(view, found)]
+    working = similarity.answer(view, found), [similarity.steps(view, found), notes]
+    more = similarity.more_pictures(view, found)
+    return [ui.presets(view), ui.desk(picture, inputs(view, found), *working, more)]
 
 
 def inputs(view: ui.View, found: Similarity) -> ui.Content:
@@ -26,8 +27,8 @@ def inputs(view: ui.View, found: Similarity) -> ui.Content:
     if typed:
         how = ui.small("Type each user’s ratings of items A and B. Any numbers will do.")
         back = ui.changer("Back to the matrix", {"use_lists": False})
-        edits = ui.edit_buttons(view, "lists")
-        return ui.card("Two typed lists", how, matrix, edits, ui.row(measure, back), power, more)
+        controls = ui.edit_buttons(view, "lists"), how, ui.row(measure, back), power, more
+        return ui.inputs(ui.titled("Two typed lists"), matrix, controls)
     r, rows, a, b = view.ratings, found.pairs.rows, found.a, found.b
     chooser = ui.row(
         ui.select(view, "between", "Compare", {"users": "Users", "items": "Items"}, pair=None),
@@ -35,7 +36,7 @@ def inputs(view: ui.View, found: Similarity) -> ui.Content:
         ui.picker(view, "y", r, rows, b, lambda row: {"pair": (a, row)}),
         measure,
     )
-    return ui.ratings_card(view, matrix, chooser, power, more)
+    return ui.ratings_inputs(view, matrix, chooser, power, more)
 
 
 def handout(view: ui.View, found: Similarity) -> ui.Content:

@@ -5,7 +5,6 @@ import streamlit as st
 from recsys_core.similarities import Conventions
 from recsys_lab import ui
 from recsys_lab.calculators import prediction
-from recsys_lab.calculators.neighbours import neighbour_table
 from recsys_lab.calculators.selection import is_lecture
 from recsys_lab.lessons import example_changes
 
@@ -19,28 +18,23 @@ def lesson(view: ui.View) -> ui.Content:
 
 def from_the_matrix(view: ui.View) -> ui.Content:
     found = prediction.result(view, "users")
-    data = ui.ratings_card(view, prediction.matrix(view, found), prediction.controls(view, found))
     problem_1 = is_lecture(view) and (found.user, found.item) == (0, 2)
-    notes = [view.spoiler(problem_1 and handout(view)), ui.why_different(view, found)]
-    working = [prediction.answer(view, found), prediction.steps(view, found), notes]
-    plots = [prediction.picture(view, found), prediction.more_pictures(view, found)]
-    return ui.columns([data, view.spoiler(neighbour_table(view, found))], working, plots)
+    return prediction.desk(view, found, problem_1 and handout(view))
 
 
 def typed_neighbours(view: ui.View) -> ui.Content:
     found = prediction.typed_result(view)
-    inputs = ui.card(
-        "Typed neighbours",
-        ui.small("Type each neighbour’s similarity, and their rating of the item."),
+    inputs = ui.inputs(
+        ui.titled("Typed neighbours"),
         prediction.matrix(view, found),
+        ui.small("Type each neighbour’s similarity, and their rating of the item."),
         ui.edit_buttons(view, "neighbours"),
         ui.checkbox(view, "keep_negative", "Keep negative neighbours"),
         ui.row(ui.changer("Back to the matrix", {"use_neighbours": False})),
         ui.fold("More options", ui.scale_fields(view)),
     )
-    working = [prediction.answer(view, found), prediction.steps(view, found)]
-    working.append(ui.why_different(view, found))
-    return ui.columns(inputs, working, prediction.picture(view, found))
+    steps = [prediction.steps(view, found), ui.why_different(view, found)]
+    return ui.desk(prediction.picture(view, found), inputs, prediction.answer(view, found), steps)
 
 
 def handout(view: ui.View) -> ui.Content:

@@ -7,7 +7,6 @@ from recsys_core.similarities import Conventions
 from recsys_core.working.numbers import shown
 from recsys_lab import ui
 from recsys_lab.calculators import prediction
-from recsys_lab.calculators.neighbours import neighbour_table
 from recsys_lab.calculators.selection import is_lecture
 
 TEXT = ui.text_of("item-based")
@@ -15,12 +14,8 @@ TEXT = ui.text_of("item-based")
 
 def lesson(view: ui.View) -> ui.Content:
     found = prediction.result(view, "items")
-    data = ui.ratings_card(view, prediction.matrix(view, found), prediction.controls(view, found))
-    inputs = [data, view.spoiler(neighbour_table(view, found))]
-    notes = [ui.tag("div", view.spoiler(handout(view, found))), ui.why_different(view, found)]
-    working = [prediction.answer(view, found), prediction.steps(view, found), notes]
-    more = [prediction.more_pictures(view, found), view.spoiler(side_by_side(view, found))]
-    return [ui.presets(view), ui.columns(inputs, working, [prediction.picture(view, found), more])]
+    both = view.spoiler(side_by_side(view, found))
+    return [ui.presets(view), prediction.desk(view, found, handout(view, found), both)]
 
 
 def handout(view: ui.View, found: Prediction) -> ui.Content:

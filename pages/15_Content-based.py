@@ -27,32 +27,35 @@ def news(view: ui.View, found: content.News) -> ui.Content:
         state.binary and ui.number(view, "threshold", "Threshold", shown(found.threshold)),
     )
     tabs = ui.tabs(view, "stage", {name: stage["tab"] for name, stage in stages.items()}, "Stages")
-    working = [tabs, content.answer(view, found), content.steps(view, found)]
-    plots = [found.features and words(view, found), content.more_pictures(view, found)]
-    plots = [plots[::-1] if state.stage == "match" else plots, content.picture(view, found)]
-    inputs = [story_editor(view), NOT_ITEM_BASED]
-    return ui.columns(inputs, [working, ui.fold("More options", options)], plots, "plots-first")
+    picture = [tabs, content.picture(view, found), found.features and words(view, found)]
+    inputs = ui.inputs(
+        ui.titled("Rate or rewrite these invented stories"), None, story_editor(view)
+    )
+    steps = [content.steps(view, found), ui.fold("More options", options)]
+    more = [content.more_pictures(view, found), NOT_ITEM_BASED]
+    return ui.desk(picture, inputs, content.answer(view, found), steps, more)
 
 
 def words(view: ui.View, found: content.News) -> ui.Content:
     features, title = found.features, TEXT["stages"][view.settings.content.stage]["table"]
     word = ui.select(view, "word", "Word", {one: one for one in features}, features[found.word])
     story = ui.select(view, "story", "Story", dict(enumerate(found.stories.names)), found.item)
-    return ui.card(f"{title}: pick any cell", content.matrix(view, found), ui.row(word, story))
+    top = ui.row(ui.tag("h2", title), word, story, style="above")
+    return ui.in_view(ui.card(None, top, content.matrix(view, found)))
 
 
 def films(view: ui.View, found: content.Films) -> ui.Content:
     r, (user, item) = found.ratings, found.cell
-    inputs = ui.card(
-        None,
+    inputs = ui.inputs(
         ui.data_button(view, None if r is view.ratings else "MovieLens"),
+        None,
         ui.picker(view, "User", r, r.by_user, user, lambda u: {"cell": (u, item), "story": None}),
         content.matrix(view, found),
         ui.row(ui.changer("Back to the stories", {"use_genres": False, "story": None})),
     )
-    working = [content.answer(view, found), content.steps(view, found)]
-    plots = [content.more_pictures(view, found), content.picture(view, found)]
-    return ui.columns([inputs, NOT_ITEM_BASED], working, plots)
+    working = content.answer(view, found), content.steps(view, found)
+    more = [content.more_pictures(view, found), NOT_ITEM_BASED]
+    return ui.desk(content.picture(view, found), inputs, *working, more)
 
 
 with st.container(key="heading", horizontal=True):

@@ -16,7 +16,7 @@ export function watchPointer(root) {
 }
 
 export function light(root) {
-  for (const element of root.querySelectorAll(".lit")) element.classList.remove("lit", "behind");
+  for (const element of root.querySelectorAll(".lit")) element.classList.remove("lit");
   const current = root.querySelector("[data-current]");
   // On a projector the step just revealed wins, unless the pointer really is on something else.
   const usable = pointed?.isConnected && (!current || pointed.matches(":hover"));
@@ -27,9 +27,4 @@ export function light(root) {
     ? [`[data-cell="${cell}"]`, `.own[data-cells~="${cell}"]`, `.step[data-cells~="${cell}"]`]
     : cells.split(" ").map((name) => `[data-cell="${name}"]`);
   for (const element of [source, ...root.querySelectorAll(selectors.join())]) element.classList.add("lit");
-  // Cells that a step uses only through earlier steps are fainter than those that it puts in.
-  const own = [...source.querySelectorAll(":scope > .numbers .own")].flatMap((n) => n.dataset.cells.split(" "));
-  for (const element of own.length ? root.querySelectorAll("[data-cell].lit") : []) {
-    element.classList.toggle("behind", !own.includes(element.dataset.cell));
-  }
 }

@@ -1,6 +1,7 @@
 // Display glue only: Python works out every number and writes every word.
 import * as channel from "./channel.js";
 import "./effects.js";
+import { watchHandles } from "./handles.js";
 import { light, watchPointer } from "./highlight.js";
 import { restoreValues, watchInputs } from "./inputs.js";
 import { watchKeys } from "./keys.js";
@@ -10,7 +11,7 @@ import { drawPlots, redraw } from "./plots.js";
 import { prefersDark, setTheme, styled } from "./theme.js";
 
 const root = document.createElement("div");
-for (const watch of [watchInputs, watchKeys, watchPointer, player.watch]) watch(root);
+for (const watch of [watchInputs, watchKeys, watchPointer, watchHandles, player.watch]) watch(root);
 
 const arrived = new WeakSet();
 let revealed;

@@ -1,6 +1,10 @@
 // Hands Python's figures to Plotly, in the colours and type size of the current theme.
+import { placeHandles } from "./handles.js";
+import { spreadLabels } from "./labels.js";
+
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
 const RETRY_MS = 2000;
+const PLAIN_TYPE_PX = 13; // the type size for which Python gives the sizes of dots, lines and margins
 
 let library, latest;
 const drawn = new WeakMap();
@@ -20,6 +24,13 @@ const sight = new IntersectionObserver((entries) => {
   redraw();
 }, { rootMargin: "40px" });
 const sizes = new ResizeObserver(redraw);
+// However Plotly comes to draw, the handles and labels are put right in the same frame.
+const DRAWING = { subtree: true, childList: true, attributeFilter: ["d", "x", "y"] };
+const drawings = new MutationObserver((changes) => {
+  for (const plot of new Set(changes.map(({ target }) => target.closest(".plot")))) {
+    if (plot?.isConnected) spreadLabels(plot), placeHandles(plot);
+  }
+});
 
 export function drawPlots(root, figures, atFrame) {
   latest = { figures, atFrame };
@@ -30,7 +41,7 @@ export function drawPlots(root, figures, atFrame) {
     plots.delete(plot);
   }
   for (const plot of root.querySelectorAll("[data-figure]")) {
-    if (!plots.has(plot)) for (const observer of [sight, sizes]) observer.observe(plot);
+    if (!plots.has(plot)) for (const observer of [sight, sizes, drawings]) observer.observe(plot, DRAWING);
     plots.add(plot);
   }
   redraw();
@@ -41,6 +52,7 @@ export function redraw() {
   if (!window.Plotly) return void (library || download());
   // Measure everything before drawing anything, so that the browser lays the page out once.
   const wanted = visible().map((plot) => [plot, themed(plot)]);
+  for (const [plot] of wanted) placeHandles(plot);
   for (const [plot, text] of wanted) {
     const before = drawn.get(plot);
     if (before === text) continue;
@@ -74,7 +86,15 @@ function themed(plot) {
   for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: font.size };
   const size = { width: plot.clientWidth, height: plot.clientHeight };
   const run = plot.closest(".lesson").querySelector(".player")?.dataset.run;
-  const text = JSON.stringify({ run, data, layout: { ...layout, ...size, font } });
+  const zoomed = (value) => value?.map?.(zoomed) ?? (value * font.size) / PLAIN_TYPE_PX;
+  const margin = Object.fromEntries(Object.entries(layout.margin).map(([side, room]) => [side, zoomed(room)]));
+  const traces = data.map(({ marker, line, textfont, ...rest }) => ({
+    ...rest,
+    marker: marker?.size ? { ...marker, size: zoomed(marker.size) } : marker,
+    line: line && { ...line, width: zoomed(line.width) },
+    textfont: textfont && { ...textfont, size: zoomed(textfont.size) },
+  }));
+  const text = JSON.stringify({ run, data: traces, layout: { ...layout, ...size, font, margin } });
   return text.replace(/var\((--[\w-]+)\)/g, (_, name) => style.getPropertyValue(name));
 }
 

@@ -5,6 +5,7 @@ from recsys_core.similarities import Conventions, compare
 from recsys_core.working.numbers import shown
 
 from .. import ui
+from ..charts.prediction import guesses_chart
 from ..state.table import ratings_of
 
 TEXT = ui.text_of("cold-start")
@@ -22,7 +23,7 @@ def result(view: ui.View) -> Prediction:
     view.tables["data"] = r = ratings_of(state.with_u5)
     item = state.blank_item if state.blank_item in unrated else [*unrated, 0][0]
     found = Prediction(r, len(r.users) - 1, item, "items", LENIENT)
-    view.pace(found, about=item)
+    view.pace(found, about=item, decimals=2)
     return found
 
 
@@ -42,10 +43,9 @@ def matrix(view: ui.View, found: Prediction) -> ui.Content:
 
 def picture(view: ui.View, found: Prediction) -> ui.Content:
     """The item-based prediction for every blank."""
-    r, new, items = found.ratings, found.user, blanks(view)
-    guesses = [shown(Prediction(r, new, item, "items", LENIENT).value, 2) for item in items]
-    head = ["Every blank", *(r.items[item] for item in items)]
-    return view.spoiler(ui.grid("Item-based predictions", head, [[r.users[new], *guesses]]))
+    r, new, items = found.ratings, found.user, [] if view.hidden else blanks(view)
+    guesses = {item: Prediction(r, new, item, "items", LENIENT).value for item in items}
+    return ui.figure(view, guesses_chart(r, new, guesses, "with_u5"))
 
 
 def more_pictures(view: ui.View, found: Prediction) -> ui.Content:

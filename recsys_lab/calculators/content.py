@@ -1,6 +1,7 @@
 """Items matched to a profile: news stories by their words, or films by their genres."""
 
 from collections.abc import Callable, Sequence
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 from recsys_core import Ratings, content
 from recsys_core.content import Profile, Stories, Story
 from recsys_core.recommendation import recommend
+from recsys_core.sparse.arrays import Floats
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Worked
 
 from .. import ui
+from ..charts.figure import SAYS
 from ..charts.ranking import bar_chart
 from ..movielens import movielens
 from ..widgets.stories import word_table
@@ -95,37 +98,66 @@ def _films(view: ui.View) -> Films:
 def matrix(view: ui.View, found: News | Films) -> ui.Content:
     """The table of words at this stage, or of genres."""
     profile, stage = found.profile.weights.value, view.settings.content.stage
+    spelt = view.spelling.shown
     if isinstance(found, Films):
         idf, vectors = content.genre_weights(found.ratings)[0].idf, found.profile.vectors
 
         def line(genre: int) -> list[ui.Content]:
-            yours = ui.lit(shown(profile[genre], 2), "profile", genre)
-            its = ui.lit(shown(vectors.table[found.item, genre], 2), "vectors", genre, found.item)
-            return [vectors.features[genre], shown(idf[genre], 2), yours, its]
+            yours = ui.lit(spelt(profile[genre]), "profile", genre)
+            its = ui.lit(spelt(vectors.table[found.item, genre]), "vectors", genre, found.item)
+            return [vectors.features[genre], spelt(idf[genre]), yours, its]
 
         lines = map(line, np.argsort(-profile).tolist())
         return ui.grid("Genres", ["Genre", "IDF", "Profile q", "Film x"], lines, "dense")
     if not found.features or (view.hidden and stage in ("counts", "tf", "tfidf", "vectors")):
         return None
-    weights, vectors = found.stories.weights, found.stories.vectors
-    idf_column, you = ("IDF", "idf", weights.idf), ("You", "profile", profile)
-    values, last = {
-        "counts": (weights.counts, None),
-        "tf": (weights.tf, None),
-        "idf": (weights.counts, idf_column),
-        "tfidf": (weights.value, idf_column),
-        "vectors": (vectors.table, None),
-    }.get(stage, (vectors.table, you))
+    values, last = _stage_values(view, found)
     cells = "vectors" if stage in OF_VECTORS else "words"
     chosen = found.word, None if stage == "match" else found.item
     last = None if view.hidden else last
-    return word_table(found.features, found.stories.names, values, cells, chosen, last)
+    return word_table(found.features, found.stories.names, values, cells, chosen, last, spelt)
+
+
+def _stage_values(view: ui.View, found: News) -> tuple[Floats, tuple[str, str, Floats] | None]:
+    """The stories' numbers for each word at this stage, and any column beside them."""
+    weights, vectors = found.stories.weights, found.stories.vectors
+    idf, you = ("IDF", "idf", weights.idf), ("You", "profile", found.profile.weights.value)
+    return {
+        "counts": (weights.counts, None),
+        "tf": (weights.tf, None),
+        "idf": (weights.counts, idf),
+        "tfidf": (weights.value, idf),
+        "vectors": (vectors.table, None),
+    }.get(view.settings.content.stage, (vectors.table, you))
 
 
 def picture(view: ui.View, found: News | Films) -> ui.Content:
-    names = [found.profile.vectors.items[item] for item in found.ranking]
-    matches = found.profile.match.value[found.ranking].tolist()
-    return not view.hidden and ui.figure(view, bar_chart(names, matches, "Cosine with the profile"))
+    """The ranking or, at an earlier stage, one story's words or the profile's."""
+    stage, names, spelt = (
+        view.settings.content.stage,
+        found.profile.vectors.items,
+        view.spelling.shown,
+    )
+    if isinstance(found, Films) or stage == "match" or not found.features:
+        ranking, matches = (
+            sorted(found.ranking) if view.hidden else found.ranking,
+            found.profile.match,
+        )
+        bars = {names[item]: nan if view.hidden else matches.value[item] for item in ranking}
+        words = "The ranking", SAYS["ranking"], "Cosine with the profile"
+        return ui.figure(view, bar_chart(*words, bars, names[found.item], spelt))
+    table, last = _stage_values(view, found)
+    values = last[2] if last and stage in ("idf", "profile") else table[found.item]
+    used = {"profile": values, "vectors": values}.get(
+        stage, found.stories.weights.counts[found.item]
+    )
+    places = sorted({found.word, *np.flatnonzero(used).tolist()})
+    places = places if view.hidden else sorted(places, key=lambda word: -abs(values[word]))
+    bars = {found.features[word]: values[word] for word in places}
+    chosen, about = found.features[found.word], TEXT["stages"][stage]
+    bars |= {chosen: nan} if view.hidden else {}
+    title = about["picture"].format(story=names[found.item])
+    return ui.figure(view, bar_chart(title, SAYS["words"], about["unit"], bars, chosen, spelt))
 
 
 def more_pictures(view: ui.View, found: News | Films) -> ui.Content:
@@ -138,7 +170,7 @@ def more_pictures(view: ui.View, found: News | Films) -> ui.Content:
     def line(item: int) -> list[ui.Content]:
         name, earners = profile.vectors.items[item], ", ".join(profile.earners(item)) or "–"
         choose = ui.inline(name, {"story": item, **stage}, pressed=item == found.item)
-        return [choose, shown(profile.match.value[item]), ui.tag("bdi", earners)]
+        return [choose, view.spelling.shown(profile.match.value[item]), ui.tag("bdi", earners)]
 
     head = ["Item", "Cosine", "Earned by"]
     table = ui.grid(title, head, map(line, found.ranking), "wordy.suggestions")

@@ -57,7 +57,7 @@ def _paused(view: ui.View, training: Training, cell: tuple[int, int]) -> Paused:
     update = Worked(descent.update(parameter.kind), parameter.place).steps
     cost = Worked(descent.cost).last_step
     costs = [*cost.sources.values(), cost]
-    view.pace(guess, [guess.steps[0], *update, *costs], answer_at=1, about=cell)
+    view.pace(guess, [guess.steps[0], *update, *costs], answer_at=1, about=cell, decimals=2)
     titles = {
         guess.steps[0]: f"Step {step}: one prediction",
         update[0]: f"From step {step} to {step + 1}: {run.setup.parameter_name(*parameter)}",

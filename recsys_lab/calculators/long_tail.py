@@ -54,7 +54,8 @@ def matrix(view: ui.View, missed: MissedShare) -> ui.Content:
 
 def picture(view: ui.View, missed: MissedShare) -> ui.Content:
     _, unit, name_at = demand(view)
-    return ui.figure(view, demand_chart(missed, unit, name_at, view.settings.long_tail.log_axes))
+    log = view.settings.long_tail.log_axes
+    return ui.figure(view, demand_chart(missed, unit, name_at, log, view.hidden))
 
 
 def more_pictures(view: ui.View, missed: MissedShare) -> ui.Content:

@@ -32,11 +32,11 @@ def opener(view: ui.View, row: int, text: str, label: str) -> ui.Html:
     return ui.inline(text, {"opened": None if is_open else row}, pressed=is_open, label=label)
 
 
-def inside(opened: Similarity) -> ui.Html:
+def inside(view: ui.View, opened: Similarity) -> ui.Html:
     title = ui.tag("h3", f"Inside the similarity of {' and '.join(opened.names)}")
     top = ui.row(title, ui.changer("Close", {"opened": None}), style="spread")
     remark = opened.reason or opened.warning
-    body = [remark and ui.note(remark), ui.step_list(opened.weight.steps)]
+    body = [remark and ui.note(remark), ui.step_list(opened.weight.steps, view.spelling)]
     return ui.tag("div.inside", top, body, data_arrive=True, data_key=f"inside{opened.b}")
 
 
@@ -55,8 +55,9 @@ def neighbour_table(view: ui.View, result: Prediction) -> ui.Html:
             found = compare(result.seen, result.side, result.row, row, result.conventions)
             weight, rating = found.weight.value, "?"
             why = "Has not rated it" if result.side == "users" else unrated
-        label = f"{shown(weight)}: open the working for {rows.labels[row]}"
-        return [rows.labels[row], opener(view, row, shown(weight), label), rating, why]
+        text = view.spelling.shown(weight)
+        label = f"{text}: open the working for {rows.labels[row]}"
+        return [rows.labels[row], opener(view, row, text, label), rating, why]
 
     listed = [row for row in range(len(rows)) if row != result.row] if everyone else candidates
     head = [rows.noun.title(), "Similarity", "Rating", "Counts?"]

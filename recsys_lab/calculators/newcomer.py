@@ -45,7 +45,7 @@ def result(
     method, item = state.suggestion or ("", 0)
     opened = next((one for one in lists.get(method) or () if one.column == item), None)
     if opened:
-        view.pace(opened.working)
+        view.pace(opened.working, decimals=2)
     return Newcomer(r, {place_of[name]: n for name, n in mine.items()}, lists, opened)
 
 
@@ -68,11 +68,13 @@ def suggestions(view: ui.View, you: Newcomer, method: str) -> ui.Html:
     def entry(one: Suggestion) -> ui.Html:
         name, changes = ui.tag("bdi", one.item), {"suggestion": (method, one.column)}
         choose = ui.inline(name, changes, pressed=one is you.opened)
-        return ui.tag("li", choose, ui.tag("small", one.why))
+        share = max(one.score / found[0].score, 0) if found[0].score > 0 else 0
+        return ui.tag("li", choose, ui.tag("small", one.why), style=f"--share:{share:.2f}")
 
     listed = ui.tag("ol.plain", map(entry, found), data_list=method)
+    body = listed if found else ui.note(found.reason)
     how = ui.small(TEXT["methods"].get(method))
-    return ui.card(LIST_METHODS[method], how, listed if found else ui.note(found.reason))
+    return ui.card(LIST_METHODS[method], how, body, style=method)
 
 
 def working(view: ui.View, you: Newcomer) -> ui.Html:

@@ -11,7 +11,7 @@ from recsys_core.working.steps import Step
 from .. import ui
 from ..charts.prediction import k_chart, pull_chart
 from ..files.exports import grid_lines
-from .neighbours import inside, opened_similarity, opener
+from .neighbours import inside, neighbour_table, opened_similarity, opener
 from .selection import chosen_cell, is_what_if
 
 Result = Prediction | TypedAverage
@@ -41,7 +41,7 @@ def typed_result(view: ui.View) -> TypedAverage:
 
 def _pace(view: ui.View, found: Result, cell: tuple[int, int] | None = None) -> None:
     """The average and its clipping come on one click, as the headline gives both."""
-    view.pace(found, reveals=len(found.steps) - (found.raw != found.value), about=cell)
+    view.pace(found, reveals=len(found.steps) - (found.raw != found.value), about=cell, decimals=2)
 
 
 def aimed_at(user: int, item: int) -> dict[str, Any]:
@@ -58,7 +58,8 @@ def matrix(view: ui.View, found: Result) -> ui.Content:
 
 
 def picture(view: ui.View, found: Result) -> ui.Content:
-    return ui.figure(view, pull_chart(found, view.hidden))
+    table = "neighbours" if isinstance(found, TypedAverage) else view.table_name
+    return ui.figure(view, pull_chart(found, view.hidden, table))
 
 
 def more_pictures(view: ui.View, found: Prediction) -> ui.Content:
@@ -103,15 +104,26 @@ def steps(view: ui.View, found: Result) -> ui.Content:
         if step not in row_of:
             return None
         button = ui.tag("div.opener", opener(view, row_of[step], "Open", f"Open: {step.name}"))
-        return [button, inside(opened) if opened and opened.b == row_of[step] else None]
+        return [button, inside(view, opened) if opened and opened.b == row_of[step] else None]
 
-    elsewhere = inside(opened) if opened and opened.b not in row_of.values() else None
+    elsewhere = inside(view, opened) if opened and opened.b not in row_of.values() else None
     rules = found.conventions.of_prediction()
     return [ui.in_force(rules), ui.tag("div", elsewhere), ui.paced_steps(view, opening)]
 
 
-def controls(view: ui.View, found: Prediction) -> ui.Content:
-    """The user-based and item-based pages have the same ones."""
+def desk(view: ui.View, found: Prediction, handout: ui.Content, more: ui.Content = None) -> ui.Html:
+    """The user-based and item-based pages are laid out alike."""
+    inputs = ui.ratings_inputs(view, matrix(view, found), _controls(view, found))
+    working = [
+        steps(view, found),
+        ui.tag("div", view.spoiler(handout)),
+        ui.why_different(view, found),
+    ]
+    more = [view.spoiler(neighbour_table(view, found)), more_pictures(view, found), more]
+    return ui.desk(picture(view, found), inputs, answer(view, found), working, more)
+
+
+def _controls(view: ui.View, found: Prediction) -> ui.Content:
     see, seen = "Let the similarities see the known rating", not found.conventions.hide_known
     cell = ui.cell_pickers(view, found.ratings, (found.user, found.item), aimed_at)
     k = ui.number(view, "k", "Neighbours, k", "all")

@@ -7,10 +7,9 @@ from math import isnan
 import numpy as np
 
 from recsys_core.similarities import MEASURES, Comparison, Similarity, all_pairs, compare
-from recsys_core.working.numbers import shown
 
 from .. import ui
-from ..charts.similarity import similarity_chart
+from ..charts.similarity import lists_chart, similarity_chart
 from ..state.table import ratings_of
 from .selection import best_known, chosen_pair
 
@@ -40,12 +39,21 @@ def matrix(view: ui.View, found: Similarity) -> ui.Content:
 
 
 def picture(view: ui.View, found: Similarity) -> ui.Content:
-    return ui.figure(view, similarity_chart(found, view.hidden))
+    return ui.figure(view, similarity_chart(found, view.hidden, _table(view)))
+
+
+def lists(view: ui.View, found: Similarity) -> ui.Content:
+    """The ratings to drag, where the picture has no axis for each."""
+    return ui.figure(view, lists_chart(found, _table(view)))
+
+
+def _table(view: ui.View) -> str:
+    return "lists" if view.settings.similarity.use_lists else view.table_name
 
 
 def more_pictures(view: ui.View, found: Similarity) -> ui.Content:
     pairs = not view.settings.similarity.use_lists and heatmap(view, found)
-    return view.spoiler(all_measures(found), pairs)
+    return view.spoiler(all_measures(view, found), pairs)
 
 
 def answer(view: ui.View, found: Similarity) -> ui.Content:
@@ -53,18 +61,18 @@ def answer(view: ui.View, found: Similarity) -> ui.Content:
 
 
 def steps(view: ui.View, found: Similarity) -> ui.Content:
-    lists = "x is {} and y is {}.".format(*found.names)
-    return [ui.in_force(f"{found.conventions.of_similarity()} {lists}"), ui.paced_steps(view)]
+    names = "x is {} and y is {}.".format(*found.names)
+    return [ui.in_force(f"{found.conventions.of_similarity()} {names}"), ui.paced_steps(view)]
 
 
-def all_measures(found: Similarity) -> ui.Html:
+def all_measures(view: ui.View, found: Similarity) -> ui.Html:
     rows = []
     for name, measure in MEASURES.items():
         rules = replace(found.conventions, measure=name)
         value = Comparison(found.pairs, rules).measure.value[found.pair]
         chosen = measure is found.measure
         choose = ui.inline(measure.title, {"pair_measure": name}, pressed=chosen)
-        rows.append([choose, shown(value), "0" if measure.is_distance else "1"])
+        rows.append([choose, view.spelling.shown(value), "0" if measure.is_distance else "1"])
     table = ui.grid("Every measure", ["Measure", "Value", "Most alike"], rows)
     return ui.card("Every measure, for this pair", table)
 
@@ -86,8 +94,9 @@ def heatmap(view: ui.View, found: Similarity) -> ui.Html:
         tint = 0 if isnan(value) else 1 - value / longest if found.measure.is_distance else value
         style = "undefined" if isnan(value) else "below" if tint < 0 else "above"
         look = f'class="{style}" style="--tint:{abs(tint):.2f}"'
-        where = escape(f"{labels[a]} and {labels[b]}: {shown(value, 2)}")
-        text, chosen = "–" if isnan(value) else shown(value, 2), {a, b} == {found.a, found.b}
+        chosen = {a, b} == {found.a, found.b}
+        text = view.spelling.shown(value, 2 if len(rows) > 5 and not chosen else 4)
+        where, text = escape(f"{labels[a]} and {labels[b]}: {text}"), "–" if isnan(value) else text
         inner = f'tabindex="-1" aria-label="{where}"'
         return ui.button_cell(text, {"pair": (a, b)}, chosen, look, inner)
 

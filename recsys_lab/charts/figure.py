@@ -1,5 +1,6 @@
 """What all charts share. Colours are CSS variables, which the browser fills in for its theme."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from math import ceil, floor
@@ -7,6 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+
+from recsys_core.ratings import Ratings, Scale
+from recsys_core.working.expression import Cell
 
 from ..lessons import text_of
 
@@ -19,6 +23,25 @@ INK, MUTED, RULE, PAPER = "var(--ink)", "var(--muted)", "var(--rule)", "var(--ca
 OTHER, GOLD = "var(--other)", "var(--gold)"
 
 
+class Slider(NamedTuple):
+    """One way in which a handle moves. Its value is its place on that axis, and goes to `asks`."""
+
+    label: str
+    span: tuple[float, float]
+    step: float
+    asks: tuple[Any, ...]  # an action, and its arguments
+
+
+class Handle(NamedTuple):
+    """A point that can be dragged, `across` or `up` or both."""
+
+    x: float
+    y: float
+    role: str  # "target" or "neighbour", for its colour
+    across: Slider | None = None
+    up: Slider | None = None
+
+
 class Chart(NamedTuple):
     name: str
     title: str
@@ -26,16 +49,30 @@ class Chart(NamedTuple):
     traces: list[Trace]
     layout: dict[str, Any]
     style: str
+    handles: Sequence[Handle] = ()
 
 
 def chart(
     name: str, title: str, sentence: str, traces: list[Trace], x: Axis, y: Axis, **more: Any
 ) -> Chart:
-    """`more` is the `left` and `bottom` margins, a `style`, and any of Plotly's layout."""
+    """`more` is the `left` and `bottom` margins, `style`, `handles` and any of Plotly's layout."""
     margin = {"l": more.pop("left", 46), "r": 14, "t": 10, "b": more.pop("bottom", 40)}
     style, frame = more.pop("style", ""), {"xaxis": x, "yaxis": y, "margin": margin}
     plain = {"paper_bgcolor": PAPER, "plot_bgcolor": PAPER, "showlegend": False, "dragmode": False}
-    return Chart(name, title, sentence, traces, plain | frame | more, style)
+    handles = [one for one in more.pop("handles", ()) if one.across or one.up]
+    return Chart(name, title, sentence, traces, plain | frame | more, style, handles)
+
+
+def rating_slider(table: str, r: Ratings, cell: Cell, span: Scale) -> Slider | None:
+    """For a rating in the settings' `table`. Without one, or for a blank, there is none to move."""
+    if not table or not r.by_user.has(cell.row, cell.column):
+        return None
+    name = f"{r.users[cell.row]}’s rating of {r.items[cell.column]}"
+    return Slider(name, span, rating_step(span), ("rate", table, cell.row, cell.column))
+
+
+def rating_step(span: Scale) -> float:
+    return next((step for step in (0.1, 0.5, 1, 5) if span[1] - span[0] <= 20 * step), 10)
 
 
 def axis(title: str = "", **options: Any) -> Axis:
@@ -48,8 +85,21 @@ def covering(low: float, high: float, unit: float = 1) -> list[float]:
     return [unit * floor(low / unit), unit * max(ceil(high / unit), floor(low / unit) + 1)]
 
 
+def named_columns(names: Sequence[str]) -> Axis:
+    texts = [label(name, max(40 // len(names), 4)) for name in names]
+    ticks = {"tickvals": list(range(len(names))), "ticktext": texts, "tickangle": 0}
+    return axis(range=[-0.5, len(names) - 0.5], zeroline=False, showgrid=False) | ticks
+
+
+def ratings_axis(title: str, low: float, high: float, room: float = 0.12) -> Axis:
+    """With room for a handle at each end."""
+    pad, ticks = room * (high - low), {"dtick": 1} if 1 < high - low < 8 else {}
+    return axis(title, range=[low - pad, high + pad], zeroline=False) | ticks
+
+
 def named_rows(names: Sequence[str]) -> tuple[Axis, int]:
     """An axis with one row for each name, the first at the top, and the margin that it needs."""
+    names = [re.sub(r"(?<=.{8}) \(\d{4}\)$", "", name) for name in names]  # no room for a year
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 14) for name in names]}
     rows = axis(range=[len(names) - 0.4, -0.9], zeroline=False, showgrid=False) | ticks
     return rows, 12 + 7 * min(max(map(len, names)), 14)
@@ -75,8 +125,30 @@ def dots(x: Any, y: Any, colour: str, size: Any = 10, symbol: str = "circle", **
     return {"type": "scatter", "x": x, "y": y, "cliponaxis": False} | look | text | more
 
 
-def words(x: Any, y: Any, text: Sequence[str], place: Any = "top center") -> Trace:
-    return dots(x, y, INK, 0.1, text=text, textposition=place, hoverinfo="skip")
+def words(
+    x: Any, y: Any, text: Any, place: Any = "top center", clear: int = 0, **font: Any
+) -> Trace:
+    """Labels that keep `clear` of a dot so large, in a `color` and `size` of their own."""
+    look = {
+        "textposition": place,
+        "textfont": {"color": INK, "size": 13} | font,
+        "hoverinfo": "skip",
+    }
+    return dots(x, y, INK, text=text) | look | {"marker": {"size": clear or 0.1, "opacity": 0}}
+
+
+def bars(
+    start: float, ends: Sequence[float], widths: Sequence[float]
+) -> tuple[list[Any], list[Any]]:
+    """The outline of a bar in each row. Unlike Plotly's own bars, it can be redrawn quickly."""
+    x = [x for end in ends for x in (start, end, end, start, start, None)]
+    sides = (-0.5, -0.5, 0.5, 0.5, -0.5, 0)
+    return x, [row + side * width for row, width in enumerate(widths) for side in sides]
+
+
+def arrow(x: float, y: float, colour: str) -> Trace:
+    tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 16]}
+    return line([0, x], [0, y], colour, 3.5, mode="lines+markers", marker=tip, cliponaxis=False)
 
 
 def label(text: str, longest: int = 80) -> str:

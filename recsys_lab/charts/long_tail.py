@@ -1,18 +1,22 @@
 """Demand by rank."""
 
 from collections.abc import Callable
+from math import log10, sqrt
+from typing import Any
 
 from recsys_core.long_tail import MissedShare
 from recsys_core.working.numbers import percent, shown
 
 from . import figure as draw
-from .figure import INK, NEIGHBOUR, SAYS, TARGET, Axis, Chart, axis, label
+from .figure import INK, NEIGHBOUR, SAYS, TARGET, Axis, Chart, Handle, Slider, axis, label
 
 Names = Callable[[int], str]
 
 
-def _axis(title: str, log: bool) -> Axis:
-    return axis(title, type="log", dtick=1) if log else axis(title, rangemode="tozero")
+def _axis(title: str, log: bool, low: float, high: float) -> Axis:
+    if log:
+        return axis(title, type="log", dtick=1, range=[log10(low) - 0.06, log10(high) + 0.1])
+    return axis(title, range=[-0.02 * high, 1.06 * high], zeroline=False)
 
 
 def numbered(place: int) -> str:
@@ -20,7 +24,11 @@ def numbered(place: int) -> str:
 
 
 def demand_chart(
-    missed: MissedShare, unit: str = "Sales", name_at: Names = numbered, log: bool = False
+    missed: MissedShare,
+    unit: str = "Sales",
+    name_at: Names = numbered,
+    log: bool = False,
+    hidden: bool = False,
 ) -> Chart:
     places, demand, traces = missed.outline(), missed.demand, []
     head, tail = places[places < missed.shelf], places[places >= missed.shelf]
@@ -30,10 +38,24 @@ def demand_chart(
         hover = [f"{label(name_at(p))}<br>rank {p + 1:,}: {shown(demand[p], 1)}" for p in part]
         area = draw.shape(part + 1, demand[part], colour, fill="tozeroy", name=name, mode=mode)
         traces.append(area | {"hovertext": hover, "hoverinfo": "text"})
-    says, axes = SAYS["demand_log" if log else "demand"], (_axis("Rank", log), _axis(unit, log))
-    return draw.chart(
-        "demand", "Popularity by rank", says, traces, *axes, hovermode="x", style="tall"
+    low, high = demand[demand > 0].min(initial=1), max(demand[0], 1)
+    shelf, middle = missed.shelf, sqrt(low * high) if log else high / 2
+    traces.append(draw.line([shelf, shelf], [low / 2 if log else 0, 2 * high], INK, 2))
+    traces.append(draw.dots([shelf], [middle], INK, 12, hoverinfo="skip"))
+    share = "?" if hidden or missed.reason else percent(missed.value)
+    place = (
+        "middle left"
+        if shelf > (len(demand) ** 0.6 if log else 0.6 * len(demand))
+        else "middle right"
     )
+    text = f"A shelf of {shelf:,}<br><b>misses {share}</b>"
+    traces.append(draw.words([shelf], [middle], [text], place, 30, size=16))
+    slider = Slider("End of the shelf", (1, len(demand)), 1, ("choose", "shelf"))
+    axes = _axis("Rank", log, 1, len(demand)), _axis(unit, log, low, high)
+    handles = [Handle(shelf, middle, "", slider)]
+    more: dict[str, Any] = {"hovermode": "x", "style": "tall", "left": 52, "handles": handles}
+    says = SAYS["demand_log" if log else "demand"]
+    return draw.chart("demand", "Popularity by rank", says, traces, *axes, **more)
 
 
 def share_chart(missed: MissedShare, log: bool) -> Chart:
@@ -47,5 +69,6 @@ def share_chart(missed: MissedShare, log: bool) -> Chart:
         ),
     ]
     says = SAYS["share"].format(shelf=shelf, met=percent(met))
-    axes = _axis("Items on the shelf", log), axis("Demand met", range=[0, 1.03], tickformat=".0%")
+    across = _axis("Items on the shelf", log, 1, len(missed.demand))
+    axes = across, axis("Demand met", range=[0, 1.03], tickformat=".0%")
     return draw.chart("share", "Cumulative share", says, traces, *axes, left=54, style="low")

@@ -11,7 +11,7 @@ from recsys_core.recommendation import Suggestions
 from recsys_core.similarities import Similarity
 
 from ..calculators.training import playable
-from .figure import Chart
+from .figure import SAYS, Chart
 from .long_tail import demand_chart
 from .prediction import pull_chart
 from .ranking import bar_chart
@@ -20,21 +20,22 @@ from .similarity import similarity_chart
 from .training import at_end, cost_chart
 
 
-def picture(result: Any, hidden: bool = False) -> Chart | None:
-    """`hidden` leaves out whatever would give the answer away."""
+def picture(result: Any, hidden: bool = False, table: str = "") -> Chart | None:
+    """`hidden` leaves out the answer. Ratings from the settings' `table` get handles."""
     match result:
         case Similarity():
-            return similarity_chart(result, hidden)
+            return similarity_chart(result, hidden, table)
         case Average():
-            return pull_chart(result, hidden)
+            return pull_chart(result, hidden, table)
         case MissedShare():
-            return demand_chart(result)
+            return demand_chart(result, hidden=hidden)
         case Ratings():
             order, counts = ranked_demand(result)
             missed = MissedShare(counts, max(len(counts) // 4, 1))
             return demand_chart(missed, "Ratings", lambda place: result.items[order[place]])
         case Suggestions():
-            return bar_chart([one.item for one in result], [one.score for one in result], "Score")
+            scores = {one.item: one.score for one in result}
+            return bar_chart("The ranking", SAYS["ranking"], "Score", scores)
         case Factorization():
             training = playable(result)
             return at_end(cost_chart(training), training)

@@ -1,45 +1,92 @@
 """How the neighbours make a prediction."""
 
-from math import log10
+from math import isnan, log10
 
+import numpy as np
+
+from recsys_core import Ratings
 from recsys_core.prediction import Average, Prediction
 from recsys_core.working.numbers import percent, shown
 
 from . import figure as draw
-from .figure import NEIGHBOUR, SAYS, TARGET, Chart, axis, label
+from .figure import NEIGHBOUR, RULE, SAYS, TARGET, Chart, Handle, Slider, axis, label
 
 MOST_PULLS = 8
 
 
-def pull_chart(result: Average, hidden: bool = False) -> Chart | None:
+def pull_chart(result: Average, hidden: bool = False, table: str = "") -> Chart | None:
     pulls = result.pulls(MOST_PULLS)
     if not pulls:
         return None
     names, weights, ratings, votes, shares = map(list, zip(*pulls, strict=True))
+    votes = ratings if np.allclose(votes, ratings) else votes
     places, (low, high), raw = list(range(len(names))), result.scale, result.raw
-    traces, says = [draw.dots(ratings, places, NEIGHBOUR, 14)], SAYS["pull_guess"]
+    rails = [low, high, None] * len(names), [place for place in places for _ in range(3)]
+    traces = [draw.line(*rails, RULE, 4)]
+    says = SAYS["pull_guess"]
+    if hidden or votes != ratings:
+        traces.append(
+            draw.dots(ratings, places, NEIGHBOUR, 12, "circle" if hidden else "circle-open")
+        )
     if not hidden:
         low, high = draw.covering(min(low, *votes), max(high, *votes), 0.5)
-        ropes = [x for vote in votes for x in (raw, vote, None)], [y for y in places for _ in "ab-"]
-        sizes = [8 + 14 * (share / max(shares)) ** 0.5 for share in shares]
         texts = [percent(share, 0 if max(shares) > 0.1 else 1) for share in shares]
         sides = ["middle right" if vote >= raw else "middle left" for vote in votes]
         facts = zip(map(label, names), map(shown, ratings), map(shown, weights), strict=True)
         hover = ["{}: rating {}, similarity {}".format(*one) for one in facts]
-        traces = [
-            draw.line(*ropes, NEIGHBOUR, 2),
-            draw.line([raw, raw], [-0.5, len(names)], TARGET, 3, "dash"),
-            draw.words([raw], [-0.5], [f"<b>{shown(raw, 2)}</b>"]),
-            draw.dots(
-                votes, places, NEIGHBOUR, sizes, text=texts, textposition=sides, hovertext=hover
+        pulling = draw.dots(votes, places, NEIGHBOUR, 14, hovertext=hover)
+        traces += [
+            draw.shape(
+                *draw.bars(raw, votes, [0.8 * s / max(shares) for s in shares]), NEIGHBOUR, width=1
             ),
+            draw.line([raw, raw], [-0.5, len(names)], TARGET, 3, "dash"),
+            draw.words([raw], [-0.5], [f"<b>{shown(raw, 2)}</b>"], color=TARGET, size=20),
+            pulling,
+            draw.words(votes, places, texts, sides, 32 if table else 14),
         ]
         says = SAYS["pull"] + SAYS["pull_some"].format(len(names)) * (sum(shares) < 0.999)
-        says += SAYS["pull_votes"] * any(abs(one.vote - one.rating) > 1e-9 for one in pulls)
-    pad, (rows, left) = 0.2 * (high - low), draw.named_rows(names)
-    across = axis("Rating", range=[low - pad, high + pad], zeroline=False)
-    across |= {"dtick": 1} if high - low < 8 else {}
-    return draw.chart("pull", "Who pulls the prediction", says, traces, across, rows, left=left)
+        says += SAYS["pull_votes"] * (votes != ratings)
+    sliders = {
+        result.name_of(t): _slider(result, table, t) for t in result.chosen.tolist() if table
+    }
+    handles = [Handle(ratings[y], y, "neighbour", sliders.get(names[y])) for y in places]
+    (rows, left), across = draw.named_rows(names), draw.ratings_axis("Rating", low, high, 0.2)
+    rows["range"][1] = -0.6 - 0.14 * len(names)  # room for the prediction's label
+    title = "Who pulls the prediction"
+    return draw.chart("pull", title, says, traces, across, rows, left=left, handles=handles)
+
+
+def _slider(result: Average, table: str, candidate: int) -> Slider | None:
+    if isinstance(result, Prediction):
+        cell = result.around.rows.cell(int(result.around.others[candidate]), result.column)
+        return draw.rating_slider(table, result.ratings, cell, result.scale)
+    name, step = f"{result.name_of(candidate)}’s rating", draw.rating_step(result.scale)
+    return Slider(name, result.scale, step, ("rate", table, candidate, 1))
+
+
+def guesses_chart(r: Ratings, user: int, guesses: dict[int, float], table: str = "") -> Chart:
+    """One user's ratings, and the prediction for each of their blanks."""
+    items, given = (part.tolist() for part in r.by_user.rated(user))
+    made = {item: guess for item, guess in guesses.items() if not isnan(guess)}
+    texts = [f"<b>{shown(guess, 2)}</b>" for guess in made.values()]
+    blanks = [item for item in range(len(r.items)) if item not in items and item not in made]
+    traces = [
+        draw.dots(items, given, NEIGHBOUR, 16, name="Rated"),
+        draw.dots([*made], [*made.values()], TARGET, 18, "diamond", text=texts, name="Predicted"),
+        draw.words(
+            blanks,
+            [sum(r.scale) / 2] * len(blanks),
+            ["?"] * len(blanks),
+            "middle center",
+            color=TARGET,
+            size=24,
+        ),
+    ]
+    sliders = (draw.rating_slider(table, r, r.by_user.cell(user, i), r.scale) for i in items)
+    handles = map(Handle, items, given, ["neighbour"] * len(items), [None] * len(items), sliders)
+    axes = draw.named_columns(r.items), draw.ratings_axis("Rating", *r.scale)
+    title = f"What {r.users[user]} is predicted to give"
+    return draw.chart("guesses", title, SAYS["guesses"], traces, *axes, bottom=24, handles=handles)
 
 
 def k_chart(result: Prediction) -> Chart | None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
+from math import nan
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
 from recsys_core import Ratings
+from recsys_core.working.numbers import DECIMALS
 from recsys_core.working.steps import Step, Worked
 
 from ..files.exports import Line
@@ -17,6 +19,7 @@ from ..state.settings import DEFAULT, UNDOABLE, defaults
 from ..state.table import ratings_of
 from ..state.visitor import Visitor
 from ..widgets.markup import Content
+from ..widgets.spelling import Spelling
 from . import jobs
 
 T = TypeVar("T")
@@ -33,6 +36,7 @@ class View:
         self.figures: dict[str, Any] = {}
         self.player: Any = None
         self.steps: Sequence[Step] = ()
+        self.spelling = Spelling(())
         self.reveals = self._answer_at = 0
         self.tables: dict[str, Ratings | Sequence[Line]] = {}  # on screen, for Share to download
         self.needs_browser = False  # whether to ask what is stored even if that is nothing
@@ -53,6 +57,11 @@ class View:
     @property
     def editable(self) -> bool:
         return self.settings.source.data == "table"
+
+    @property
+    def table_name(self) -> str:
+        """The setting that holds the ratings, if they can be edited."""
+        return "table" if self.editable else ""
 
     @property
     def data_name(self) -> str:
@@ -77,15 +86,19 @@ class View:
         reveals: int | None = None,
         answer_at: int | None = None,
         about: Hashable = None,
+        decimals: int = DECIMALS,
     ) -> None:
         """Say what the page works out. A projector reveals its steps one click at a time.
 
         The last of the `reveals` shows all that is left, and the answer too unless `answer_at` is
         sooner. `about` is whatever else, besides the settings, says which question this is.
+        The answer has these `decimals`, in the headline and in its step.
         """
         if steps is None:
             steps = result.steps if result is not None and not result.reason else []
         self.steps, self.reveals = steps, max(min(reveals or len(steps), len(steps) + 1), 1)
+        answers = (getattr(result, name, nan) for name in ("value", "raw"))
+        self.spelling = Spelling(steps, dict.fromkeys(answers, decimals))
         self._answer_at = answer_at or self.reveals
         self._turn_to(about)
 

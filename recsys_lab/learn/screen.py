@@ -16,6 +16,7 @@ from ..state import links
 from ..widgets import controls
 from ..widgets.layout import progress_bar
 from ..widgets.markup import Content, Html, tag
+from ..widgets.spelling import Spelling
 from ..widgets.working import step_item, step_list
 from .moment import NAMED, Moment
 from .path import Beat, Path, Stop, faults_at
@@ -66,11 +67,13 @@ def _stage(view: View, moment: Moment) -> Content:
 def _words(view: View, moment: Moment) -> Content:
     scene, revealed = moment.scene, moment.revealed
     beats = scene.steps[: moment.clicks]
+    spelling = Spelling([moment.step(beat.step) for beat in scene.steps])
 
     def line(count: int, beat: Beat) -> Html:
         current = count == len(beats) and count
         why = tag("p.after" if current else "p.meaning", _filled(moment, beat.text))
-        return step_item(moment.step(beat.step), why, meaning=False, data_current=current)
+        look = {"data_current": current, "spelling": spelling}
+        return step_item(moment.step(beat.step), why, "", False, **look)
 
     asked = not (revealed and scene.change) and scene.ask
     solution = scene.check and revealed and step_list(moment.answer.steps)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -49,17 +48,12 @@ class Stage(NamedTuple):
 
 def _matrix(r: Ratings, roles: ui.Roles) -> ui.Content:
     """To look at: the text is about these very ratings."""
-
-    def cell(user: int, item: int, value: float) -> ui.Html:
-        role = roles.cells.get((user, item), "")
-        return ui.lit("?" if isnan(value) else shown(value), "ratings", user, item, f"td.{role}")
-
     block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
     head = [heading(name, "col", roles.items.get(i, "")) for i, name in enumerate(r.items)]
     rows = (
         [
             heading(name, "row", roles.users.get(u, "")),
-            *(cell(u, *pair) for pair in enumerate(block[u])),
+            *(ui.rating_cell(value, r.scale, u, i, roles) for i, value in enumerate(block[u])),
         ]
         for u, name in enumerate(r.users)
     )

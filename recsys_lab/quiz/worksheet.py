@@ -9,6 +9,7 @@ from recsys_core.working.numbers import about
 from ..paths import ASSETS
 from ..widgets.markup import Html, tag
 from ..widgets.mathml import formula, substitution
+from ..widgets.spelling import Spelling
 from .statement import left_out, statement
 
 
@@ -33,7 +34,10 @@ def _problem(number: int, problem: Problem, with_key: bool) -> Html:
         space = tag("div.space", style=f"height:{1 + len(problem.steps) * 0.6:.1f}cm")
         final = tag("p.final", "Answer, to two decimals: " + "_" * 14)
         return tag("article", title, statement(problem), space, final)
-    lines = ((tag("b", s.name), formula(s.formula), substitution(s)) for s in problem.steps)
+    spelling = Spelling(problem.steps)
+    lines = (
+        (tag("b", s.name), formula(s.formula), substitution(s, spelling)) for s in spelling.steps
+    )
     steps = tag("ol", (tag("li", Html(" ".join(line))) for line in lines))
     final = tag("p.final", f"Answer {about(problem.value)}")
     return tag("article", title, statement(problem), left_out(problem), steps, final)

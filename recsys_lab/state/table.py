@@ -14,6 +14,7 @@ from recsys_core.working.numbers import shown
 from ..files.cells import clean_name
 
 MOST_LINES, MOST_CELLS, LONGEST_NAME = 50, 600, 60
+ANY_NUMBER = -1000, 1000  # the scale of a table that is not only ratings
 
 Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 Names = Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MOST_LINES)]
@@ -50,6 +51,10 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def scale(self) -> tuple[float, float]:
         return self.low, self.high
+
+    @property
+    def takes_any_number(self) -> bool:
+        return self.scale == ANY_NUMBER
 
     def names(self, axis: int) -> tuple[str, ...]:
         return self.items if axis else self.users

@@ -8,18 +8,44 @@ from .controls import changer
 from .markup import Content, Html, tag
 
 
-def presets(view: View) -> Html:
+def presets(view: View, *more: Content) -> Html:
     """The lesson's things to try, and its new words."""
-    return _presets(view.page)
+    tries, glossary = _presets(view.page)
+    return tag("div.tries", tries, more, glossary)
 
 
 @cache
-def _presets(lesson: str) -> Html:
+def _presets(lesson: str) -> tuple[Content, Content]:
     tries, words = presets_of(lesson).items(), text_of(lesson).get("words", {}).items()
     chips = [changer(title, {"clicks": 0, **changes}, style="chip") for title, changes in tries]
     entries = [tag("div", tag("dt", word), tag("dd", meaning)) for word, meaning in words]
     glossary = entries and fold("New words", tag("dl", entries), style="rare.glossary")
-    return tag("div.tries", chips and tag("span", "Try"), chips, glossary)
+    return chips and [tag("span", "Try"), chips], glossary
+
+
+def desk(
+    picture: Content, inputs: Content, answer: Content, steps: Content, *more: Content
+) -> Html:
+    """A calculator: the picture between its inputs and its working, and `more` cards below."""
+    top = [
+        tag("section.picture", picture, aria_label="Picture"),
+        tag("section.inputs.card", inputs, aria_label="Inputs"),
+        tag("section.working", answer, tag("div.reasoning", steps), aria_label="Working"),
+    ]
+    return tag("div.desk", tag("div.desk-top", top), tag("div.further-on", more))
+
+
+def inputs(title: Html, matrix: Content, *controls: Content) -> Content:
+    return [title, matrix and in_view(matrix), tag("div.controls", controls)]
+
+
+def in_view(*content: Content) -> Html:
+    """On a phone, this stays under the answer while the rest scrolls."""
+    return tag("div.in-view", content)
+
+
+def titled(title: str) -> Html:
+    return tag("h2.source", title)
 
 
 def columns(inputs: Content, working: Content, plots: Content, style: str = "") -> Html:
@@ -51,7 +77,7 @@ def note(*content: Content, style: str = "") -> Html:
 
 def handout(*content: Content) -> Html:
     """Where the lecture's handout and the app differ, and why."""
-    return note(tag("b", "Handout: "), content, style="handout")
+    return fold("Handout: where it differs", tag("p", content), style="handout")
 
 
 def small(*content: Content) -> Html:

@@ -9,10 +9,10 @@ from latex2mathml.converter import convert
 
 from recsys_core.working.expression import Cell, Term
 from recsys_core.working.notation import Latex
-from recsys_core.working.numbers import is_rounded
 from recsys_core.working.steps import Step
 
 from .markup import Html
+from .spelling import Spelling
 
 BREAK = "\n"
 WIDEST = 34  # characters that fit under one root sign or fraction bar on a phone
@@ -63,9 +63,9 @@ class MathML(Latex):
         "divide": f"{_OPEN}{{}}{_CLOSE}{BREAK}{_sign('÷')}{{}}",
     }
 
-    def __init__(self, step: Step) -> None:
-        super().__init__(step.decimals)
-        self.step = step
+    def __init__(self, step: Step, spelling: Spelling) -> None:
+        super().__init__()
+        self.step, self.decimals_of = step, spelling.decimals_of
 
     def spell(self, op: str, parts: Sequence[str], term: Term) -> str:
         if op in self.along_the_line and BREAK in parts[0] and _width(parts[0]) > WIDEST:
@@ -77,6 +77,7 @@ class MathML(Latex):
         return self.spelling[op].format(*parts)
 
     def number(self, term: Term) -> str:
+        self.decimals = self.decimals_of(term.value)
         source = self.step.sources.get(term.source)
         if not source and not term.cells:
             return super().number(term)
@@ -107,18 +108,22 @@ def formula(latex: str) -> Html:
     return Html(marked)
 
 
-def substitution(step: Step, with_result: bool = True) -> Html:
+def substitution(step: Step, spelling: Spelling | None = None, with_result: bool = True) -> Html:
     """ "= 5 × 3 + 1 × 1 = 16", as pieces of MathML between which a line may break."""
-    printer = MathML(step)
-    rough = step.uses_rounded
-    text = _sign("≈" if rough else "=") + printer.write(step.term)
-    if with_result:
-        printer.decimals = Latex().decimals
-        sign = "≈" if rough or is_rounded(step.value) else "="
-        looked_up = step.term.op == "number"  # such a number is its own result
-        result = printer.write(step.term if looked_up else step.result)
-        before = "" if looked_up else text + BREAK
-        text = f'{before}{_sign(sign)}<mrow class="result">{result}</mrow>'
+    spelling = spelling or Spelling([step])
+    if with_result and step.term.op == "number":  # a number that is looked up is its own result
+        return result(step, spelling, step.term)
+    rough = any(spelling.is_rounded(number.value) for number in step.numbers)
+    text = _sign("≈" if rough else "=") + MathML(step, spelling).write(step.term)
+    return Html(_pieces(text) + (result(step, spelling, step.result, rough) if with_result else ""))
+
+
+def result(step: Step, spelling: Spelling, term: Term, rough: bool = False) -> Html:
+    sign = _sign("≈" if rough or spelling.is_rounded(step.value) else "=")
+    return _pieces(f'{sign}<mrow class="result">{MathML(step, spelling).write(term)}</mrow>')
+
+
+def _pieces(text: str) -> Html:
     return Html("".join(f'<math displaystyle="true">{piece}</math>' for piece in text.split(BREAK)))
 
 

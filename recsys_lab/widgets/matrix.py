@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 from math import isnan
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from recsys_core import Ratings
+from recsys_core.ratings import Scale
 from recsys_core.working.expression import Cell
 from recsys_core.working.numbers import digits_of, shown
 
@@ -41,6 +41,20 @@ class Roles:
         return tag("p.legend", keys)
 
 
+def shade(value: float | None, scale: Scale) -> str:
+    """One of five classes, from the bottom of the scale to the top. A blank has none."""
+    low, high = scale
+    if value is None or not low <= value <= high:
+        return ""
+    return f"r{int(1.5 + 4 * (value - low) / (high - low)) if low < high else 5}"
+
+
+def rating_cell(value: float, scale: Scale, user: int, item: int, roles: Roles) -> Html:
+    """A rating to look at."""
+    style = f"td.{roles.cells.get((user, item), '')}.{shade(value, scale)}"
+    return lit("?" if isnan(value) else shown(value), "ratings", user, item, style)
+
+
 def editor(
     view: View,
     name: str,
@@ -52,6 +66,7 @@ def editor(
     """The lesson's table of this name as a grid of inputs. `cells` is what steps call it."""
     typed: Table = view.settings[name]
     roles, reasons = roles or Roles(), []
+    scale = view.settings.source.table.scale if typed.takes_any_number else typed.scale
     keypad = "decimal" if typed.low >= 0 else None  # a phone's number pad has no minus sign
 
     def head(axis: int, place: int, text: str) -> Html:
@@ -71,7 +86,9 @@ def editor(
         box, reason = text_box(view, text, "rate", name, row, column, **look)
         reasons.append(reason if typed.users[row] in reason else reason and f"{where}: {reason}")
         aim = pick and changer("◎", pick(row, column), label=f"Predict {where}", **_CORNER)
-        return lit([box, aim], cells, row, column, f"td.{roles.cells.get((row, column), '')}")
+        fill = "" if (name, column) == ("neighbours", 0) else shade(value, scale)
+        role = roles.cells.get((row, column), "")
+        return lit([box, aim], cells, row, column, f"td.{role}.{fill}")
 
     top, columns = [head(1, *item) for item in enumerate(typed.items)], range(len(typed.items))
     rows = [[head(0, u, who), *(cell(u, i) for i in columns)] for u, who in enumerate(typed.users)]
@@ -92,13 +109,10 @@ def ratings_slice(r: Ratings, roles: Roles, used: Iterable[Cell]) -> Content:
             users[user] = items[item] = None
     block = r.block(np.array([*users], np.intp), np.array([*items], np.intp)).T.tolist()
 
-    def cell(item: int, user: int, value: float) -> Html:
-        text = "?" if isnan(value) else shown(value, 2)
-        return lit(text, "ratings", user, item, f"td.{roles.cells.get((user, item), '')}")
-
     def line(item: int, values: list[float]) -> list[Html]:
         name = heading(r.items[item], "row", roles.items.get(item, ""))
-        return [name, *map(partial(cell, item), users, values)]
+        cells = zip(users, values, strict=True)
+        return [name, *(rating_cell(value, r.scale, user, item, roles) for user, value in cells)]
 
     top = (heading(r.users[user], "col", roles.users.get(user, "")) for user in users)
     matrix = table("matrix.slice", ["", *top], map(line, items, block))

@@ -9,10 +9,12 @@ from recsys_core.prediction import Prediction
 from recsys_core.similarities import Similarity
 from recsys_core.sparse.rows import Rows
 from recsys_core.working.expression import Cell
+from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Worked
 
-from ..charts.figure import Chart, Trace
+from ..charts.figure import Chart, Handle, Slider, Trace
 from ..engine.view import View
+from .controls import asking
 from .markup import Content, Html, tag
 from .matrix import Roles, ratings_slice
 
@@ -24,24 +26,38 @@ def figure(view: View, chart: Chart | None) -> Content:
     """A chart, with the sentence that says what it shows."""
     if chart is None:
         return None
-    zoom = 1.4 if view.projector else 1
-    margin = {side: size * zoom for side, size in chart.layout["margin"].items()}
-    view.figures[chart.name] = {"data": chart.traces, "layout": chart.layout | {"margin": margin}}
+    view.figures[chart.name] = {"data": chart.traces, "layout": chart.layout}
+    handles = [_handle(one) for one in chart.handles]
+    keys = (_key(trace) for trace in chart.traces if "name" in trace)
     place = {"data_figure": chart.name, "data_key": chart.name}
     return tag(
         "figure.card",
-        tag("h2", chart.title),
-        tag("p.legend.lines", (_key(trace) for trace in chart.traces if "name" in trace)),
+        tag("div.top", tag("h2", chart.title), tag("p.legend.lines", keys)),
         tag(f"div.plot.{chart.style}", **place, role="img", aria_label=chart.sentence),
         tag("figcaption", chart.sentence),
+        handles and tag("div.handles", handles, tag("p.small", "Drag")),
     )
+
+
+def _handle(handle: Handle) -> Html:
+    def slider(side: str, at: float, how: Slider) -> Html:
+        track = {"min": how.span[0], "max": how.span[1], "step": how.step, "value": at}
+        names = {"role": "slider", "aria_label": how.label, "aria_valuetext": shown(at)}
+        return tag("input", type="range", data_axis=side, **track, **names, **asking(*how.asks))
+
+    ways = ("x", handle.x, handle.across), ("y", handle.y, handle.up)
+    sliders = [slider(side, at, how) for side, at, how in ways if how]
+    key = str([how.asks for _, _, how in ways if how])
+    return tag(f"div.handle.{handle.role}", sliders, data_x=handle.x, data_y=handle.y, data_key=key)
 
 
 def _key(trace: Trace) -> Html:
     """Plotly's own legend takes a second pass of layout, and hides when short of room."""
-    style = {"dash": "dashed", "dot": "dotted"}.get(trace["line"]["dash"], "solid")
-    mark = _MARKS.get(trace.get("marker", {}).get("symbol"), "")
-    look = f"border-top-style:{style};color:{trace['line']['color']}"
+    marker = trace.get("marker", {})
+    line = trace.get("line") or {"dash": "none", "color": marker["color"]}
+    style = {"dash": "dashed", "dot": "dotted"}.get(line["dash"], line["dash"])
+    mark = _MARKS.get(marker.get("symbol"), "")
+    look = f"border-top-style:{style};color:{line['color']}"
     return tag("span", tag("i", mark, style=look, aria_hidden="true"), trace["name"])
 
 

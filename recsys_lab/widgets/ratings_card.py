@@ -10,7 +10,7 @@ from ..engine.view import View
 from ..lessons import text_of
 from .controls import button, field, row
 from .kept_work import way_back
-from .layout import small
+from .layout import inputs, small
 from .markup import Content, Html, tag
 from .matrix import Picker, Roles, editor, ratings_slice
 
@@ -56,6 +56,12 @@ def scale_fields(view: View) -> Content:
     low = field(view, "Lowest rating", digits_of(table.low), "set_scale", "low", style="short")
     high = field(view, "Highest rating", digits_of(table.high), "set_scale", "high", style="short")
     return view.editable and [row(low, high), small(text_of("notices")["matrix_keys"])]
+
+
+def ratings_inputs(view: View, matrix: Content, *controls: Content) -> Content:
+    return inputs(
+        data_button(view), matrix, view.editable and edit_buttons(view, "table"), controls
+    )
 
 
 def ratings_card(view: View, matrix: Content, *controls: Content) -> Html:

@@ -1,16 +1,15 @@
 """The story editor, and the table of words at each stage."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from recsys_core.sparse.arrays import Floats, best_first
-from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..state.settings import LONGEST_STORY, MOST_STORIES, RatedStory
 from .controls import button, fault, menu, text_box
-from .layout import card, small
+from .layout import small
 from .markup import Content, Html, tag
 from .mathml import cell_key
 from .ratings_card import edit_buttons
@@ -20,7 +19,7 @@ MOST_WORDS = 80
 _RATINGS = [(None, "Not rated"), *((stars, f"{stars} ★") for stars in range(1, 6))]
 
 
-def story_editor(view: View) -> Html:
+def story_editor(view: View) -> Content:
     stories = view.settings.content.stories
     alone = len(stories) == 1
 
@@ -42,8 +41,7 @@ def story_editor(view: View) -> Html:
 
     entries = [entry(*pair) for pair in enumerate(stories)]
     more = button("+ Story", "add_story", disabled=len(stories) == MOST_STORIES)
-    title = "Invented news stories: rate or rewrite them"
-    return card(title, entries, edit_buttons(view, "stories", more))
+    return [entries, edit_buttons(view, "stories", more)]
 
 
 def word_table(
@@ -52,13 +50,14 @@ def word_table(
     values: Floats,
     cells: str,
     chosen: tuple[int, int | None],
-    last: tuple[str, str, Floats] | None = None,
+    last: tuple[str, str, Floats] | None,
+    spelt: Callable[[float], str],
 ) -> Content:
     """Words down, stories across. `last` is one more column: its heading, cell name and values."""
     weight = np.abs(values).sum(axis=0) + 1e6 * (np.arange(len(words)) == chosen[0])
     order = sorted(best_first(weight, MOST_WORDS).tolist())
     opens = {"stage": "profile"} if chosen[1] is None else {}  # a match is not about one word
-    texts = {value: shown(value, 2) for value in np.unique(values).tolist()}
+    texts = {value: spelt(value) for value in np.unique(values).tolist()}
 
     def cell(word: int, story: int, value: float) -> Html:
         changes = {"word": words[word], "story": story, **opens}
@@ -68,7 +67,7 @@ def word_table(
 
     def line(word: int) -> list[Content]:
         cells = [cell(word, story, value) for story, value in enumerate(values[:, word].tolist())]
-        cells += [lit(shown(last[2][word], 2), last[1], word, element="td.last")] if last else []
+        cells += [lit(spelt(last[2][word]), last[1], word, element="td.last")] if last else []
         return [words[word], *cells]
 
     body = table("live.words", ["", *names, *(last[:1] if last else ())], map(line, order))

@@ -1,5 +1,7 @@
 """Why is my answer different?"""
 
+from functools import partial
+
 from recsys_core import RefusalError
 from recsys_core.practice.diagnosis import Diagnosis, judge
 from recsys_core.working.numbers import shown
@@ -9,6 +11,7 @@ from ..engine.view import View
 from .controls import field
 from .layout import fold, note
 from .markup import Content, Html, tag
+from .spelling import Spelling
 from .working import step_item
 
 
@@ -41,7 +44,8 @@ def _explanation(one: Diagnosis) -> Html:
         ours = f"where ours is {shown(one.ours.value)}" if one.ours else "a step that we don’t take"
         theirs = f"“{one.theirs.name}”: {shown(one.theirs.value)}"
         parting = f" It first parts from ours at {theirs}, {ours}."
-    steps = (step_item(s, style="parting" * (s is one.theirs), meaning=False) for s in one.steps)
+    item = partial(step_item, meaning=False, spelling=Spelling(one.steps))
+    steps = (item(step, style="parting" * (step is one.theirs)) for step in one.steps)
     return tag(
         "div.diagnosis",
         tag("p", tag("b", one.text), parting),

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from math import isnan
+from typing import Any
 
+from recsys_core.working.expression import Cell, Term
 from recsys_core.working.numbers import DECIMALS, is_rounded, shown
 from recsys_core.working.steps import Step
 
 from ..engine.view import View
+from .layout import fold
 from .markup import Content, Html, tag
-from .mathml import cell_keys, formula, substitution
+from .mathml import cell_keys, formula, result, substitution
+from .spelling import Spelling
 
+MOST_TERMS = 6  # a longer sum starts folded
 ByStep = Callable[[Step], Content]
 
 
@@ -23,6 +28,8 @@ def answer(
     """The headline. `meaning` is the reason, if the value is undefined."""
     if view.hidden:
         value, meaning = "?", "Make a guess. Then reveal the steps with the clicker or the → key."
+    elif not isinstance(value, str):
+        decimals = view.spelling.decimals_of(value, decimals)
     return headline(what, value, meaning, decimals)
 
 
@@ -39,15 +46,34 @@ def in_force(text: str) -> Html:
 
 
 def step_item(
-    step: Step, extra: Content = None, style: str = "", meaning: bool = True, **more: object
+    step: Step, extra: Content = None, style: str = "", meaning: bool = True, **more: Any
 ) -> Html:
-    numbers = tag("div.numbers", formula(step.formula), substitution(step))
-    parts = tag("b.name", step.name), numbers, meaning and tag("div.meaning", step.meaning), extra
-    return tag(f"li.step.{style}", parts, tabindex=0, data_cells=cell_keys(step.cells), **more)
+    """`spelling` is that of the steps round it."""
+    spelling: Spelling = more.pop("spelling", None) or Spelling([step])
+    numbers, folded = substitution(step, spelling), None
+    if _is_long(step.term):
+        folded = tag("div.numbers", substitution(step, spelling, with_result=False))
+        numbers, folded = result(step, spelling, step.result), fold("Every term", folded, style="")
+    parts = [tag("b.name", step.name), tag("div.numbers", formula(step.formula), numbers), folded]
+    parts += [tag("div.meaning", step.meaning)] * meaning
+    cells = cell_keys(_cells_put_in(step, spelling.steps))
+    return tag(f"li.step.{style}", parts, extra, tabindex=0, data_cells=cells, **more)
 
 
-def step_list(steps: Sequence[Step]) -> Html:
-    return tag("ol.steps", map(step_item, steps))
+def _is_long(term: Term) -> bool:
+    return term.op == "rest" or len(term.parts) > MOST_TERMS or any(map(_is_long, term.parts))
+
+
+def _cells_put_in(step: Step, on_screen: Sequence[Step]) -> frozenset[Cell]:
+    """Its own. With none, it stands in for those of its earlier steps that are not on screen."""
+    own = frozenset(cell for number in step.numbers for cell in number.cells)
+    return own or own.union(*(one.cells for one in step.sources.values() if one not in on_screen))
+
+
+def step_list(steps: Sequence[Step], beside: Spelling | None = None) -> Html:
+    """`beside` is the spelling of any other steps on the screen."""
+    spelling = Spelling(steps, beside.decimals if beside else None)
+    return tag("ol.steps", (step_item(step, spelling=spelling) for step in steps))
 
 
 def paced_steps(view: View, extra: ByStep = _nothing, title: ByStep = _nothing) -> Html:
@@ -61,7 +87,8 @@ def paced_steps(view: View, extra: ByStep = _nothing, title: ByStep = _nothing) 
         said.add(step.meaning)
         if heading := title(step):
             items.append(tag("li.part", tag("h3", heading)))
-        items.append(step_item(step, extra(step), meaning=fresh, data_current=current))
-    extra_digits = any(step.decimals > DECIMALS for step in steps)
-    why = "Some steps put in extra decimals, so that your calculator gets the same result."
+        look = {"data_current": current, "spelling": view.spelling}
+        items.append(step_item(step, extra(step), "", fresh, **look))
+    extra_digits = max(view.spelling.decimals.values(), default=0) > DECIMALS
+    why = "Some numbers have extra decimals, so that your calculator gets the same results."
     return Html(tag("ol.steps.paced", items) + tag("p.small.rare", extra_digits and why))

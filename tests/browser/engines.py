@@ -29,6 +29,12 @@ class Chromium:
     def run(self, function, *args):
         return self.page.evaluate(f"(args) => ({function})(...args)", list(args))
 
+    def drag(self, start, end):
+        self.move(*start)
+        self.page.mouse.down()
+        self.move(*end, steps=4)
+        self.page.mouse.up()
+
     def resize(self, width, height):
         self.page.set_viewport_size({"width": width, "height": height})
 
@@ -68,6 +74,11 @@ class WebKit:
 
     def click(self, x, y):
         self._pointer_at(x, y).click().perform()
+
+    def drag(self, start, end):
+        actions = self._pointer_at(*start).click_and_hold()
+        actions.w3c_actions.pointer_action.move_to_location(*end)
+        actions.release().perform()
 
     def _pointer_at(self, x, y):
         actions = ActionChains(self.driver, duration=0)

@@ -22,7 +22,8 @@ STICKING_OUT = """() => {
   const right = (element) => element.getBoundingClientRect().right;
   const frame = (e) => e.parentNode.closest(".card, .working:not(.moving *)") ?? document.body;
   return [...document.querySelectorAll(".lab :is(math, .card, button, .plot)")]
-    .filter((e) => e.checkVisibility() && !e.closest(".scroll, .figures, .skip, .corner"))
+    .filter((e) => e.checkVisibility())
+    .filter((e) => !e.closest(".scroll, .figures, .tries, .lists, .skip, .corner"))
     .filter((e) => right(e) > right(frame(e)) + 1)
     .map((e) => e.textContent.slice(0, 60))
     .concat(document.documentElement.scrollWidth > screen.width ? ["the page"] : []);

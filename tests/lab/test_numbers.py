@@ -130,13 +130,13 @@ def test_the_long_tail(changes, demand):
 
 def test_the_drawn_angle():
     tab, degrees = Tab("similarity"), math.degrees(math.acos(22 / math.sqrt(30 * 19)))
-    first, a, second, b, arc, caption = traces(tab, "picture")
-    assert a["text"] + b["text"] == ["M1", "M2"]
+    arc, caption, first, a, second, b = traces(tab, "picture")
+    assert a["text"] + b["text"] == ["<b>M1</b>", "<b>M2</b>"]
     assert points(first)[1] == printed([math.sqrt(30), 0])
     assert math.hypot(*points(second)[1]) == printed(math.sqrt(19))
     for x, y in (points(second)[1], points(arc)[-1]):
         assert math.degrees(math.atan2(y, x)) == printed(degrees)
-    assert caption["text"] == [" 22.9°"]
+    assert caption["text"] == ["<b>22.9°</b>"]
     assert "22.9° apart" in tab.text("figcaption")
 
 
@@ -146,7 +146,7 @@ def users_picture(measure, pair, **changes):
 
 
 def test_the_scatter_of_centred_ratings():
-    (dots,) = users_picture("pearson", (0, 2))
+    *_, dots = users_picture("pearson", (0, 2))
     assert dots["text"] == ["M1", "M2", "M4"]
     assert points(dots) == printed(np.array([[5, 1], [3, 1], [1, 5]]) - [3, 7 / 3])
 
@@ -194,9 +194,12 @@ def test_the_neighbours_their_pulls_and_the_curve():
     assert numbers(listed["Similarity"]) == printed([u2, u3, u4])
     assert listed["Rating"] == {"U2": "5", "U3": "3", "U4": "4"}
     assert listed["Counts?"]["U3"] == "Not in the top 2"
-    _, mark, _, votes = traces(tab, "pull")
+    _, bars, mark, _, votes, shares = traces(tab, "pull")
     assert tab.view.figures["pull"]["layout"]["yaxis"]["ticktext"] == ["U2", "U4"]
-    assert (points(votes).tolist(), votes["text"]) == ([[5, 0], [4, 1]], ["59%", "41%"])
+    assert (points(votes).tolist(), shares["text"]) == ([[5, 0], [4, 1]], ["59%", "41%"])
+    corners = points(bars).reshape(2, 6, 2)
+    right, left = np.prod(corners[:, 2] - corners[:, 0], axis=1)
+    assert [right, -left] == printed([0.8 * (5 - two)] * 2)  # the areas balance
     assert mark["x"] == printed([two, two])
     curve, diamond = traces(tab, "k")
     assert points(curve) == printed(np.array([[1, 5], [2, two], [3, three]]))
@@ -245,11 +248,11 @@ def test_a_new_user_with_two_ratings():
         assert numbers(alike[title]) == printed(
             [reference.similarity(rows, 4, other, **options) for other in range(4)]
         )
-    for item in (0, 2):
-        expected = reference.predict(columns, item, 4, reference.COSINE, None, 0, 0, 1, True)
-        assert numbers(table(tab, "Item-based predictions")[f"M{item + 1}"]) == printed(
-            [expected], 2
-        )
+    guesses = [
+        reference.predict(columns, i, 4, reference.COSINE, None, 0, 0, 1, True) for i in (0, 2)
+    ]
+    predicted = traces(tab, "guesses")[1]
+    assert (predicted["x"], predicted["y"]) == ([0, 2], printed(guesses))
 
 
 STORIES = [
@@ -287,7 +290,10 @@ def test_each_stage_from_words_to_matches(stage, body, last, answer):
     cosines = table(tab, "Suggestions for you")["Cosine"]
     assert list(cosines) == ["S4", "S3"]
     assert numbers(cosines) == printed(MATCHES[[3, 2]])
-    assert traces(tab, "matches")[0]["x"] == printed(MATCHES[[3, 2]])
+    names = tab.view.figures["matches"]["layout"]["yaxis"]["ticktext"]
+    bars = dict(zip(names, traces(tab, "matches")[0]["x"], strict=True))
+    wanted = {"S4": MATCHES[3], "S3": MATCHES[2]} if stage == "match" else {"goal": answer}
+    assert {name: bars[name] for name in wanted} == printed(wanted)
 
 
 @pytest.mark.parametrize("biases", [False, True])

@@ -59,7 +59,7 @@ def test_filling_the_blank_that_was_asked_about_hides_the_next_one():
     ("page", "changes", "number"),
     [
         ("similarity", {"pair_measure": "euclidean"}, "2.236"),  # √(2² + 0² + 1²)
-        ("user-based", {"measure": "pearson", "keep_negative": True}, "−0.53"),
+        ("user-based", {"measure": "pearson", "keep_negative": True}, "−0.54"),
         ("factorization", {"start": "constant"}, "0.02"),  # 0.1 × 0.1, twice
     ],
 )

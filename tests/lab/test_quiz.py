@@ -88,9 +88,9 @@ def test_the_calculator_shows_the_problems_own_answer(topic):
             generate(topic, seed),
         )
         tab.go(calculator_link(tab.view, problem))
-        assert shown(problem.value) in [result.get_text() for result in tab.select(".result")] or (
-            percent(problem.value) in tab.text(".answer")
-        )
+        results = [result.get_text() for result in tab.select(".result")]
+        spelt = {shown(problem.value, decimals) for decimals in range(2, 7)}
+        assert spelt & {*results} or percent(problem.value) in tab.text(".answer")
 
 
 def test_a_mock_exam_is_marked_at_the_end():
