@@ -69,7 +69,8 @@ def suggestions(view: ui.View, you: Newcomer, method: str) -> ui.Html:
         name, changes = ui.tag("bdi", one.item), {"suggestion": (method, one.column)}
         choose = ui.inline(name, changes, pressed=one is you.opened)
         share = max(one.score / found[0].score, 0) if found[0].score > 0 else 0
-        return ui.tag("li", choose, ui.tag("small", one.why), style=f"--share:{share:.2f}")
+        look = {"style": f"--share:{share:.2f}", "title": f"{one.item}. {one.why}"}
+        return ui.tag("li", choose, ui.tag("small", one.why), **look)
 
     listed = ui.tag("ol.plain", map(entry, found), data_list=method)
     body = listed if found else ui.note(found.reason)

@@ -97,12 +97,15 @@ def ratings_axis(title: str, low: float, high: float, room: float = 0.12) -> Axi
     return axis(title, range=[low - pad, high + pad], zeroline=False) | ticks
 
 
-def named_rows(names: Sequence[str]) -> tuple[Axis, int]:
+def named_rows(names: Sequence[str], longest: int = 14) -> tuple[Axis, int]:
     """An axis with one row for each name, the first at the top, and the margin that it needs."""
     names = [re.sub(r"(?<=.{8}) \(\d{4}\)$", "", name) for name in names]  # no room for a year
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 14) for name in names]}
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [label(one, longest) for one in names],
+    }
     rows = axis(range=[len(names) - 0.4, -0.9], zeroline=False, showgrid=False) | ticks
-    return rows, 12 + 7 * min(max(map(len, names)), 14)
+    return rows, 14 + round(6.5 * min(max(map(len, names)), longest))
 
 
 def line(

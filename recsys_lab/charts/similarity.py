@@ -109,19 +109,19 @@ def _plane(found: Similarity, hidden: bool, table: str) -> Chart:
 
 def _angle(found: Similarity, hidden: bool) -> Chart:
     (x, y), (a, b) = geometry.arrows(found), found.names
-    traces = [draw.arrow(x[0], 0, TARGET), _name(x[0], 0, a, TARGET, "middle right")]
+    places = ("bottom left", "top left") if max(len(a), len(b)) > 5 else ("middle right",) * 2
+    traces = [draw.arrow(x[0], 0, TARGET), _name(x[0], 0, a, TARGET, places[0])]
     says, longest = SAYS["angle_guess"].format(a, b), max(found.lengths)
     if not hidden:
-        traces += [
-            draw.arrow(x[1], y[1], NEIGHBOUR),
-            _name(x[1], y[1], b, NEIGHBOUR, "middle right"),
-        ]
+        traces += [draw.arrow(x[1], y[1], NEIGHBOUR), _name(x[1], y[1], b, NEIGHBOUR, places[1])]
         traces = _wedge(0, found.angle, 0.6 * min(found.lengths)) + traces
         says = SAYS["angle"].format(angle=shown(found.angle, 1))
     reach = float(1.25 ** np.ceil(np.log(longest) / np.log(1.25)))  # it seldom changes
     tip, pad = (0, 0) if hidden else (x[1], y[1]), 0.08 * reach
     left, top = draw.covering(min(tip[0], 0), max(tip[1], 0.3 * reach), reach / 8)
-    return _drawing("The angle", says, traces, [left - pad, reach + 1.5 * pad], [-pad, top + pad])
+    return _drawing(
+        "The angle", says, traces, [left - pad, reach + 1.5 * pad], [-1.5 * pad, top + pad]
+    )
 
 
 def lists_chart(found: Similarity, table: str = "") -> Chart | None:
@@ -160,7 +160,7 @@ def _scatter(found: Similarity) -> Chart:
     points = draw.dots(across, up, SHARED, sizes, hovertext=texts)
     if len(places) <= 8 and max(map(len, texts)) < 20:
         points |= {"text": texts, "mode": "markers+text"}
-    reach, less = draw.covering(0, 1.2 * float(np.abs([x, y]).max()))[1], " − mean" * centred
+    reach, less = draw.covering(0, 1.2 * float(np.abs([x, y]).max()), 0.5)[1], " − mean" * centred
     sides, tops = np.array([0, 1, 1, 0, 0, -1, -1, 0]), np.array([0, 0, 1, 1, -1, -1, 0, 0])
     corners = [(sides, NEIGHBOUR), (-sides, OTHER)] * centred
     washes = [draw.shape(reach * side, reach * tops, colour, width=0) for side, colour in corners]

@@ -27,8 +27,12 @@ def desk(
     picture: Content, inputs: Content, answer: Content, steps: Content, *more: Content
 ) -> Html:
     """A calculator: the picture between its inputs and its working, and `more` cards below."""
+    drawn = tag("section.picture", picture, aria_label="Picture")
+    if "<figure" not in drawn:
+        nothing = tag("p.card.nothing", "There is nothing to draw yet. The answer says why.")
+        drawn = tag("section.picture", picture, nothing, aria_label="Picture")
     top = [
-        tag("section.picture", picture, aria_label="Picture"),
+        drawn,
         tag("section.inputs.card", inputs, aria_label="Inputs"),
         tag("section.working", answer, tag("div.reasoning", steps), aria_label="Working"),
     ]
