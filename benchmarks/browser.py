@@ -69,12 +69,14 @@ CASES = [
     ("user-based", {}, unseen("U1, M1")),
     ("item-based", {}, unseen("U3, M1")),
     ("content-based", {}, pressing("Your rating of S2", ["ArrowUp", "ArrowDown"])),
+    ("baseline", {}, unseen("U1, M1")),
     ("factorization", {}, unseen("U1, M1")),
     ("cold-start", {}, unseen("U1, M1")),
     ("compare", {}, unseen("Film 1, Predicted")),
     ("similarity", {"data": "movielens"}, pressing("Measure", ["ArrowDown", "ArrowUp"])),
     ("user-based", {"data": "movielens"}, choose_k),
     ("item-based", {"data": "movielens"}, choose_k),
+    ("baseline", {"data": "movielens"}, pressing("Damping", ["ArrowRight"])),
     ("cold-start", {"newcomer": True}, star),
 ]
 

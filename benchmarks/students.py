@@ -48,6 +48,7 @@ HABITS = [
     ("user-based", {}, _rating("table")),
     ("item-based", {}, _rating("table")),
     ("content-based", {}, _story),
+    ("baseline", {}, _rating("table")),
     ("factorization", {}, _rating("table")),
     ("cold-start", {"newcomer": True}, _star),
     ("compare", {}, _rating("trial")),

@@ -77,11 +77,13 @@ class Baseline(Estimate):
         self.reason = self._why_undefined() if isnan(self.value) else ""
 
     def layers(self, users: Ints, items: Ints) -> list[Floats]:
-        """A piece of the table as four that add up to it: μ, b_u, b_i and what is left over."""
+        """A piece of the table six ways: μ + b_u + b_i = baselines, + leftovers = ratings."""
         table = self.seen.block(users, items)
+        cells = np.repeat(users, len(items)), np.tile(items, len(users))
+        usual = baselines(self.seen, cells, self.damping).value.reshape(table.shape)
+        left_over = Gap(Given("r", table), Given("b", usual)).value
         parts = self.mean, self.user_offsets[users, np.newaxis], self.item_offsets[items]
-        left_over = table - parts[0] - parts[1] - parts[2]
-        return [np.broadcast_to(part, table.shape) for part in (*parts, left_over)]
+        return [np.broadcast_to(part, table.shape) for part in (*parts, usual, left_over, table)]
 
     def _why_undefined(self) -> str:
         users, items = self.seen.by_user, self.seen.by_item

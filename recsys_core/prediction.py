@@ -239,6 +239,13 @@ class Prediction(Average):
         return [self.around.rows.labels[row] for row in self.around.others[self.strongest]]
 
     @cached_property
+    def centres(self) -> dict[str, float]:
+        """By name: the mean, or the baseline, of each neighbour and of the row itself."""
+        own, theirs = self.around.centres(np.zeros(1, np.intp), self.chosen)
+        names = self.around.rows.name(self.row), *map(self.name_of, self.chosen)
+        return dict(zip(names, [*own.value, *theirs.value], strict=True))
+
+    @cached_property
     def verdicts(self) -> Ints:
         return self.around.verdicts()
 

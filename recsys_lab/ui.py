@@ -5,7 +5,7 @@ from .engine.view import View
 from .lessons import text_of
 from .widgets.controls import button, changer, checkbox, fault, field, inline, labelled, menu
 from .widgets.controls import number, row, select, slider, tabs
-from .widgets.conventions import measure_menu, power_slider, similarity_options
+from .widgets.conventions import damping_slider, measure_menu, power_slider, similarity_options
 from .widgets.layout import beside, card, columns, desk, fold, handout, in_view, inputs, note
 from .widgets.layout import presets, progress_bar, small, titled
 from .widgets.markup import Content, Html, tag

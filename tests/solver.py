@@ -201,6 +201,35 @@ class Student:
         bottom = len(votes) if counted else self.total(sizes)
         return self.write(name, start + self.r(top / self.write("Total weight", bottom)))
 
+    def baseline(self, rows, cell, damping=0):
+        (user, item), slips = cell, self.slips
+        rows = [list(row) for row in rows]
+        rows[user][item] = rows[user][item] if "known_seen" in slips else None
+        if "blanks_as_zero" in slips:
+            rows = [[value or 0 for value in row] for row in rows]
+        numbers = [value for row in rows for value in rated(row)]
+        numbers = [self.mean(rated(row)) for row in rows] if "mean_of_means" in slips else numbers
+        mean = self.write("Mean of all ratings", self.mean(numbers))
+        damping = 0 if "no_damping" in slips else damping
+
+        def offset(line, name):
+            own = self.write(f"Mean of {name}", self.mean(rated(line)))
+            gap = own if "means_as_offsets" in slips else own - mean
+            gap *= len(rated(line)) / (len(rated(line)) + damping)
+            return self.write(f"Offset of {name}", -gap if "offsets_reversed" in slips else gap)
+
+        def less(line, others):
+            return [v and v - offset(other, "") for v, other in zip(line, others, strict=True)]
+
+        columns = transposed(rows)
+        across = less(rows[user], columns) if "items_first" in slips else rows[user]
+        down = less(columns[item], rows) if "users_first" in slips else columns[item]
+        both = offset(across, f"U{user + 1}") * ("no_user_offset" not in slips)
+        both += offset(down, f"M{item + 1}") * ("no_item_offset" not in slips)
+        both /= 2 if "offsets_averaged" in slips else 1
+        total = both + mean * ("offsets_alone" not in slips)
+        return self.write(f"Baseline for U{user + 1} on M{item + 1}", total)
+
     def long_tail(self, sales, shelf):
         head = self.write("Demand for the head", sum(sales[:shelf]))
         tail = self.write("Demand for the tail", sum(sales[shelf:]))
@@ -252,7 +281,7 @@ class Student:
             return math.nan
 
     def _solve(self, topic, **inputs):
-        if topic in ("long_tail", "tfidf"):
+        if topic in ("long_tail", "tfidf", "baseline"):
             return getattr(self, topic)(**inputs)
         if "start" in inputs:
             return self.factors(topic, **inputs)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..baselines import baseline
 from ..content import IDF_KINDS, TF_KINDS, ItemVectors, Profile, tfidf
 from ..evaluation import SmallTest
 from ..factorization import factorize
@@ -58,6 +59,15 @@ def formula_sheet() -> dict[str, list[Entry]]:
             *(_entry(f"IDF: {kind}", tfidf([pair], idf=kind).explain_idf(0)) for kind in IDF_KINDS),
             _entry("TF-IDF", tfidf([pair]).explain(0, 0), leave_out=("tf", "df", "idf")),
             _entry("Profile and match", Worked(profile.weights, (0,)), profile.explain(1)),
+        ],
+        "Baseline": [
+            _entry("Mean and offsets", baseline(r, "U1", "M3")),
+            _entry("Damped offsets", baseline(r, "U1", "M3", 1), leave_out=("global", "baseline")),
+            _entry(
+                "Neighbours on the leftovers",
+                predict(r, "U1", "M3", centred="baseline"),
+                leave_out=(*alike, "global", "mean", "offset", "baseline"),
+            ),
         ],
         "Factorization": [
             _entry("Cost", Worked(plain.cost)),

@@ -11,14 +11,15 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from ..baselines import Baseline, global_mean, offsets
 from ..prediction import SYMBOLS, Prediction, TypedAverage
-from ..ratings import Ratings
+from ..ratings import REAL_DATA, Ratings, Side
 from ..similarities import MEASURES, Comparison, Similarity, compare
 from ..sparse.arrays import Floats, best_first
-from ..sparse.pairs import Pairs
-from ..sparse.vectors import mean_of
+from ..sparse.pairs import Entries, Pairs
+from ..sparse.vectors import mean_of, own_mean
 from ..working.estimate import Estimate
-from ..working.expression import Expr, Given, Quantity, nodes_of, rewritten
+from ..working.expression import Expr, Given, Quantity, Sum, nodes_of, rewritten
 from ..working.steps import Worked
 
 Asked = Similarity | Prediction  # what can be asked again under other conventions
@@ -86,6 +87,17 @@ def _using(applies: Callable[[Asked], object] = bool, **changes: Any) -> Rework:
     return rework
 
 
+def _also_of_a_baseline(applies: Callable[[Asked], object] = bool, **changes: Any) -> Rework:
+    def rework(result: Worked) -> Worked | None:
+        if not isinstance(result, Baseline):
+            return _using(applies, **changes)(result)
+        old: dict[str, Any] = {"damping": result.damping, "hide_known": result.hide_known}
+        cell, new = (result.user, result.item), old | changes
+        return None if new == old else Baseline(result.ratings, *cell, **new)
+
+    return rework
+
+
 def _measure_has(role: str, result: Asked) -> bool:
     comparison = result.comparison if isinstance(result, Similarity) else result.around.comparison
     return any(node.role == role for node in nodes_of(comparison.measure))
@@ -93,6 +105,8 @@ def _measure_has(role: str, result: Asked) -> bool:
 
 def _blanks_as_zero(result: Worked) -> Worked | None:
     """Zeros written into the table first. Where the means are shared, they pull those down too."""
+    if isinstance(result, Baseline):
+        return _baseline_of_zeros(result)
     if not isinstance(result, Similarity) or not result.conventions.shared_means:
         return _using(lambda asked: not _measure_has("mean", asked), missing="zero")(result)
     if result.a == result.b:
@@ -164,6 +178,52 @@ def _shared_centres(result: Worked) -> Worked | None:
     return _within("top", "subtract", lambda rating, _: rating - means)(result)
 
 
+def _baseline_of_zeros(result: Baseline) -> Baseline | None:
+    r = result.seen
+    if len(r.users) * len(r.items) > REAL_DATA:
+        return None
+    rows = r.by_user.filled_in(np.arange(len(r.users)), len(r.items), 0)
+    filled = Ratings.from_matrix(rows, r.users, r.items, scale=None)
+    return Baseline(filled, result.user, result.item, result.damping, hide_known=False)
+
+
+def _replacing(step: Expr, formula: Expr, result: Worked) -> Worked | None:
+    return _rewriting(lambda node: step.rebuilt([formula]) if node is step else None)(result)
+
+
+def _mean_of_means(result: Worked) -> Worked | None:
+    if not isinstance(result, Baseline):
+        return None
+    r = result.seen
+    raters = np.flatnonzero(r.by_user.counts)
+    means = Sum(own_mean(r, r.by_user, r"\bar{r}_u")[raters], "u")
+    return _replacing(global_mean(r), means / Given("n", len(raters)), result)
+
+
+def _in_turn(first: Side, result: Worked) -> Worked | None:
+    """The second offset averages what the first leaves over, as Koren and LensKit have it."""
+    if not isinstance(result, Baseline):
+        return None
+    r, (before, rows) = result.seen, result.seen.sides(first)
+    earlier, later = (offsets(r, one, one.noun[0], result.damping) for one in (before, rows))
+    own, count = Entries.all_of(rows), Given("n", rows.counts)
+    left_over = Sum(own.given("r") - global_mean(r) - earlier[rows.column_of], own.groups)
+    below = count + Given(r"\beta", result.damping) if result.damping else count
+    return _replacing(later, left_over / below, result)
+
+
+def _layers(inner: Callable[..., Expr], outer: Callable[..., Expr]) -> Rework:
+    """Change the two additions in (μ + b_u) + b_i."""
+
+    def rule(node: Expr) -> Expr | None:
+        if node.role != "baseline":
+            return None
+        first, second = (n for n in nodes_of(node.args[0], enter_steps=False) if n.op == "add")
+        return node.rebuilt([outer(inner(*first.args), second.args[1])])
+
+    return _rewriting(rule)
+
+
 def _as_weight(result: Worked) -> Worked | None:
     is_distance = result.quantity.role == "distance"
     return result.weight if isinstance(result, Similarity) and is_distance else None
@@ -229,7 +289,7 @@ SLIPS: dict[str, Slip] = {
         "The sum was divided by the count of neighbours, not by the total weight.",
         _rewriting(_COUNTING),
     ),
-    "centred": Slip("The mean-centred formula was used, not the plain one.", _using(centred=True)),
+    "centred": Slip("The mean-centred formula was used.", _using(centred=True)),
     "not_centred": Slip(
         "The plain formula was used, with no mean-centring.", _using(centred=False)
     ),
@@ -251,10 +311,12 @@ SLIPS: dict[str, Slip] = {
         _unrated_neighbours,
     ),
     "known_seen": Slip(
-        "The known rating was left in, so the similarities saw the answer.",
-        _using(hide_known=False),
+        "The known rating was left in, so the working saw the answer.",
+        _also_of_a_baseline(hide_known=False),
     ),
-    "known_hidden": Slip("The known rating was hidden first.", _using(hide_known=True)),
+    "known_hidden": Slip(
+        "The known rating was hidden first.", _also_of_a_baseline(hide_known=True)
+    ),
     "one_shared": Slip("Neighbours with one shared rating were kept.", _using(min_shared=1)),
     "unclipped": Slip("The result was not clipped to the rating scale.", _unclipped),
 }
@@ -301,6 +363,35 @@ SLIPS |= {
     ),
     "uphill": Slip("The step was added, which goes uphill.", _within("update", "subtract", add)),
     "no_rate": Slip("The step was not scaled by α.", _within("update", "multiply", _second)),
+    "means_as_offsets": Slip(
+        "μ was not taken off to make the offsets.", _within("offset", "subtract", _first)
+    ),
+    "offsets_reversed": Slip(
+        "The offsets were taken the wrong way round: μ minus the mean.",
+        _within("offset", "subtract", lambda own, mean: mean - own),
+    ),
+    "mean_of_means": Slip(
+        "μ was taken as the mean of the users' means, not of all the ratings.", _mean_of_means
+    ),
+    "offsets_averaged": Slip(
+        "The two offsets were averaged, not added.",
+        _within("baseline", "add", lambda x, y: x + y / 2),
+    ),
+    "offsets_alone": Slip("μ was not added to the offsets.", _layers(_second, add)),
+    "no_user_offset": Slip("The user's offset was left out.", _layers(_first, add)),
+    "no_item_offset": Slip("The item's offset was left out.", _layers(add, _first)),
+    "items_first": Slip(
+        "The items' offsets were taken off the user's ratings first, as some books do.",
+        partial(_in_turn, "items"),
+    ),
+    "users_first": Slip(
+        "The users' offsets were taken off the item's ratings first, as some books do.",
+        partial(_in_turn, "users"),
+    ),
+    "no_damping": Slip(
+        "The offsets were not damped: β was left out.",
+        _also_of_a_baseline(lambda asked: asked.conventions.centred == "baseline", damping=0),
+    ),
     "head_share": Slip(
         "It is the share that the shelf meets, not the share that it misses.",
         _within("missed", "divide", lambda tail, total: total.args[0] / total),

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..baselines import baseline, of_damping
 from ..content import TfIdf
 from ..factorization import factorize
 from ..long_tail import MissedShare
@@ -43,6 +44,7 @@ class Topic(NamedTuple):
     title: str
     draw: Callable[[Random], Question]
     traps: tuple[str, ...]  # slips that must each give a clearly different answer
+    edition: int = 1  # mock exams of an earlier edition leave it out, and so stay as they were
 
 
 def _ratings(random: Random, users: int, items: int, blanks: list[tuple[int, int]]) -> list[Any]:
@@ -89,6 +91,19 @@ def _prediction(side: Side, centred: bool, random: Random) -> Question:
     text = f"Predict the rating of {r.users[user]} for {r.items[item]}, {side[:-1]}-based."
     inputs = {"rows": rows, "cell": [user, item], "k": k, "centred": centred}
     return Question(text, result.conventions.of_prediction(), [table], result, inputs)
+
+
+def _baseline(random: Random) -> Question:
+    (user, other), (item, another) = random.sample(range(3), 2), random.sample(range(4), 2)
+    rows = _ratings(random, 3, 4, [(user, item), (other, another)])
+    r, table = _table(rows)
+    return Question(
+        f"Find the baseline prediction for {r.users[user]} on {r.items[item]}.",
+        f"The mean of all ratings, μ, plus the user's offset and the item's. {of_damping(0)}",
+        [table],
+        baseline(r, r.users[user], r.items[item]),
+        {"rows": rows, "cell": [user, item]},
+    )
 
 
 def _weighted_average(random: Random) -> Question:
@@ -186,6 +201,10 @@ _NEIGHBOUR_TRAPS = (
     "other_side",
     "k_before_filtering",
 )
+_BASELINE_TRAPS = (
+    *("blanks_as_zero", "mean_of_means", "means_as_offsets", "offsets_reversed"),
+    *("offsets_averaged", "offsets_alone", "no_user_offset", "no_item_offset"),
+)
 
 TOPICS: dict[str, Topic] = {
     "long_tail": Topic("Long-tail share", _long_tail, ("head_share", "tail_over_head")),
@@ -212,6 +231,7 @@ TOPICS: dict[str, Topic] = {
     "tfidf": Topic(
         "TF-IDF", _tfidf, ("log_base_ten", "no_logarithm", "idf_upside_down", "raw_count")
     ),
+    "baseline": Topic("Baseline", _baseline, _BASELINE_TRAPS, edition=2),
     "factor_prediction": Topic(
         "Factorization: prediction", partial(_factors, "error"), ("error_reversed", "factors_added")
     ),

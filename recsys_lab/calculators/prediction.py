@@ -15,6 +15,11 @@ from .neighbours import inside, neighbour_table, opened_similarity, opener
 from .selection import chosen_cell, is_what_if
 
 Result = Prediction | TypedAverage
+CENTRINGS = {
+    False: "The ratings",
+    True: "Gaps from each mean",
+    "baseline": "Gaps from each baseline",
+}
 
 
 def result(view: ui.View, side: Side = "users") -> Prediction:
@@ -130,7 +135,8 @@ def _controls(view: ui.View, found: Prediction) -> ui.Content:
     more = ui.fold(
         "More options",
         ui.row(k, ui.number(view, "min_shared", "Least shared ratings")),
-        ui.checkbox(view, "centred", "Mean-centre: use gaps from each mean"),
+        ui.select(view, "centred", "Average", CENTRINGS),
+        found.conventions.centred == "baseline" and ui.damping_slider(view),
         ui.checkbox(view, "keep_negative", "Keep negative neighbours"),
         not isnan(found.known) and ui.checkbox(view, "see_known", see, seen),
         ui.similarity_options(view),

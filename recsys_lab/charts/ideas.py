@@ -89,14 +89,13 @@ def lines_chart(found: Similarity) -> Chart:
 
 
 def gaps_chart(result: Prediction, hidden: bool) -> Chart:
-    """Each neighbour's way from their mean to their rating, and the same for the prediction."""
+    """Each neighbour's way from their centre to their rating, and the same for the prediction."""
     pulls, rows = result.pulls(MOST), result.around.rows
     names = [*(pull.name for pull in pulls), rows.name(result.row)]
     ends = [*(pull.rating for pull in pulls), np.nan if hidden else result.raw]
     colours = [*(NEIGHBOUR if pull.weight > 0 else OTHER for pull in pulls), TARGET]
-    places = [*map(rows.number, result.neighbours), result.row]
-    mean_of = {rows.name(row): rows.rated(row)[1].mean() for row in places}
-    means = [mean_of[name] for name in names]
+    means = [*map(result.centres.__getitem__, names)]
+    centre = "baseline" if result.conventions.centred == "baseline" else "mean"
     traces: list[Trace] = []
     for place, (mean, end, colour) in enumerate(zip(means, ends, colours, strict=True)):
         text, end = ("?", mean) if isnan(end) else (shown(end, 2), end)
@@ -109,9 +108,11 @@ def gaps_chart(result: Prediction, hidden: bool) -> Chart:
     across = _columns(names, [f"sim {shown(pull.weight, 2)}" for pull in pulls])
     up = axis("Rating", range=[result.scale[0] - 0.6, result.scale[1] + 0.6], zeroline=False)
     sentence = (
-        "Each arrow runs from a person’s mean, dotted, to their rating. The last is predicted."
+        f"Each arrow runs from a person’s {centre}, dotted, to their rating. The last is predicted."
     )
-    return chart("gaps", "Gaps from each mean", sentence, traces, across, up, left=60, bottom=56)
+    return chart(
+        "gaps", f"Gaps from each {centre}", sentence, traces, across, up, left=60, bottom=56
+    )
 
 
 def bars_chart(

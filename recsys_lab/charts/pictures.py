@@ -3,6 +3,7 @@
 from typing import Any
 
 from recsys_core import Ratings, RefusalError
+from recsys_core.baselines import Baseline
 from recsys_core.evaluation import Report
 from recsys_core.factorization import Factorization
 from recsys_core.long_tail import MissedShare, ranked_demand
@@ -11,6 +12,7 @@ from recsys_core.recommendation import Suggestions
 from recsys_core.similarities import Similarity
 
 from ..calculators.training import playable
+from .baseline import stairs_chart
 from .figure import SAYS, Chart
 from .long_tail import demand_chart
 from .prediction import pull_chart
@@ -27,6 +29,8 @@ def picture(result: Any, hidden: bool = False, table: str = "") -> Chart | None:
             return similarity_chart(result, hidden, table)
         case Average():
             return pull_chart(result, hidden, table)
+        case Baseline():
+            return stairs_chart(result, hidden)
         case MissedShare():
             return demand_chart(result, hidden=hidden)
         case Ratings():

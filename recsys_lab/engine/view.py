@@ -24,7 +24,7 @@ from . import jobs
 
 T = TypeVar("T")
 # Changing one of these asks "what if" of the same question, so what is revealed stays so.
-_KNOBS = {"shelf", "exponent", "catalogue", "p", "at_step", "rate", "reg", "held_out"}
+_KNOBS = {"shelf", "exponent", "catalogue", "p", "at_step", "rate", "reg", "held_out", "damping"}
 _WHAT_IF = _KNOBS | {*UNDOABLE} - {"data"}
 _DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes"}
 

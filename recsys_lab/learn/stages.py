@@ -8,15 +8,14 @@ import numpy as np
 
 from recsys_core import Ratings, RefusalError
 from recsys_core.evaluation import SmallTest, evaluate
-from recsys_core.prediction import Prediction
 from recsys_core.ratings import Side
 from recsys_core.recommendation import LIST_METHODS, varied_items
-from recsys_core.similarities import Similarity
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Step, Worked
 
 from .. import ui
 from ..calculators import (
+    baseline,
     cold_start,
     compare,
     content,
@@ -27,7 +26,9 @@ from ..calculators import (
     similarity,
 )
 from ..charts import ideas
+from ..charts.baseline import stairs_chart
 from ..state.table import fits
+from ..widgets.parts import InTheMatrix
 from ..widgets.stars import star_row
 from ..widgets.tables import heading
 
@@ -62,7 +63,7 @@ def _matrix(r: Ratings, roles: ui.Roles) -> ui.Content:
     )
 
 
-def _matrices(view: ui.View, found: Prediction | Similarity) -> dict[str, Part]:
+def _matrices(view: ui.View, found: InTheMatrix) -> dict[str, Part]:
     r, roles, used = ui.roles_in(found)
     if not fits(len(r.users), len(r.items)):
         return {"matrix": lambda: ui.card(None, ui.ratings_slice(r, roles, used))}
@@ -152,6 +153,18 @@ def _content(view: ui.View) -> Stage:
             ),
         }
     return Stage(found.working, view.steps, parts, {"stories": len(names)})
+
+
+def _baseline(view: ui.View) -> Stage:
+    found = baseline.result(view)
+    parts: dict[str, Part] = {
+        "layers": lambda: baseline.picture(view, found, in_scene=True),
+        **_matrices(view, found),
+        "picture": lambda: ui.figure(view, stairs_chart(found, view.hidden)),
+        "trust": lambda: baseline.trust(view),
+        "best": lambda: baseline.best_items(view, in_scene=True),
+    }
+    return Stage(found, view.steps, parts, {"damping": found.damping}, view.ratings)
 
 
 def _factorization(view: ui.View) -> Stage:
@@ -246,6 +259,7 @@ STAGES: dict[str, Callable[[ui.View], Stage]] = {
     "user-based": partial(_prediction, "users"),
     "item-based": partial(_prediction, "items"),
     "content-based": _content,
+    "baseline": _baseline,
     "factorization": _factorization,
     "cold-start": _cold_start,
     "compare": _compare,

@@ -13,7 +13,7 @@ from ..state.settings import Answers, Quiz, defaults
 from ..state.visitor import Visitor
 from . import progress as stored
 from .bank import Concept, bank, question_set
-from .exam import exam_paper, exam_questions, exam_score
+from .exam import EDITION, SEEDS_AN_EDITION, exam_paper, exam_questions, exam_score
 from .progress import Attempt
 
 SOLUTION = 3  # the hint that gives everything away
@@ -47,10 +47,10 @@ def record(visitor: Visitor, topic: str, question: object, share: float) -> None
     stored.keep(visitor.storage, attempt)
 
 
-def _fair_seed(questions: Callable[[int], Iterable[Concept | Problem]]) -> int:
+def _fair_seed(questions: Callable[[int], Iterable[Concept | Problem]], first: int = 0) -> int:
     """A random seed for whose questions no wrong method earns the mark."""
     while True:
-        seed = secrets.randbelow(100_000)
+        seed = first + secrets.randbelow(SEEDS_AN_EDITION)
         if all(is_fair(one) for one in questions(seed) if isinstance(one, Problem)):
             return seed
 
@@ -119,7 +119,8 @@ def pick_choice(visitor: Visitor, place: int) -> None:
 
 @action
 def start_exam(visitor: Visitor) -> None:
-    update(visitor, exam=_fair_seed(exam_questions), exam_answers=(), exam_done=False)
+    seed = _fair_seed(exam_questions, (EDITION - 1) * SEEDS_AN_EDITION)
+    update(visitor, exam=seed, exam_answers=(), exam_done=False)
 
 
 @action

@@ -31,6 +31,7 @@ class Concept(Struct, frozen=True, forbid_unknown_fields=True):
     text: Text
     choices: Annotated[tuple[Choice, ...], Meta(min_length=2)]
     lecture: bool = False  # whether it is one of the lecture's own
+    edition: int = 1  # mock exams of an earlier edition leave it out
 
     def __post_init__(self) -> None:
         if self.lesson not in course():

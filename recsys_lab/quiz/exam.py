@@ -8,16 +8,19 @@ from ..state.settings import Quiz
 from .bank import Concept, bank
 
 QUESTIONS = 10
+# An exam is saved as its seed, so the seed also says which questions there were to draw from.
+EDITION, SEEDS_AN_EDITION = 2, 100_000
 
 
 def exam_questions(seed: int) -> list[Concept | Problem]:
     """Half are concepts, each from a different lesson, and half are problems."""
-    random = Random(f"exam {seed}")
+    random, edition = Random(f"exam {seed}"), seed // SEEDS_AN_EDITION + 1
     # Each question draws its own lot, so that a new one in the bank rarely changes a saved exam.
     drawn = sorted(bank().values(), key=lambda question: Random(f"{seed} {question.id}").random())
-    by_lesson = {question.lesson: question for question in drawn}
+    by_lesson = {question.lesson: question for question in drawn if question.edition <= edition}
     concepts = list(by_lesson.values())[: QUESTIONS // 2]
-    topics = random.sample(list(TOPICS), QUESTIONS - len(concepts))
+    names = [name for name, topic in TOPICS.items() if topic.edition <= edition]
+    topics = random.sample(names, QUESTIONS - len(concepts))
     return [*concepts, *(generate(topic, random.randrange(100_000)) for topic in topics)]
 
 

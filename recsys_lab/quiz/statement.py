@@ -68,6 +68,8 @@ def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str,
     if "measure" in given:
         pair = {"between": "users", "pair": (0, 1), "pair_measure": given["measure"]}
         return "similarity", fresh | pair
+    if problem.topic == "baseline":
+        return "baseline", fresh | taking("cell")
     if "cell" in given:
         page = "item-based" if problem.topic == "item_based" else "user-based"
         return page, fresh | taking("cell", "k", "centred")

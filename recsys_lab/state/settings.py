@@ -11,13 +11,14 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple, fields, replace
 
-from recsys_core.similarities import MEASURES, Conventions, Means, Missing
+from recsys_core.similarities import MEASURES, Centring, Conventions, Means, Missing
 
 from ..paths import ASSETS
 from .examples import LECTURE
 from .table import MOST_CELLS, MOST_LINES, Rating, Table
 
 ALL_SHOWN = 999
+MOST_DAMPING = 25
 MOST_STORIES, LONGEST_STORY = 8, 300
 
 Place = Annotated[int, Meta(ge=0, le=10**8)]
@@ -76,12 +77,16 @@ class Rules(Group, frozen=True):
     mean: Means = Conventions.mean
     p: Annotated[float, Meta(ge=1, le=10)] = Conventions.p
     k: Annotated[int, Meta(ge=1, le=100_000)] | None = Conventions.k
-    centred: bool = False
+    centred: Centring = Conventions.centred
     keep_negative: bool = Conventions.keep_negative
     min_shared: Annotated[int, Meta(ge=0, le=1000)] = Conventions.min_shared
+    damping: Annotated[int, Meta(ge=0, le=MOST_DAMPING)] = 0
 
     def conventions(self, **changes: Any) -> Conventions:
-        return Conventions(**asdict(self) | changes)
+        rules = asdict(self) | changes
+        if rules["centred"] != "baseline":
+            del rules["damping"]
+        return Conventions(**rules)
 
 
 class SimilarityLesson(Group, frozen=True):

@@ -3,6 +3,7 @@
 from recsys_core.similarities import MEASURES
 
 from ..engine.view import View
+from ..state.settings import MOST_DAMPING
 from .controls import row, select, slider
 from .markup import Content, Html, tag
 
@@ -25,3 +26,7 @@ def similarity_options(view: View, name: str = "measure") -> Content:
 def power_slider(view: View, name: str = "measure") -> Html:
     wanted = "p" in MEASURES[view.settings[name]].options
     return tag("div", wanted and slider(view, "p", "Power p", 1, 10, 0.5))
+
+
+def damping_slider(view: View) -> Content:
+    return slider(view, "damping", "Damping, β", 0, MOST_DAMPING)

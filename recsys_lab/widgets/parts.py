@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from recsys_core import Ratings
+from recsys_core.baselines import Baseline
 from recsys_core.prediction import Prediction
 from recsys_core.similarities import Similarity
 from recsys_core.sparse.rows import Rows
@@ -19,6 +20,7 @@ from .markup import Content, Html, tag
 from .matrix import Roles, ratings_slice
 
 Cast = tuple[Ratings, Roles, Iterable[Cell]]
+InTheMatrix = Similarity | Prediction | Baseline
 _MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": "■", "diamond": "◆"}
 
 
@@ -61,14 +63,16 @@ def _key(trace: Trace) -> Html:
     return tag("span", tag("i", mark, style=look, aria_hidden="true"), trace["name"])
 
 
-def roles_in(result: Similarity | Prediction, opened: Similarity | None = None) -> Cast:
+def roles_in(result: InTheMatrix, opened: Similarity | None = None) -> Cast:
     """The ratings, the part that each cell plays, and the cells in order of importance."""
+    if isinstance(result, Baseline):
+        return _baseline_roles(result)
     return _pair_roles(result) if isinstance(result, Similarity) else _cell_roles(result, opened)
 
 
 def cells_used(result: Worked) -> Content:
     """The part of the matrix behind a result, to look at."""
-    return isinstance(result, Similarity | Prediction) and ratings_slice(*roles_in(result))
+    return isinstance(result, InTheMatrix) and ratings_slice(*roles_in(result))
 
 
 def _with_lines(roles: Roles, rows: Rows, lines: dict[int, str]) -> Roles:
@@ -83,6 +87,14 @@ def _pair_roles(found: Similarity) -> Cast:
     roles = Roles(cells, legend={"shared": "shared: rated in both lists"})
     used = chain(shared[:12], sorted(found.last_step.cells), *map(rows.leading_cells, (a, b)))
     return pairs.ratings, _with_lines(roles, rows, {b: "neighbour", a: "target"}), used
+
+
+def _baseline_roles(found: Baseline) -> Cast:
+    r, user, item = found.ratings, found.user, found.item
+    roles = Roles({(user, item): "target"}, {user: "target"}, {item: "target"})
+    roles.legend = {"target": "to predict"}
+    lines = *r.by_user.leading_cells(user), *r.by_item.leading_cells(item)
+    return r, roles, [r.by_user.cell(user, item), *lines]
 
 
 def _cell_roles(found: Prediction, opened: Similarity | None) -> Cast:

@@ -17,6 +17,7 @@ TABLES = {
     **{name: ("user-based", {"table": example.table}) for name, example in EXAMPLES.items()},
     "exam matrix": ("user-based", {"table": EXAM}),
     "movielens": ("user-based", {"data": "movielens"}),
+    "layers": ("baseline", {"table": EXAM}),
     "typed lists": ("similarity", {"use_lists": True}),
     "typed neighbours": ("user-based", {"use_neighbours": True}),
     "projector": ("user-based", {"table": EXAM, "projector": True}),

@@ -32,6 +32,7 @@ SCREENS = [(page, {}) for page in course()] + [
     ("similarity", {"data": "movielens", "pair_measure": "pearson"}),
     ("item-based", {"data": "movielens", "centred": True, "opened": 5}),
     ("factorization", {"data": "movielens", "at_step": 20}),
+    ("baseline", {"data": "movielens", "damping": 5}),
     ("content-based", {"use_genres": True}),
     (
         "cold-start",

@@ -6,8 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression, Ridge
 
-from recsys_core import Ratings, RefusalError, baseline, predict, predict_many
+from recsys_core import Ratings, RefusalError, baseline, diagnose, predict, predict_many
+from recsys_core.baselines import baselines
+from recsys_core.evaluation import hold_out
+from recsys_lab.movielens import movielens
 from tests import reference
+from tests.solver import Student
 
 dampings = st.sampled_from([0, 0, 0.5, 2, 25])
 sides = st.sampled_from(["users", "items"])
@@ -129,8 +133,9 @@ def test_the_layers_add_up_to_the_table(rows, damping):
     r = Ratings.from_matrix(rows, scale=(0, 5))
     result = baseline(r, "U1", "M1", damping, hide_known=False)
     layers = result.layers(np.arange(len(r.users)), np.arange(len(r.items)))
-    assert sum(layers) == pytest.approx(np.array(rows, float), nan_ok=True)
-    assert sum(layers[:3])[0, 0] == pytest.approx(result.raw, nan_ok=True)
+    assert sum(layers[:3]) == pytest.approx(layers[3], nan_ok=True)
+    assert sum(layers[3:5]) == pytest.approx(np.array(rows, float), nan_ok=True)
+    assert layers[3][0, 0] == pytest.approx(reference.baseline(rows, 0, 0, damping), nan_ok=True)
 
 
 @pytest.mark.parametrize(
@@ -149,6 +154,34 @@ def test_undefined_with_the_reason(rows, reason):
 def test_with_damping_a_stranger_gets_the_items_baseline():
     r = Ratings.from_matrix([[None, None], [5, 3]])
     assert baseline(r, "U1", "M1", damping=1).value == 4.5
+
+
+def test_on_real_ratings_it_beats_the_lectures_formula_and_damping_helps():
+    train, test = hold_out(movielens(), 0.02)
+    cells = test.row_of, test.column_of
+    labels = np.take(train.users, cells[0]), np.take(train.items, cells[1])
+    guesses = [
+        predict_many(train, *labels, k=40),
+        *(baselines(train, cells, damping).value.clip(0.5, 5) for damping in (0, 5)),
+    ]
+    misses = (np.array(guesses) - test.values)[:, ~np.isnan(guesses).any(axis=0)]
+    errors = np.sqrt(np.mean(misses**2, axis=1))
+    print(f"\nRMSE of user-based, the baseline, and damped: {errors.round(3)}")
+    assert (np.diff(errors) < 0).all()
+
+
+SLIPS = "blanks_as_zero mean_of_means means_as_offsets offsets_reversed offsets_averaged"
+SLIPS += " offsets_alone no_user_offset no_item_offset items_first users_first known_seen"
+
+
+@pytest.mark.parametrize(
+    ("slip", "damping"), [*((slip, d) for slip in SLIPS.split() for d in (0, 2)), ("no_damping", 2)]
+)
+def test_each_slip_is_named(slip, damping):
+    rows = [[5, 3, None, 1], [4, None, 5, 2], [1, 1, 3, 5], [2, 3, 4, 5]]
+    number = Student(slip).baseline(rows, (1, 0), damping)
+    causes = diagnose(baseline(Ratings.from_matrix(rows), "U2", "M1", damping), f"{number:.4f}")
+    assert slip in {kind for cause in causes for kind in (cause.kind, *cause.alike)}
 
 
 @pytest.mark.parametrize("damping", [-1, math.nan, math.inf, "2", None])

@@ -22,6 +22,7 @@ DIGESTS = {
     "item_based": "97b67ee0c0a7",
     "centred": "ae0ba999bb17",
     "tfidf": "cf46b43889ac",
+    "baseline": "151c34fe6e38",
     "factor_prediction": "744471ebbb0d",
     "factor_cost": "c37419078a16",
     "gradient_step": "edee12614c1a",

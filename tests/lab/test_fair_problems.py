@@ -36,7 +36,7 @@ def test_some_numbered_problems_do_let_a_trap_pass():
 def test_a_new_problem(visitor, topic):
     for _ in range(40):
         attempts.new_problem(visitor, topic)
-        assert wrong_answers_that_pass(attempts.current_problem(visitor.settings)) == []
+        assert wrong_answers_that_pass(attempts.current_problem(visitor.settings.quiz)) == []
 
 
 def test_a_new_exam(visitor):

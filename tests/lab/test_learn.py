@@ -81,6 +81,11 @@ BY_HAND = [
     ("profile", "value", (2 - 1) / 2),
     ("other-words", "value", 0),
     ("check-tf-idf", "value", np.log(2)),
+    ("will-hal-like-up", "Mean of Up", 4),
+    ("will-hal-like-up", "value", 2 + 4 - 48 / 15),
+    ("baseline-formula", "Offset of Hal", 2 - 48 / 15),
+    ("baseline-formula", "Offset of Up", 4 - 48 / 15),
+    ("check-baseline", "value", 3 + 4 - 44 / 14),
     ("factor-product", "value", 2.5 * 1.5 + 0.5 * 0.5),
     ("downhill", "before.New value of factor 1 of Heat", 0.2 - 0.03 * (-4.5 * 2.5 + 0.5 * 0.2)),
     ("check-factors", "value", 1 * 0.5 + 2 * 1.5),
@@ -133,6 +138,20 @@ def test_what_the_text_claims():
         tab.select(".three .card") for tab in (Tab("learn", scene="remedies"), revealed("remedies"))
     )
     assert [one == two for one, two in zip(before, after, strict=True)] == [True, False, False]
+
+
+def test_what_the_baselines_chapter_claims():
+    left_over = revealed("layers").select(".layers table")[4].select("tbody tr")
+    # Alien's mean is 3, Ana's 3 and Cy's 3.25, against a mean of 3.2.
+    assert [row.td.text for row in left_over[:2]] == ["+2.2", "−2.05"]
+
+    before, after = (
+        [[cell.text for cell in row] for row in tab.select(".best-items tbody tr")]
+        for tab in (Tab("learn", scene="one-rating"), revealed("one-rating"))
+    )
+    assert sorted(int(count) for _, count, _ in before)[::4] == [1, 3]
+    assert min(int(count) for _, count, _ in after) > 30
+    assert {"Godfather", "Shawshank"} <= set(re.findall(r"\w+", str(after)))
 
 
 def test_the_shape_of_the_course():

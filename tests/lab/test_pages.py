@@ -32,6 +32,8 @@ TRIES = [(page, changes) for page in course() for changes in presets_of(page).va
         ("item-based", {}, "2.25"),
         ("item-based", {"see_known": False}, "2.18"),
         ("item-based", {"cell": (0, 0)}, "2.18"),
+        ("baseline", {}, "3.86"),
+        ("baseline", {"damping": 2}, "3.57"),
         ("cold-start", {}, "= 4"),
         ("long-tail", {"demand": "typed", "sales": (6, 3, 1), "shelf": 1}, "40%"),
     ],
@@ -71,6 +73,7 @@ def test_every_preset_draws_valid_figures_that_have_a_sentence(page, changes):
         ("long-tail", {}, "54.7"),
         ("long-tail", {}, "45.3"),
         ("content-based", {}, "0.55"),
+        ("baseline", {}, "3.8"),
         ("quiz", {"tab": "concepts"}, "✓"),
     ],
 )
@@ -100,6 +103,7 @@ def test_any_small_matrix_can_be_shown_on_every_lesson(rows, measure, zero, flag
         "similarity",
         "user-based",
         "item-based",
+        "baseline",
         "factorization",
         "cold-start",
     ):

@@ -1,3 +1,4 @@
+import hashlib
 import json
 from collections import Counter
 
@@ -100,6 +101,20 @@ def test_a_mock_exam_is_marked_at_the_end():
     tab.do("answer_exam", 10, value=f"{questions[9].value:.3f}").do("finish_exam")
     assert "You scored 2 of 10" in tab.text()
     assert len(progress.missed(tab.attempts)) == 8
+
+
+def test_saved_exams_keep_their_questions():
+    """A new topic or question needs an `edition` above 1, or it changes these."""
+    papers = map(exam_questions, (*range(20), 99_999))
+    asked = [[getattr(q, "id", None) or [q.topic, q.seed] for q in paper] for paper in papers]
+    assert hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:12] == "2653c756f23a"
+
+
+def test_new_exams_draw_on_every_topic_and_lesson():
+    seed = Tab("quiz", tab="exam").do("start_exam").settings.quiz.exam
+    first = seed - seed % 100_000
+    drawn = {question.topic for n in range(40) for question in exam_questions(first + n)}
+    assert drawn == {*TOPICS, *(question.topic for question in bank.bank().values())}
 
 
 def imported(tab, text):

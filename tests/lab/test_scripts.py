@@ -27,7 +27,7 @@ def test_every_page_is_a_script_that_runs_alone(address):
 
 def test_the_documented_addresses_stay():
     documented = "long-tail similarity user-based item-based content-based factorization"
-    assert {"", *documented.split(), "cold-start", "compare", "quiz", "recap"} <= set(
+    assert {"", *documented.split(), "baseline", "cold-start", "compare", "quiz", "recap"} <= set(
         course.course()
     )
 
