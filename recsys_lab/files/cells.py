@@ -2,12 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from math import nan
+from os.path import commonprefix
 
-from recsys_core import RefusalError
+from recsys_core.ratings import LARGEST_RATING
 
 _BLANKS = {"", "?", "-", "–", "—", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
+# 1,234 is left out: it could be a decimal or thousands.
+_NUMBER = r"(?![+-]?[1-9]\d{0,2},\d{3}$)([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d\d?)?)"
+_UNIT = r"stars?|points?|[★⭐%]|(?:/|out of) ?(?:5|10)(?: stars)?"
+_RATING = re.compile(rf"{_NUMBER} ?(?:{_UNIT}|[-–—:=.()] ?[^\W\d]\D*)?|\D+ \({_NUMBER}\)")
+_NO_OPINION = re.compile(r"seen|saw|watch|heard|know|sure|opinion|n/a|applic|rated|tried|\bread")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
@@ -15,28 +21,16 @@ def is_blank(cell: str) -> bool:
     return cell.strip().lower() in _BLANKS
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(_plain(cell)))
-
-
-def is_word(cell: str) -> bool:
-    return not is_blank(cell) and not is_number(cell)
-
-
-def rating_in(cell: str) -> float:
-    """The number in a cell, or NaN for any of the usual ways to write "not rated"."""
-    if is_blank(cell):
+def rating_in(cell: str) -> float | None:
+    """4 for "4", "4 - Good" or "4 stars", NaN for "not rated", and None for anything else."""
+    plain = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
+    if is_blank(plain):
         return nan
-    plain, quoted = _plain(cell), f'"{cell.strip()[:40]}"'
-    if not is_number(cell):
-        raise RefusalError(f"{quoted} is not a rating. Use a number, or leave it blank.")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
-        raise RefusalError(f"{quoted} could be a decimal or thousands. Use a point, or no comma.")
-    return as_float(cell)
-
-
-def as_float(number: str) -> float:
-    return float(_plain(number).replace(",", "."))
+    if re.fullmatch("[★⭐]+☆*", stars := plain.replace("\ufe0f", "")):
+        return len(stars.rstrip("☆"))
+    found = len(plain) < 200 and not _NO_OPINION.search(plain) and _RATING.fullmatch(plain)
+    number = float((found[1] or found[2]).replace(",", ".")) if found else nan
+    return number if abs(number) <= LARGEST_RATING else None
 
 
 def clean_name(cell: str) -> str:
@@ -60,5 +54,17 @@ def distinct(names: list[str]) -> list[str]:
     return result
 
 
-def _plain(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
+def without_question(headings: list[str]) -> list[str]:
+    """The items of "How good is it? [Up]" and "How good is it? [Heat]" are Up and Heat."""
+    start, end = commonprefix(headings), commonprefix([one[::-1] for one in headings])[::-1]
+    lead = re.match(r".*\[|.*[:?._–-] *|.* |", start)
+    trail = re.search(r"[]?].*", end) or re.search(r" .*|$", end)
+    assert lead
+    assert trail
+    short = [one[lead.end() : len(one) - len(trail[0])].strip(' "“”') for one in headings]
+    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))", lead[0] + trail[0])
+    return short if asks and all(short) and not "".join(short).isdigit() else headings
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:40] for name in names[:12]) + ", …" * (len(names) > 12)

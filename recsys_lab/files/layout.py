@@ -1,274 +1,352 @@
-"""Working out, from its opening rows, how a table is laid out."""
+"""A first guess at a table's header and at each column's role, which the user can overrule."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
 
 from recsys_core import RefusalError
 
-from .cells import as_float, is_blank, is_number, is_word
-from .rows import Row
+from .cells import clean_name, distinct, is_blank, listed, rating_in
+from .choices import Answers, Choices, Role, UnsettledError
+from .grid import Grid
 
-# Column names, reduced to their letters. Where a file has several, the earlier one here wins.
-_USERS = "user customer reviewer student person member reader rater viewer uid username name"
-_USERS += " yourname fullname who utilisateur nom benutzer nutzer usuario nombre"
-_ITEMS = "item movie film product book isbn asin anime song game iid title titre titel pelicula"
-_NAMES = f"{_USERS} {_ITEMS}"
-_RATINGS = "rating score stars star value rate grade overall note bewertung puntuacion"
-_EXTRAS = "timestamp time date datetime starttime completiontime email emailaddress comment"
-_EXTRAS += " comments notes age"
-_SUMMARIES = ("total", "totals", "sum", "average", "mean", "avg")
+# Headings, in lower case, and without spaces or what is in brackets.
+_USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watcher|critic|visitor"
+_USER += "|respondent|participant|utilisateur|benutzer|nutzer|usuario"
+_ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|game|titre|titel|pelicula"
+COUNTS = r".*count|(num|total)?(play|click|view|listen|purchase|visit)s|quantity|hours"
+_HEADINGS = {
+    "user": rf"({_USER})s?(id|name)?|uid|who|nom|nombre|(whatis|whats)?(your)?(full|first|nick)?name",
+    "item": rf"({_ITEM})s?(id|name|title)?|iid|title",
+    "rating": rf".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight|{COUNTS}",
+}
+_ABOUT = r"(.*your)?(age|year|yearofstudy|semester|gender|sex|group|class|rank|price|zip|phone)"
+_ABOUT += r"|how(old|many|often).*|(row|record|response|student|roll)?(id|no|nr|number|index)"
+_REMARKS = r".*(comment|feedback|remark|note|why|else).*"
+_SUMMARY = r"(grand)?totals?|sum|average|mean|avg|median"
+_NEVER = rf"({_SUMMARY})(rating|score|points)?|timestamp|unnamed\d*|duration"
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{9,13}(\.0)?")
+_FILLER = re.compile(r'# |```|:?[-=]{3,}:?\s*$|\{"ImportId')
 
 
-class Choices(NamedTuple):
-    """What the user says about a file. None leaves it to be worked out."""
-
-    layout: Literal["long", "wide"] | None = None
-    header: bool | None = None
-    swap: bool = False  # users and items are the other way round from how they were read
-    zero_is_unrated: bool = False
+def says(pattern: str, heading: str) -> bool:
+    return bool(re.fullmatch(pattern, re.sub(r"\(.*|[\W_]", "", heading[:200].lower())))
 
 
-@dataclass
-class Layout:
-    kind: Literal["long", "wide"]
-    first_line: int  # of the ratings
-    header: list[str] | None
-    names: list[int]  # long: the user and item columns. wide: the column of names, if any
-    ratings: list[int]
-    width: int
-    items_first: bool = False
-    skipped: list[str] = field(default_factory=list)
+def _number(cell: str) -> float | None:
+    """Ones like 007 are names."""
+    return None if is_blank(cell) or re.match(r"\s*0\d", cell) else rating_in(cell)
 
 
-def letters(cell: str) -> str:
-    return "".join(filter(str.isalpha, cell.lower()))
+class Column:
+    """What a column looks like, judged by its first few hundred different cells."""
+
+    def __init__(self, grid: Grid, place: int, heading: str, name: str) -> None:
+        codes, counts = np.unique(grid.codes[:, place], return_counts=True)
+        cells = [cell for cell in grid.spellings[codes[:300]] if not is_blank(cell)]
+        numbers = list(map(_number, cells))
+        self.place, self.heading, self.name, self.empty = place, heading, name, not cells
+        self.numbers = sorted(number for number in numbers if number is not None)
+        self.words = {cell for cell, number in zip(cells, numbers, strict=True) if number is None}
+        self.text = len(self.words) > (len(self.numbers) + 2 if self.numbers else 0)
+        self.numeric = bool(self.numbers) and not self.text
+        self.small = self.numeric and median_low(self.numbers) <= 10
+        self.ids = self.text or (self.numeric and (self.numbers[-1] > 10 or bool(self.words)))
+        self.dates = bool(cells) and all(map(_DATE.fullmatch, cells))
+        self.dates &= place > 1 or not all(map(str.isdigit, cells))  # a long id is no timestamp
+        self.full = counts[codes > 0].sum() >= 0.8 * len(grid.codes)
+        self.repeats = len(codes) <= 0.75 * len(grid.codes)
+        opening = list(map(_number, grid.spellings[grid.codes[:6, place]])) if place < 2 else []
+        counting = [[*range(start, start + len(opening))] for start in (0, 1)]
+        self.serial = len(opening) > 1 and opening in counting and len(codes) == len(grid.codes)
+
+    def called(self, pattern: str) -> bool:
+        return says(pattern, self.heading)
 
 
-def is_summary(name: str) -> bool:
-    return name.strip().lower().rstrip(":") in _SUMMARIES
+class Layout(NamedTuple):
+    body: Grid
+    header: int  # its line, or 0
+    columns: list[Column]
+    roles: list[Role]
+    long: bool
+    width: int  # a row with a cell beyond this is broken
+    doubt: UnsettledError | None
+    totals: list[int]  # the lines that were left out as such
+
+    def having(self, role: Role) -> list[Column]:
+        return [c for c, own in zip(self.columns, self.roles, strict=True) if own == role]
 
 
-def is_filler(cells: Sequence[str]) -> bool:
-    """A row that carries no rating: empty, a rule, a code fence, a comment or a total."""
-    first = cells[0].strip() if cells else ""
-    return (
-        first.startswith(("# ", "```")) or is_summary(first) or not "".join(cells).strip("-:= \t")
-    )
-
-
-def used_width(cells: Sequence[str]) -> int:
-    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
-
-
-def find_layout(sample: list[Row], choices: Choices) -> Layout:
-    sample = _without_title([row for row in sample if not is_filler(row[1])] or sample)
-    words_only = [
-        not any(map(is_number, cells[1:])) or _is_padded(cells) for _, cells in sample[:3]
-    ]
-    if words_only == [True, True, False] and _is_group_heading(sample[0][1], sample[1][1]):
-        sample = sample[1:]
-    width = max(used_width(cells) for _, cells in sample)
-    table = [[*map(str.strip, cells), *[""] * width][:width] for _, cells in sample]
-    layout = None
-    if choices.layout != "wide" and choices.header is not False:
-        layout = _named_long(table)
-    layout = layout or _by_contents(table, choices)
-    layout.first_line = sample[layout.first_line][0] + (layout.header is not None)
-    kept, header = {*layout.names, *layout.ratings}, layout.header
-    layout.skipped = [
-        (header and header[place]) or f"column {place + 1}"
-        for place in range(layout.width)
-        if place not in kept and any(row[place] for row in table)
-    ]
-    return layout
-
-
-def _is_padded(cells: Sequence[str]) -> bool:
-    """Whether the only numbers are ones like 007, which are names."""
-    return all(re.match(r"\s*0\d", cell) for cell in cells[1:] if is_number(cell))
-
-
-def _is_group_heading(first: list[str], second: list[str]) -> bool:
-    """A heading above the header spans columns, so it has fewer distinct cells."""
-    return len(set(filter(None, first))) < len(set(filter(None, second[1:])))
-
-
-def _without_title(sample: list[Row]) -> list[Row]:
-    def filled(cells: list[str]) -> int:
-        return sum(bool(cell.strip()) for cell in cells)
-
-    least = min(3, max((filled(cells) for _, cells in sample), default=0))
-    for place, (_, cells) in enumerate(sample):
-        # A title or a note fills a cell or two. A header may leave its corner empty.
-        is_note = filled(cells) < 2
-        has_rating = any(map(is_number, cells[1:])) and not cells[0].strip().endswith(":")
-        if (not is_note and (used_width(cells) >= least or has_rating)) or (
-            least == 2 and used_width(cells) == 2
-        ):
-            return sample[place:]
-    raise RefusalError(
-        "No table was found. It needs at least a column of names and one of ratings."
-    )
-
-
-def _find(header: list[str], names: str) -> int | None:
-    reduced = [letters(cell) for cell in header]
-    for suffix in ("id", "", "name", "title"):
-        for name in names.split():
-            if name + suffix in reduced:
-                return reduced.index(name + suffix)
-    return None
-
-
-def _named_long(table: list[list[str]]) -> Layout | None:
-    for place, header in enumerate(table[:10]):
-        user, item, rating = (_find(header, names) for names in (_USERS, _ITEMS, _RATINGS))
-        if rating is None:
-            ends = (c for c, cell in enumerate(header) if letters(cell).endswith("rating"))
-            rating = next(ends, None) if user is not None and item is not None else None
-        if rating is None or (user is None and item is None):
-            continue
-        spare = [c for c, cell in enumerate(header) if cell and c not in (user, item, rating)]
-        spare = [c for c in spare if letters(header[c]) not in _EXTRAS.split()]
-        if user is None or item is None:
-            if not spare:
-                raise RefusalError(f"There is no column of {'users' if user is None else 'items'}.")
-            if len(spare) > 1:  # more likely a wide table with a film called "Stars"
-                return None
-        names = [spare[0] if column is None else column for column in (user, item)]
-        return Layout("long", place, header, names, [rating], used_width(header))
-    return None
-
-
-def _by_contents(table: list[list[str]], choices: Choices) -> Layout:
-    first, width = table[0], len(table[0])
-    has_header = _has_header(table) if choices.header is None else choices.header
-    body = table[1:] if has_header else table
-    if not body:
+def find_layout(grid: Grid, choices: Choices) -> Layout:
+    firsts = grid.codes[np.arange(len(grid.codes)), (grid.codes > 0).argmax(axis=1)]
+    codes, counts = np.unique(firsts, return_counts=True)
+    filler = np.isin(firsts, [code for code in codes if _FILLER.match(grid.spellings[code])])
+    is_total = re.compile(rf"(?i)({_SUMMARY})( rating| score)?:?\s*").fullmatch
+    totals = np.isin(firsts, [c for c in codes[counts == 1] if is_total(grid.spellings[c])])
+    totals[0] = False
+    lines = grid.lines[totals].tolist()
+    if not isinstance(choices.header, int) or isinstance(choices.header, bool):
+        grid = grid.rows(~filler & ~totals)
+        top, headed = _top(grid.text(max(12, 2000 // grid.codes.shape[1])))
+        headed = headed if choices.header is None else bool(choices.header)
+        if headed is None:
+            answers: Answers = {"Names": {"header": True}, "Ratings": {"header": False}}
+            raise UnsettledError(f"Does line {grid.lines[top]} hold names or ratings?", answers)
+    elif choices.header in grid.lines:
+        grid = grid.rows((~filler & ~totals) | (grid.lines == choices.header))
+        top, headed = int(np.searchsorted(grid.lines, choices.header)), True
+    else:
+        raise RefusalError(f"Line {choices.header} is empty, so it cannot be the header.")
+    body = grid.rows(slice(top, None))
+    headings = list(map(clean_name, body.text(1)[0])) if headed else [""] * body.codes.shape[1]
+    if headed:  # files that were joined together repeat it
+        body = body.rows((body.codes != body.codes[0]).any(axis=1))
+    if not len(body.codes):
         raise RefusalError("There is a header but no ratings under it.")
-    header = first if has_header else None
-    columns = [[row[place] for row in body] for place in range(width)]
-    shifted = header and header[0] and not header[-1] and _is_text(columns[0])
-    if shifted and any(map(is_number, columns[-1])) and _find(first[:1], _NAMES) is None:
-        header = ["", *first[:-1]]  # R writes no corner cell
+    if _lacks_corner(headings, body):
+        headings = ["", *headings[:-1]]
+    names = distinct([heading or f"column {n}" for n, heading in enumerate(headings, 1)])
+    columns = [Column(body, n, *both) for n, both in enumerate(zip(headings, names, strict=True))]
 
-    def is_extra(place: int) -> bool:
-        name, cells = header[place] if header else "", [c for c in columns[place] if c]
-        dates = bool(cells) and all(map(_DATE.fullmatch, cells))
-        dates = dates and (place > 1 or not is_number(cells[0]))  # a long id is not a timestamp
-        named = letters(name) in _EXTRAS.split() and (place < 2 or not _is_rating_like(cells))
-        return dates or named or is_summary(name) or not (name or cells or (place and not header))
-
-    live = [place for place in range(width) if not is_extra(place)]
-    if not live:
-        raise RefusalError("No column holds ratings.")
-    kind = choices.layout or _kind([columns[place] for place in live], header is not None)
-    if kind == "long":
-        if len(live) < 3:
-            raise RefusalError("A long table needs three columns: user, item and rating.")
-        return Layout("long", 0, header, live[:2], [live[2]], _usual_width(table))
-
-    # One stray word in a nearly empty column is a bad rating, and must not pass as a comment.
-    texts = [p for p in live if 2 * sum(map(is_word, columns[p])) >= len(body)]
-    texts = [p for p in texts if not any(map(is_number, columns[p]))]
-    titled = _find(header, _NAMES) if header else None
-    first_holds_names = _holds_names(columns[live[0]], header[live[0]] if header else None)
-    choices_of_names = [titled] if titled in (live[0], *texts) else []
-    named = next(iter([*choices_of_names, *live[:1] * first_holds_names, *texts]), None)
-    ratings = [place for place in live if place != named and place not in texts]
-    if named in texts and first_holds_names:  # a column of row numbers before the names
-        ratings = [place for place in ratings if place != live[0]]
-    ratings = ratings or [place for place in live if place != named]  # to report the first word
-    corner = letters(header[named]) if header and named is not None else ""
-    items_first = corner.startswith(tuple(_ITEMS.split()))
-    names = [] if named is None else [named]
-    return Layout("wide", 0, header, names, ratings, width, items_first)
-
-
-def _usual_width(table: list[list[str]]) -> int:
-    widths = [used_width(row) for row in table]
-    return max(max(set(widths), key=widths.count), widths[0])
-
-
-def _repeats(cells: list[str]) -> bool:
-    return len(set(cells)) < len(cells)
-
-
-def _is_text(cells: list[str]) -> bool:
-    return sum(map(is_word, cells)) > sum(map(is_number, cells))
-
-
-def _numbers(cells: Sequence[str]) -> list[float]:
-    return [as_float(cell) for cell in cells if is_number(cell)]
-
-
-def _is_rating_like(cells: Sequence[str]) -> bool:
-    """Small numbers and blanks, and nothing that only an id would look like."""
-    padded = any(re.match(r"0\d", cell) for cell in cells)
-    return not _is_text(list(cells)) and not padded and max(_numbers(cells), default=0) <= 10
-
-
-def _has_header(table: list[list[str]]) -> bool:
-    first, body = table[0], table[1:]
-    columns = [[row[place] for row in body] for place in range(len(first))]
-    numeric = [place for place, cells in enumerate(columns) if any(map(is_number, cells))]
-    numeric = [place for place in numeric if not _is_text(columns[place])]
-    worded = [place for place in numeric if is_word(first[place])]
-    if not body:
-        return is_word("".join(first[1:2])) and (len(first) > 3 or not is_number(first[-1]))
-    if 2 * len(worded) > len(numeric) or not numeric:
-        return True
-    # What is left is a row of ratings, or a header of numeric item ids.
-    labels, corner = [cell for cell in first[1:] if cell], first[0]
-    if _repeats(labels) or any(map(is_blank, labels)):
-        return False
-    if _find([corner], f"{_NAMES} id") is not None or worded[:1] == [0]:
-        return True
-    if not corner:
-        return (
-            all(columns[0]) and len(set(columns[0])) == len(body) and len(labels) == len(first) - 1
-        )
-    like_ratings = all(_is_rating_like(columns[place]) for place in numeric if place)
-    return bool(worded and len(worded) * 2 == len(numeric) and len(first) != 3) or (
-        like_ratings
-        and _is_text(columns[0])
-        and not _is_text(columns[1])
-        and not _is_rating_like(labels)
+    roles = _chosen(names, choices)
+    free = [c for c in columns if c.place not in roles and not (c.empty or c.dates)]
+    free = [c for c in free if not c.called(_NEVER)]
+    long, doubt = _is_long(free, roles, choices, body, headed)
+    doubt = (_long(free, roles) if long else _wide(free, roles, choices, headed)) or doubt
+    used = (body.codes[:200] > 0)[:, ::-1].argmax(axis=1)
+    usual = len(columns) - int(min(used[0], np.bincount(used).argmax())) if long else len(columns)
+    known = [c.place + 1 for c in columns if c.heading] or [usual]
+    known += [
+        place + 1 for place in roles if roles[place] != "keep" or names[place] in choices.keep
+    ]
+    every = [roles.get(place, "skip") for place in range(len(columns))]
+    return Layout(
+        body, int(grid.lines[top]) * headed, columns, every, long, max(known), doubt, lines
     )
 
 
-def _kind(columns: list[list[str]], has_header: bool) -> Literal["long", "wide"]:
-    while len(columns) > 3 and _is_text(columns[-1]):
-        columns = columns[:-1]
-    if len(columns) > 3 and _repeats(columns[0]) and not _is_rating_like(columns[1]):
-        spare_columns = _is_rating_like(columns[2]) and (_repeats(columns[1]) or not has_header)
-        columns = columns[:3] if spare_columns else columns
-    if len(columns) != 3 or not all(columns[0]) or not all(columns[1]):
-        return "wide"
-    users, items, ratings = columns
-    if _is_text(items) or (not _is_rating_like(items) and _is_rating_like(ratings)):
-        return "long"
-    if any(map(is_blank, [*items, *ratings])) or any(n % 1 for n in _numbers(items)):
-        return "wide"
-    repeats = _repeats(users)
-    if has_header or (_is_text(users) and not repeats):
-        return "wide"
-    grouped = repeats and len(set(zip(users, items, strict=True))) == len(users) > 3
-    if grouped or (not _is_text(users) and not _is_rating_like(users)):
-        return "long"
-    raise RefusalError(
-        "These three columns could be user, item and rating, or ratings of different items. "
-        "Add a header row, or choose the layout."
+def _top(rows: list[list[str]]) -> tuple[int, bool | None]:
+    """The row where the table starts, below any title, and whether that row is a header."""
+    for place, row in enumerate(rows[:10]):
+        if all(any(says(words, cell) for cell in row[:50]) for words in _HEADINGS.values()):
+            return place, True
+    filled = [sum(map(bool, row)) for row in rows]
+    if max(filled, default=0) < 2:
+        raise RefusalError("No table was found. It needs at least two columns.")
+    numbers = [[_number(cell) for cell in row] for row in rows]
+    numeric = [any(n is not None for n in column) for column in zip(*numbers, strict=True)]
+    # Of the opening rows that hold no rating, the header has the most different cells.
+    leading = 0
+    for row, own in zip(rows[:10], numbers, strict=False):
+        scores = [n for cell, n, kind in zip(row, own, numeric, strict=True) if cell and kind]
+        scores = scores[1:] if numeric[0] and row[0] and own[0] is None else scores
+        if 2 * scores.count(None) < len(scores) and not row[0].endswith(":"):
+            break
+        leading += 1
+    variety = [len({*row[1:]} - {""}) for row in rows]
+    place = max(range(leading), key=variety.__getitem__, default=0)
+    if leading < len(rows) and 2 * variety[place] < max(filled[leading] - 1, 1):
+        place = leading  # all of them are titles and notes
+    return place, _is_header(rows[place], rows[place + 1 :])
+
+
+def _is_header(first: list[str], body: list[list[str]]) -> bool | None:
+    """None if it could be either."""
+    below = list(zip(*(row for row in body if row != first), strict=True))
+    if not below:
+        return all(_number(cell) is None for cell in first[1:])
+    numbers = [[n for n in map(_number, cells) if n is not None] for cells in below]
+    words = [not is_blank(cell) and _number(cell) is None for cell in first]
+    if any(word and cell in cells for word, cell, cells in zip(words, first, below, strict=True)):
+        return False
+    over = [w for w, n, c in zip(words, numbers, below, strict=True) if 3 * len(n) > len({*c})]
+    corner = "|".join([*_HEADINGS.values(), "id|timestamp"])
+    if 2 * sum(over) >= len(over) or says(corner, first[0]):
+        return True
+    # What is left is a row of ratings, or a header of numbered items.
+    labels = first[1:]
+    if len({*labels}) < len(labels) or any(map(is_blank, labels)):
+        return False
+    counting = [str(n) for n in range(1, len(first) + 1)]
+    highest = max((n for column in numbers[1:] for n in column), default=np.inf)
+    top = 10 if highest <= 10 else max(highest, 100)
+    beyond = all((_number(cell) or np.inf) > top for cell in labels)
+    named = all(below[0]) and len({*below[0]}) == len(below[0])
+    if named and (words[0] if len(numbers[0]) == len(below[0]) else not first[0]):
+        return True
+    if beyond or (named and not first[0] and labels == counting[:-1]):
+        return True
+    looks_numbered = len(labels) > 2 and counting[:-1] in (labels, first[:-1])
+    return None if looks_numbered or (named and not first[0]) else False
+
+
+def _lacks_corner(headings: list[str], body: Grid) -> bool:
+    """R writes no heading over the row names."""
+    if not headings[0] or headings[-1] or any(says(h, headings[0]) for h in _HEADINGS.values()):
+        return False
+    one_short = body.widths.min() >= len(headings) and all(headings[:-1])
+    return one_short and Column(body, 0, "", "").text and Column(body, -1, "", "").numeric
+
+
+def _chosen(names: list[str], choices: Choices) -> dict[int, Role]:
+    places = {f"column {n + 1}": n for n in range(len(names))} | {x: n for n, x in enumerate(names)}
+    roles: dict[int, Role] = {}
+    for role in ("skip", "keep", "user", "item", "rating"):
+        given = getattr(choices, role)
+        for name in [] if given is None else [given] if np.isscalar(given) else given:
+            if (place := places.get(clean_name(str(name)))) is None:
+                raise RefusalError(f"There is no column {name!r}. There are: {listed(names)}.")
+            roles[place] = role
+    return roles
+
+
+def _named(columns: list[Column], role: str) -> list[Column]:
+    return [column for column in columns if column.called(_HEADINGS[role])]
+
+
+def _is_long(
+    free: list[Column], roles: dict[int, Role], choices: Choices, body: Grid, headed: bool
+) -> tuple[bool, UnsettledError | None]:
+    """Whether each row is one rating."""
+    if choices.layout or choices.rating or choices.keep or (choices.user and choices.item):
+        return choices.layout != "wide" and (choices.layout == "long" or not choices.keep), None
+    user, item, rating = (role in roles.values() or bool(_named(free, role)) for role in _HEADINGS)
+    scores = [c for c in free if c.small and not c.called(_ABOUT) and not c.serial]
+    if (user and item and (rating or len(scores) < 2)) or (rating and len(scores) < 2):
+        return True, None
+    keys = [
+        c for c in free if not (c.serial and len(free) > 3) and not (c.place and c.called(_ABOUT))
+    ]
+    keys = [c for c in keys if c.numbers or len(c.words) > 1 or not c.place]
+    if len(keys) < 2 or not (keys[0].full and keys[1].full):
+        return False, None
+    first, second, *rest = keys
+    scores = [c for c in rest if c.numeric]
+    if second.text:
+        repeats = first.repeats and (second.repeats or not headed)
+        return len(scores) == 1 or (repeats and (first.ids or len(scores) < 4)), None
+    if not 0 < len(scores) < 4 or not scores[0].full or any(n % 1 for n in second.numbers):
+        return False, None
+    if second.ids and scores[0].small and not headed and (len(scores) == 1 or first.repeats):
+        return True, None
+    pairs = body.codes[:200, [first.place, second.place]]
+    if len(np.unique(pairs, axis=0)) < 0.95 * len(pairs) or (len(scores) > 1 and not second.ids):
+        return False, None
+    timed = not headed and len(keys) == 3 < body.codes.shape[1] and body.codes[:, 3].all()
+    if timed or (first.repeats and len(pairs) > (3 if first.text or second.ids else 7)):
+        return True, None
+    if headed or len(keys) > 3 or (first.ids and not first.repeats) or not body.codes.all():
+        return False, None
+    answers = {"One rating": {"layout": "long"}, "A row of a matrix": {"layout": "wide"}}
+    return False, UnsettledError("Is each line one rating, or a row of a matrix?", answers)
+
+
+def _long(free: list[Column], roles: dict[int, Role]) -> UnsettledError | None:
+    """Fills in the roles that are still open."""
+    wanted: list[Role] = [r for r in ("user", "item", "rating") if r not in roles.values()]
+    for role in wanted[:]:
+        named = [c for c in _named(free, role) if c.place not in roles]
+        if role == "rating":  # "rating" itself beats "avg_rating" and "helpful_count"
+            named = [c for c in named if c.called("(user|your)?ratings?|overall")] or named
+            named = [c for c in named if not c.called(f"{COUNTS}|note")] or named
+        if named and (role != "rating" or len(named) == 1):
+            roles[min(named, key=lambda c: not c.called(".*id")).place] = role
+            wanted.remove(role)
+    for role in wanted:
+        left = [c for c in free if c.place not in roles]
+        fit = [c for c in left if not c.called(_ABOUT) and not (c.serial and len(free) > 3)]
+        if role != "rating":
+            taken = _named(left, "user") + _named(left, "item")
+            fit = [c for c in fit if c.full and c not in taken][:1]
+        else:
+            left = [c for c in fit if c not in _named(left, "user") + _named(left, "item")]
+            fit = [c for c in left if c.small] or [c for c in left if c.numeric]
+            third = [c for c in fit if c.numbers[-1] <= 5 and not c.heading]
+            fit = third if third == fit[:1] and fit and fit[0].place == 2 else fit
+            if not left:
+                break  # each row is a click
+        if len(fit) != 1:
+            answers = {c.name: {str(role): c.name} for c in (fit or left)[:8]}
+            if role == "rating":
+                answers["None: each row is a click"] = {"skip": [c.name for c in left]}  # type: ignore[dict-item]
+            wide = {"It is a matrix": {"layout": "wide"}}
+            return UnsettledError(f"Which column holds the {role}s?", answers | wide)
+        roles[fit[0].place] = role
+    return None
+
+
+def _wide(
+    free: list[Column], roles: dict[int, Role], choices: Choices, headed: bool
+) -> UnsettledError | None:
+    """Fills in the roles that are still open."""
+    if not {"user", "item"} & {*roles.values()} and (names := _names(free, headed)):
+        roles[names.place] = "item" if names.called(f"({_ITEM}|title).*") else "user"
+    free = [c for c in free if c.place not in roles and not c.called(_HEADINGS["user"])]
+    scores = [c for c in free if c.numeric]
+    # Columns of words are answers if the ratings use those words too, or if they outnumber them.
+    seen, shared = set[str](), set[str]()
+    for column in free:
+        shared |= seen & column.words
+        seen |= column.words
+    worded = [c for c in free if c.text and c.words & shared]
+    if len(worded) <= len(scores):
+        among = {word for column in scores for word in column.words}
+        worded = [c for c in worded if c.words & among]
+    typical = median_low([median_low(c.numbers) for c in scores] or [0])
+    ceiling = 10 if typical <= 10 else 100 if typical <= 100 else np.inf
+    gridded = 2 * sum(c.heading.endswith("]") for c in scores) > len(scores)
+    unlike, named = [], bool({"user", "item"} & {*roles.values()})
+    for column in free:
+        if column.text:  # a few words among the ratings are to be asked about, not passed over
+            among_them = bool(scores) and scores[0].place < column.place < scores[-1].place
+            few = not column.full and len(column.words) < 3 and not column.called(_REMARKS)
+            if (among_them and few) or (column.numbers and column.numbers[-1] <= min(ceiling, 10)):
+                worded += [column] * (not column.called(f"{_ABOUT}|{_REMARKS}"))
+            continue
+        about, above = column.called(_ABOUT), column.numbers[0] > ceiling
+        if (about and (column.serial or not column.small)) or (above and column.numbers[0] > 9999):
+            continue
+        numbering = column.serial and column.place == 0 and len(column.numbers) > 2
+        if numbering and named and not column.heading:
+            continue
+        if about or above or numbering or (gridded and not column.heading.endswith("]")):
+            unlike.append(column.name)
+        else:
+            roles[column.place] = "keep"
+    roles |= {column.place: "keep" for column in worded}
+    if not unlike:
+        return None
+    return UnsettledError(
+        f'"{unlike[0][:60]}" is unlike the other columns. Does it hold ratings?',
+        {
+            "No, skip it": {"skip": [*choices.skip, unlike[0]]},
+            "Yes, keep it": {"keep": [*choices.keep, unlike[0]]},
+        }
+        | ({} if named else {"It holds the users": {"user": unlike[0]}}),
     )
 
 
-def _holds_names(cells: list[str], corner: str | None) -> bool:
-    if corner == "" or (corner and letters(corner) in ("id", "no", "number")) or _is_text(cells):
-        return True
-    numbers = _numbers(cells)
-    if _repeats(cells) or len(numbers) < len(cells):
-        return False
-    return not _is_rating_like(cells) or (len(cells) > 5 and numbers == sorted(numbers))
+def _names(free: list[Column], headed: bool) -> Column | None:
+    """The column that says whose row it is."""
+    if not free:
+        return None
+    first, titled = free[0], _named(free, "user")
+    if first.place == 0 and first.called(_HEADINGS["item"]):
+        titled = _named(free, "item")
+    others = {word for column in free[1:] for word in column.words}
+    texts = [c for c in free if c.text and c.full and not c.repeats and c is not first]
+    texts = [c for c in texts if sum(bool(c.words & other.words) for other in free[:50]) < 2]
+    unique = first.full and not first.repeats
+    counted = (headed and not first.heading) or first.called("id|no|nr|number|index")
+    top = 10 if all(c.small for c in free[1:] if c.numeric) else 100
+    by_size = unique and first.numeric and median_low(first.numbers) > top
+    likely = [
+        *sorted(titled, key=lambda c: (c.repeats or not c.full, not c.text)),
+        *[first] * (first.text and len(first.words & others) * 2 <= len(first.words)),
+        *texts,
+        *[first] * (counted or by_size or (first.serial and len(first.numbers) > 5)),
+    ]
+    return likely[0] if likely else None

@@ -1,17 +1,15 @@
 import gzip
-import zipfile
-from io import BytesIO
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from recsys_core import Ratings, RefusalError
 from recsys_lab.files import Choices, read_ratings, understand
 from recsys_lab.files.exports import ratings_csv
 from tests import reference
+from tests.lab.surveys import triples, workbook, zipped
 
 # Invented ratings.
 TRIPLES = [
@@ -29,22 +27,6 @@ TABS = WIDE.replace('"Fly, The"', "F").replace(",", "\t").replace("F", "Fly, The
 
 def long(form, header=""):
     return header + "".join(form.format(u=u, i=i, r=r) for u, i, r in TRIPLES)
-
-
-def workbook(rows):
-    book, saved = Workbook(), BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(saved)
-    return saved.getvalue()
-
-
-def zipped(files):
-    saved = BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return saved.getvalue()
 
 
 LONG = long('{u},"{i}",{r}\n', "user,item,rating\n")
@@ -71,7 +53,7 @@ SHAPES = {
     "items in rows": 'Movie,Noé,NA,Bjørn\nLéon,5,4,\n"Fly, The",3.5,,2\n007,1,0,4.5\n',
     "markdown": "| Name | Léon | Fly, The | 007 |\n|---|---|---|---|\n| Noé | 5 | 3.5 | 1 |\n"
     "| NA | 4 | | 0 |\n| Bjørn | | 2 | 4.5 |\n",
-    "xlsx": workbook([["user", "item", "rating"], *TRIPLES]),
+    "xlsx": workbook(Sheet1=[["user", "item", "rating"], *TRIPLES]),
     "gzip": gzip.compress(LONG.encode()),
     "zip": zipped({"set/README.txt": "hello", "set/ratings.csv": LONG}),
 }
@@ -79,15 +61,10 @@ SHAPES = {
 
 def read(content, titles=None, **choices):
     data = content.encode() if isinstance(content, str) else content
-    return understand(data, titles and titles.encode(), Choices(**choices))
-
-
-def triples(r):
-    rows = r.by_user
-    return {
-        (r.users[u], r.items[i], v)
-        for u, i, v in zip(rows.row_of, rows.column_of, rows.values, strict=True)
-    }
+    reading = understand(data, titles and titles.encode(), Choices(**choices))
+    if reading.obstacle:
+        raise reading.obstacle
+    return reading
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -118,12 +95,12 @@ def test_small_tables_as_typed(content, expected):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (LONG.replace('NA,"Léon",4', "NA,Léon,four"), 'Line 5: "four"'),
+        (LONG.replace('NA,"Léon",4', "NA,Léon,four"), 'Line 5, column 3: "four"'),
         ("\n\n" + WIDE.replace("3.5", "#DIV/0!"), 'Line 4, column 3: "#DIV/0!"'),
-        (LONG.replace("3.5", "3,5"), "Line 3: there are 4 cells where 3"),
-        (WIDE.replace("3.5", "3,5"), "Line 2: there are 5 cells where 4"),
-        (TABS.replace("3.5", "1,234"), "decimal or thousands"),
-        ("5,3,1\n4,2,5\n1,1,3\n", "Add a header row"),
+        (LONG.replace("3.5", "3,5"), "Line 3 has more than 3 cells"),
+        (WIDE.replace("3.5", "3,5"), "Line 2 has more than 4 cells"),
+        (TABS.replace("3.5", "1,234"), 'Line 2, column 3: "1,234"'),
+        ("5,3,1\n4,2,5\n1,1,3\n", "layout='long' or layout='wide'"),
         ("user,item,rating\n", "no ratings"),
         ("", "empty"),
         (",A,B,C\nx,1,,2\ny,2,for,3\nz,3,,4\n", 'Line 3, column 3: "for"'),
@@ -152,14 +129,9 @@ def test_limits(make, message):
 
 
 def test_the_preview_says_what_was_understood():
-    notes = " ".join(read("user,item,rating,mood\na,x,2,ok\na,x,5,ok\nA,y,0,ok\n").notes)
-    for expected in (
-        "long table",
-        "Skipped: mood",
-        "1 duplicate",
-        "1 zero",
-        '"a" and "A" are kept apart',
-    ):
+    found = read("user,item,rating,mood\na,x,2,ok\na,x,5,ok\nA,y,1,ok\n")
+    notes = " ".join(found.notes + found.cautions)
+    for expected in ("Skipped: mood", "1 duplicate", '"a" and "A" are kept apart'):
         assert expected in notes
 
 
@@ -174,7 +146,7 @@ def test_corrections():
     ["movieId,title,genres\n01,Up,Family|Comedy\n02,Up,\n", "01::Up::Family|Comedy\n02::Up::\n"],
 )
 def test_titles_and_genres(titles):
-    r = read("user,item,rating\na,01,5\na,02,3\na,03,1\n", titles).ratings
+    r = read("user,item,rating\na,01,5\na,02,3\nb,03,1\n", titles).ratings
     assert (r.items, r.genres) == (("Up", "Up (2)", "03"), (("Family", "Comedy"), (), ()))
 
 
@@ -192,7 +164,9 @@ def test_an_exported_matrix_reads_back(rows):
     r = Ratings.from_matrix(rows, names[: len(rows)], names[::-1][: len(rows[0])], (0, 5))
     text = ratings_csv(r)
     assert "\n'=1+1," in text
-    assert triples(read(text).ratings) == triples(r)
+    assert triples(read(text, anyway=True, zero_is_unrated=False, scale=(0, 5)).ratings) == triples(
+        r
+    )
 
 
 @given(st.text(',;\t\n\r" a1.5?-|:#', max_size=60))
@@ -200,5 +174,5 @@ def test_any_text_gives_ratings_or_a_message(content):
     try:
         outcome = np.isfinite(read(content).ratings.by_user.values).all()
     except ValueError as error:
-        outcome = type(error) is RefusalError and str(error).endswith(".")
+        outcome = isinstance(error, RefusalError) and str(error).endswith(".")
     assert outcome
