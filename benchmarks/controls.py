@@ -13,6 +13,7 @@ import numpy as np
 
 import recsys_core as core
 from recsys_core.practice import generate, mark
+from recsys_lab.actions.data_choice import use_ratings
 from recsys_lab.engine.course import course
 from recsys_lab.files import read_ratings
 from recsys_lab.movielens import movielens
@@ -55,10 +56,12 @@ def uses(tab):
 
 def slowest_control(page, data, upload):
     tab = Tab(page)
-    tab.visitor.upload = upload
+    if upload:
+        use_ratings(tab.visitor, upload, "Large")
     rated = upload if data == "upload" else movielens()
     start = DEFAULT.changed(
         data=data,
+        upload=tab.settings.source.upload,
         demand="data",
         newcomer=data != "table",
         stars=[(rated.items[i], 5) for i in (0, 9)],

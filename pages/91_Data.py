@@ -1,91 +1,179 @@
 """Choose the ratings that the lessons use."""
 
-import numpy as np
-import pandas as pd
+from collections.abc import Callable
+
 import streamlit as st
 
-from recsys_core import RefusalError
-from recsys_core.working.numbers import shown
 from recsys_lab.actions import choosing, data_choice
-from recsys_lab.engine import jobs
-from recsys_lab.engine.bridge import current_visitor, switch_to
-from recsys_lab.files import Choices, understand
+from recsys_lab.engine import course, drafts, jobs
+from recsys_lab.engine.bridge import draw
+from recsys_lab.engine.view import View
+from recsys_lab.files.titles import titled
+from recsys_lab.forms import preview
 from recsys_lab.forms.fields import plain
+from recsys_lab.forms.files import file_box, politely
+from recsys_lab.forms.roles import saved_table
 from recsys_lab.movielens import CREDIT
-from recsys_lab.state import work
+from recsys_lab.state import uploads, work
 from recsys_lab.state.examples import EXAMPLES
+from recsys_lab.state.visitor import Visitor
+from recsys_lab.widgets.markup import Content, tag
 
-visitor = current_visitor()
-lesson = visitor.page or "user-based"
+PASTED, PASTE_KEY, LONGEST_STORED = "Pasted table", "paste/1", 100_000
 
-st.title("Choose the data", anchor=False)
-if st.button("← Back to the lesson"):
-    switch_to(lesson)
-ready, pasting, uploading = st.columns(3, gap="medium")
 
-with ready:
-    st.header("Ready to use", anchor=False)
-    for piece in work.pieces(visitor.storage, "table")[:3]:
-        if st.button(plain(piece.title), key=piece.key, width="stretch"):
-            choosing.restore(visitor, piece.key)
-            switch_to(lesson)
-    titles = {name: example.title for name, example in EXAMPLES.items()}
-    titles["movielens"] = "MovieLens: 100,004 real ratings"
-    titles |= {"upload": plain(visitor.upload_name)} if visitor.upload else {}
-    for name, title in titles.items():
-        if st.button(title, key=name, width="stretch"):
-            data_choice.use_data(visitor, name)
-            switch_to(lesson)
+def lesson(view: View) -> Content:
+    view.needs_browser = True
+    draft = uploads.draft(view.visitor.browser)
+    name = draft.name[:80] if draft and draft.shown else None
+    # Being current scrolls it into view.
+    return tag("h1", name or "Choose the data", data_current=name, data_cells="")
+
+
+def leave(visitor: Visitor, action: Callable[..., None] | None = None, *args: object) -> None:
+    """Back to the lesson, unless the action is refused."""
+    page = visitor.settings.display.back_to
+    visitor.page = page = page if page in course.course() else "user-based"
+    visitor.notice = ""
+    if action:
+        politely(action, visitor, *args)
+    if not visitor.notice:
+        visitor.leaving = visitor.token, page
+    visitor.going = None
+
+
+def show_draft(visitor: Visitor, shown: bool) -> None:
+    if draft := uploads.draft(visitor.browser):
+        draft.shown = shown
+
+
+def use_draft(visitor: Visitor) -> None:
+    draft = uploads.draft(visitor.browser)
+    if draft and draft.reading and draft.reading.ratings:
+        data_choice.use_ratings(visitor, draft.reading.ratings, draft.name)
+        uploads.drop(visitor.browser, uploads.DRAFT)
+
+
+def look_over(visitor: Visitor) -> None:
+    browser, top = visitor.browser, st.container(key="outcome")
+    with top.spinner("Reading…"):
+        draft = drafts.read(visitor)
+    if not draft or not (reading := draft.reading):
+        st.rerun()
+    r = reading.ratings
+    with top.container(horizontal=True, vertical_alignment="center"):
+        if r is not None:
+            st.button(
+                "Use these ratings", type="primary", on_click=leave, args=[visitor, use_draft]
+            )
+        st.button("← Other data", on_click=show_draft, args=[visitor, False])
+        if r is not None:
+            st.markdown(preview.summary(r), width="content")
+    if r is None:
+        with top:
+            preview.obstacle(browser, draft.choices, reading)
+    with st.container(horizontal=True, gap="medium", key="sides"):
+        with st.container(key="as-saved", gap="xsmall"):
+            saved_table(browser, reading)
+            wide = [f"{len(reading.roles):,} columns: scroll sideways."] * (len(reading.roles) > 6)
+            st.caption(plain(" ".join(wide + reading.notes)))
+            for caution in reading.cautions[:6]:
+                st.warning(plain(caution))
+        if r is not None:
+            with st.container(key="as-read", gap="xsmall"):
+                preview.result(r)
+    if reading.opening:
+        preview.options(browser, draft.choices, reading)
+
+
+def paste_box(visitor: Visitor) -> None:
+    def store() -> None:
+        text = st.session_state.pasted
+        visitor.storage.remove(PASTE_KEY)
+        if 0 < len(text) <= LONGEST_STORED:
+            visitor.storage.put(PASTE_KEY, text)
+
+    def take() -> None:
+        if (text := st.session_state.pasted).strip():
+            pasted = uploads.Draft(PASTED, text.encode(errors="replace"))
+            politely(uploads.keep, visitor.browser, uploads.DRAFT, pasted)
+
+    stored = visitor.storage.read(PASTE_KEY, str).get(PASTE_KEY)
+    if stored and not st.session_state.get("pasted"):
+        st.session_state.pasted = stored
+    st.text_area(
+        "Copy cells from a spreadsheet and paste them here",
+        height=130,
+        placeholder="\tUp\tHeat\nAna\t5\t3\nBo\t4\t",
+        key="pasted",
+        on_change=store,
+        persist_state="session",
+    )
+    st.button("Read this table", on_click=take)
+
+
+def add_titles(visitor: Visitor, data: bytes) -> None:
+    view = View(visitor, "data")
+    with drafts.turn(visitor.browser):
+        ratings, found = jobs.wait_for(visitor, titled, view.ratings, data)
+    data_choice.use_ratings(visitor, ratings, view.data_name)
+    st.toast(found)
+
+
+def ready_to_use(visitor: Visitor) -> None:
+    def offer(title: str, key: str, action: Callable[..., None], *args: object) -> None:
+        # Unlike a callback, this also hears a click that was made before a restart.
+        if st.button(plain(title), key=f"use {key}", width="stretch"):
+            leave(visitor, action, *args)
+            st.rerun()
+
+    def removal(key: str) -> None:
+        st.button("Remove", key=f"drop {key}", on_click=uploads.drop, args=[visitor.browser, key])
+
+    if draft := uploads.draft(visitor.browser):
+        with st.container(horizontal=True, wrap=False):
+            title = f"Go on with {plain(draft.name[:60])}"
+            st.button(title, width="stretch", on_click=show_draft, args=[visitor, True])
+            removal(uploads.DRAFT)
+    for key, upload in sorted(uploads.of(visitor.browser).items()):
+        with st.container(horizontal=True, wrap=False):
+            offer(upload.name[:60], key, data_choice.use_upload, key)
+            removal(key)
+    for piece in work.pieces(visitor.storage, "table")[:5]:
+        offer(piece.title, piece.key, choosing.restore, piece.key)
+    for name, example in EXAMPLES.items():
+        offer(example.title, name, data_choice.use_data, name)
+    offer("MovieLens: 100,004 real ratings", "movielens", data_choice.use_data, "movielens")
     st.caption(CREDIT)
 
-pasting.header("Paste a table", anchor=False)
-pasted = pasting.text_area(
-    "Copy cells from a spreadsheet and paste them here",
-    height=160,
-    placeholder="\tUp\tHeat\nAna\t5\t3\nBo\t4\t",
-)
-uploading.header("Upload a file", anchor=False)
-file = uploading.file_uploader("Ratings: CSV, TSV, dat, xlsx or zip")
-titles_file = uploading.file_uploader("Titles, such as movies.csv (optional)")
-uploading.caption("Up to 2 million ratings and 64 MB. Only you see it.")
-if not (file or pasted.strip()):
-    st.stop()
 
-preview, corrections = st.columns([3, 2], gap="medium")
-with corrections:
-    st.header("Not right? Correct it", anchor=False)
-    layouts = {"Work it out": None, "Wide: a matrix": "wide", "Long: user, item, rating": "long"}
-    headers = {"Work it out": None, "Names the columns": True, "Is already ratings": False}
-    choices = Choices(
-        layout=layouts[st.selectbox("Layout", layouts)],  # type: ignore[arg-type]
-        header=headers[st.selectbox("First row", headers)],
-        swap=st.checkbox("Swap users and items (items are in the rows)"),
-        zero_is_unrated=st.checkbox("0 means not rated"),
-    )
-    low, high = (st.number_input(f"{end} rating", value=None) for end in ("Lowest", "Highest"))
-
-with preview:
-    name = file.name if file else "Pasted table"
-    st.header(f"What was understood from {plain(name)}", anchor=False)
-    try:
-        data = file.getvalue() if file else pasted.encode(errors="replace")
-        with st.spinner("Reading…"):
-            reading = jobs.wait_for(
-                visitor, understand, data, titles_file and titles_file.getvalue(), choices
-            )
-        r = data_choice.scaled(reading.ratings, low, high)
-        st.write(f"**{r.summary}, on a scale from {shown(r.scale[0])} to {shown(r.scale[1])}.**")
-        st.write("\n".join(f"- {plain(note)}" for note in reading.notes))
-        st.dataframe(
-            pd.DataFrame(
-                r.block(np.arange(len(r.users))[:6], np.arange(len(r.items))[:8]),
-                r.users[:6],
-                r.items[:8],
-            ),
-            placeholder="?",
+def choose(visitor: Visitor) -> None:
+    browser, source = visitor.browser, visitor.settings.source
+    if st.button("← Back to the lesson"):
+        leave(visitor)
+        st.rerun()
+    ready, own = st.columns(2, gap="large")
+    with ready:
+        st.header("Ready to use", anchor=False)
+        ready_to_use(visitor)
+    with own:
+        st.header("Your own", anchor=False)
+        file_box(
+            "Ratings: CSV, text, Excel, ods or zip",
+            lambda name, data: uploads.keep(browser, uploads.DRAFT, uploads.Draft(name, data)),
         )
-        if st.button("Use these ratings", type="primary"):
-            data_choice.use_ratings(visitor, r, name)
-            switch_to(lesson)
-    except RefusalError as error:
-        st.warning(f"{plain(str(error))} Your current data is unchanged.")
+        st.caption(
+            f"Only this browser can see it. The server forgets it {uploads.HOURS} hours after you "
+            "last use it."
+        )
+        paste_box(visitor)
+        if source.data == "upload" or (source.data == "table" and source.example == "own"):
+            with st.expander("Add titles to the data in use"):
+                file_box(preview.TITLES, lambda name, data: leave(visitor, add_titles, data))
+
+
+visitor = draw(lesson).visitor
+draft = uploads.draft(visitor.browser)
+if not visitor.leaving:
+    with st.container(key="data"):
+        (look_over if draft and draft.shown else choose)(visitor)

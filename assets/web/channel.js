@@ -119,6 +119,9 @@ export function receive(latest, paint) {
   flying = null;
   if (!storage.write(reply.store) && !warned) warned = queue.push({ do: "storage_failed" });
   if (stranger && (reply.greet || Object.keys(storage.entries()).length)) queue.push({ do: "wait" });
+  // A choice made in Streamlit's own widgets comes by here, so that no older message undoes it.
+  const follow = { do: "follow", args: reply.follow };
+  if (reply.follow && !isWaitingOn(follow)) queue.push(follow);
   if (!addressTimer && (link !== here() || !reply.asked)) addressSoon(), writeAddress();
   flush();
   noteUnsaved();

@@ -25,7 +25,7 @@ def wait(visitor: Visitor) -> None:
 @action
 def follow(visitor: Visitor, token: str, page: str | None = None) -> None:
     visitor.open(token)
-    visitor.going = page
+    visitor.going, visitor.leaving = page, None
 
 
 @action

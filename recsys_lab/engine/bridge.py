@@ -14,6 +14,7 @@ import streamlit as st
 from ..charts.figure import encode
 from ..forms.share import share_dialog
 from ..hosting.static import loader
+from ..state import uploads
 from ..state.visitor import Visitor
 from . import course
 from .exchange import Message, receive, reply
@@ -23,7 +24,8 @@ from .view import View
 
 def current_visitor() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor(arrived_by=st.query_params.get("s", ""))
+        browser = st.context.cookies.get(uploads.COOKIE) or uploads.secret()
+        st.session_state.visitor = Visitor(st.query_params.get("s", ""), browser)
     visitor: Visitor = st.session_state.visitor
     return visitor
 

@@ -48,6 +48,7 @@ def reply(view: View, lesson: Lesson) -> dict[str, Any]:
         "opened": visitor.arrived_by,
         "link": visitor.token,
         "greet": view.needs_browser or visitor.settings.display.projector,
+        "follow": visitor.leaving,
         "answers": visitor.answered,
         "store": visitor.storage.changes,
         "revision": visitor.storage.revision,

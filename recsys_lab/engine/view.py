@@ -47,8 +47,7 @@ class View:
     def ratings(self) -> Ratings:
         if self.editable:
             return ratings_of(self.settings.source.table)
-        upload = self.visitor.upload if self.settings.source.data == "upload" else None
-        return movielens() if upload is None else upload
+        return upload.ratings if (upload := self.visitor.upload) else movielens()
 
     @property
     def projector(self) -> bool:
@@ -66,7 +65,7 @@ class View:
     @property
     def data_name(self) -> str:
         if not self.editable:
-            return "MovieLens" if self.ratings is movielens() else self.visitor.upload_name
+            return upload.name if (upload := self.visitor.upload) else "MovieLens"
         example = EXAMPLES.get(self.settings.source.example)
         if example is None:
             return "Your matrix"
@@ -136,6 +135,8 @@ class View:
         return None if self.hidden else content
 
     def link(self, page: str, **changes: Any) -> str:
+        if page == "data" != self.page:
+            changes["back_to"] = self.page
         if self.settings.display.clicks or self.settings.prediction.own_answer:
             changes = defaults("clicks", "own_answer") | changes
         token = links.encode(self.settings.changed(**changes)) if changes else self.visitor.token

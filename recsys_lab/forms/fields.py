@@ -1,6 +1,7 @@
 """What Streamlit's own widgets need to work with the settings and with users' text."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -12,8 +13,14 @@ from ..state.visitor import Visitor
 def bound(visitor: Visitor, name: str) -> dict[str, Any]:
     """The options that make a widget show a setting and change it."""
     value = visitor.settings[name]
-    st.session_state[name] = list(value) if isinstance(value, tuple) else value
-    return {"key": name, "on_change": lambda: update(visitor, **{name: st.session_state[name]})}
+    value = list(value) if isinstance(value, tuple) else value
+    return reporting(name, value, lambda new: update(visitor, **{name: new}))
+
+
+def reporting(key: str, value: Any, then: Callable[[Any], object]) -> dict[str, Any]:
+    """The options that make a widget show a value, and report a change of it."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: then(st.session_state[key])}
 
 
 def plain(text: str) -> str:

@@ -6,6 +6,10 @@ Check all three when Streamlit is upgraded.
 
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
+
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _FRONTEND = Path(str(files("streamlit"))) / "static"
 
@@ -15,5 +19,18 @@ FILES = {
     for path in _FRONTEND.glob("static/*/*")
     if path.suffix in (".js", ".css")
 }
+HEALTH = "/_stcore/health"
 # Its page preloads 375 kB of icons. We serve them under another name, for the pages that have any.
 ICONS = next(_FRONTEND.glob("static/media/MaterialSymbols-*.woff2"))
+
+
+def forget_uploaded_files() -> None:
+    """It would hold this session's files until the session ends."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def drop_closed_sessions() -> None:
+    """It would keep a closed tab's session past its two minutes, until another tab closes."""
+    sessions: Any = Runtime.instance()
+    sessions._session_mgr._session_storage._cache.expire()

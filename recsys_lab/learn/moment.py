@@ -44,7 +44,7 @@ def stand_in(visitor: Visitor, stop: Stop) -> Visitor:
     """Who a scene's controls act on, so that the visitor's own settings and work stay put."""
     token = visitor.settings.learn.tried or links.encode(stop.settings)
     if visitor.stand_in is None or visitor.stand_in.token != token:
-        visitor.stand_in = Visitor(arrived_by=token, upload=visitor.upload, page=stop.scene.lesson)
+        visitor.stand_in = Visitor(token, visitor.browser, page=stop.scene.lesson)
     return visitor.stand_in
 
 

@@ -59,6 +59,7 @@ class Display(Group, frozen=True):
     projector: bool = False
     clicks: Annotated[int, Meta(ge=0, le=ALL_SHOWN)] = 0
     theme: Literal["auto", "light", "dark"] = "auto"
+    back_to: Short | None = None  # the lesson that the Data page returns to
 
     def revealed(self, total: int) -> int:
         """The clicks that count. Only the last shows the answer, even if steps have gone since."""
@@ -69,6 +70,7 @@ class Source(Group, frozen=True):
     data: Literal["table", "movielens", "upload"] = "table"
     example: Literal["lecture", "alice", "aggarwal", "stanford", "own"] = "lecture"
     table: Table = LECTURE
+    upload: Tag = ""  # which of the browser's own; it means nothing to any other
 
 
 class Rules(Group, frozen=True):
@@ -234,7 +236,7 @@ TRAINING = tuple(name for name in FactorizationLesson.__struct_fields__ if name 
 # These point into the ratings, so they mean nothing once the ratings are other ones.
 SELECTIONS = ("pair", "cell", "see_known", "opened", "held_out", "at_step", "parameter", "story")
 TABLES = tuple(name for name, kind in TYPES.items() if kind is Table)
-UNDOABLE = (*TABLES, "stories", "stars", "sales", "data")
+UNDOABLE = (*TABLES, "stories", "stars", "sales", "data", "upload")
 
 
 def defaults(*names: str) -> dict[str, Any]:

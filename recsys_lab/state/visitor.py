@@ -2,13 +2,14 @@
 
 from collections import deque
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from recsys_core import Ratings, RefusalError
+from recsys_core import RefusalError
 
 from ..lessons import text_of
-from . import links, work
+from . import links, uploads, work
 from .settings import DEFAULT, SELECTIONS, UNDOABLE, Settings, defaults
 from .storage import Storage
 from .table import Table
@@ -39,6 +40,7 @@ class Job(NamedTuple):
 @dataclass(eq=False)
 class Visitor:
     arrived_by: str = ""  # the link that opened the tab
+    browser: str = field(default_factory=uploads.secret)  # whose uploads it may use
     settings: Settings = DEFAULT
     token: str = ""
     history: deque[Undo] = field(default_factory=lambda: deque(maxlen=50))
@@ -51,8 +53,6 @@ class Visitor:
     discarded: work.Piece | None = None
     question: tuple[int, int] | None = None  # see `View.pace`
     own_answers: dict[int, str] = field(default_factory=dict)
-    upload: Ratings | None = None
-    upload_name: str = ""
     join: str = ""  # the classroom address that this visitor chose to hand out
     pasted_table: Table | None = None  # what Reset goes back to
     job: Job | None = None
@@ -60,13 +60,22 @@ class Visitor:
     stand_in: "Visitor | None" = None  # see `learn.moment.stand_in`
     page: str | None = None
     going: str | None = None  # the page that a followed link leads to
+    leaving: tuple[str, str] | None = None  # a link and page for the browser to follow
     answered: str | None = None  # the last message dealt with
 
     def __post_init__(self) -> None:
         self.open(self.arrived_by, arriving=True)
 
+    @property
+    def upload(self) -> uploads.Upload | None:
+        source = self.settings.source
+        return uploads.upload(self.browser, source.upload) if source.data == "upload" else None
+
     def turn_to(self, page: str) -> None:
         if page != self.page:
+            back_to = (self.page or self.settings.display.back_to) if page == "data" else None
+            with suppress(RefusalError):  # the link is full
+                self.move_to(self.settings.changed(back_to=back_to))
             self.page, self.panel = page, ""
             self.faults.clear()
 
@@ -85,7 +94,7 @@ class Visitor:
                 self.brought = {work.key_of(kind, settings) for kind in work.KINDS}
             self.move_to(settings)
         if self.settings.source.data == "upload" and self.upload is None:
-            small = self.settings.changed(data="table", **defaults(*SELECTIONS))
+            small = self.settings.changed(data="table", **defaults(*SELECTIONS, "upload"))
             self.move_to(small, undo=False)
             self.notice = text_of("notices")["no_upload"]
 

@@ -82,6 +82,7 @@ def test_each_page_is_one_step_of_history(visit):
     page = visit("user-based")
     open_data(page)
     press(page, "The Alice table")
+    is_on(page, "User-based")
     for title in ("Choose the data", "User-based"):
         page.go_back()
         is_on(page, title)

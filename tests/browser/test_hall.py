@@ -93,8 +93,8 @@ def test_the_panels_pass_axe(visit):
     page.keyboard.press("Escape")
     page.locator("[data-role=choose-data]").click()
     page.get_by_label("Copy cells from a spreadsheet").fill(",A,B\nx,1,2")
-    page.keyboard.press("Control+Enter")
-    page.get_by_role("button", name="Use these ratings").wait_for()
+    page.get_by_role("button", name="Read this table").click()
+    page.locator(".saved-column").first.wait_for()
     assert serious_faults(page) == []
 
 

@@ -113,11 +113,15 @@ def test_two_replicas_behind_nginx(visit, needs, tmp_path):
         for page in (pages[0], pages[-1]):
             type_in(page, "U2, M3", "1")
             page.locator("[data-role=choose-data]").click()
-            file = {"name": "r.csv", "mimeType": "text/csv", "buffer": b"user,item,rating\na,x,4\n"}
+            file = {
+                "name": "r.csv",
+                "mimeType": "text/csv",
+                "buffer": b"user,item,rating\na,x,4\nb,y,2\n",
+            }
             page.locator("input[type=file]").first.set_input_files(file)
-            expect(page.get_by_text("1 rating by 1 user")).to_be_visible()
+            expect(page.get_by_text("2 ratings by 2 users")).to_be_visible()
         psutil.Process(replicas[0].pid).terminate()
         for page in (pages[0], pages[-1]):
+            page.go_back()
             page.reload()
-            press(page, "← Back to the lesson")
             expect(page.locator(".answer")).to_contain_text("2.38")

@@ -16,7 +16,11 @@ from recsys_lab.state.settings import DEFAULT
 from tests.browser.nginx import find_nginx, nginx, recipe
 
 DEPARTMENT = "A department's server"
-FILE = {"name": "r.csv", "mimeType": "text/csv", "buffer": b"user,item,rating\nAna,Up,4\n"}
+FILE = {
+    "name": "r.csv",
+    "mimeType": "text/csv",
+    "buffer": b"user,item,rating\nAna,Up,4\nBo,Heat,2\n",
+}
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
 
@@ -87,7 +91,7 @@ def edit_share_and_upload(page, app, home):
     page.keyboard.press("Escape")
     app.locator("[data-role=choose-data]").click()
     app.locator("input[type=file]").first.set_input_files(FILE)
-    expect(app.get_by_text("1 rating by 1 user")).to_be_visible()
+    expect(app.get_by_text("2 ratings by 2 users")).to_be_visible()
     return link
 
 

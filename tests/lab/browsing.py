@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from streamlit.logger import set_log_level
 from streamlit.testing.v1 import AppTest
 
-from recsys_lab.actions.data_choice import scaled, use_ratings
+from recsys_lab.actions.data_choice import use_ratings
 from recsys_lab.actions.dispatch import Event
 from recsys_lab.engine.course import course, pages
 from recsys_lab.engine.exchange import Message, receive, reply
@@ -107,7 +107,7 @@ class Tab:
     def paste(self, text):
         """What the data page does once its preview is accepted."""
         use_ratings(
-            self.visitor, scaled(understand(text.encode(), None, Choices()).ratings), "Pasted table"
+            self.visitor, understand(text.encode(), None, Choices()).ratings, "Pasted table"
         )
         return self.draw()
 

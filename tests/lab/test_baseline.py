@@ -88,11 +88,10 @@ def test_an_upload_on_any_scale(times, plus):
     table = reference.survey() * times + plus
     upload = Ratings.from_matrix(table, scale=None)
     tab = opened("baseline", upload, cell=(0, 0), damping=3, see_known=True)
-    tab.visitor.upload_name = "mine"
     shown = tab.draw().text(".answer .value").split()[1].replace("−", "-")
     expected = reference.baseline(reference.lines(table), 0, 0, 3)
     assert float(shown) == pytest.approx(expected, abs=0.005)
-    assert "The best of mine" in tab.text()
+    assert "The best of Large" in tab.text()
     assert "nan" not in tab.html
 
 

@@ -52,18 +52,6 @@ def test_the_example_page_runs():
     assert EXAMPLE.read_text("utf-8") in (SITE / "docs" / "architecture.md").read_text("utf-8")
 
 
-def test_a_pasted_table_is_previewed_before_it_is_used():
-    tab = Tab("user-based")
-    app = tab.app("data")
-    app.text_area[0].set_value("user,item,rating\na,x,four").run()
-    assert "Line 2" in app.warning[0].value
-    app.text_area[0].set_value("\tUp\tHeat\nAna\t4\t3\nBo\t2\t").run()
-    assert "3 ratings by 2 users of 2 items, on a scale from 1 to 5" in app.markdown[0].value
-    assert "4.26" in tab.draw().text(".answer")
-    next(button for button in app.button if button.label == "Use these ratings").click().run()
-    assert tab.settings.source.table.rows == ((4, 3), (2, None))
-
-
 def test_the_worksheet_form_changes_the_link():
     tab = Tab("quiz", tab="worksheets", sheet_topics=["tfidf", "gone"])
     app = tab.app().number_input[0].set_value(7).run()

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from benchmarks.data import filled
 from recsys_core import Ratings, similarity
 from recsys_core.similarities import MEASURES, Conventions, all_pairs
+from recsys_lab.actions.data_choice import use_ratings
 from tests.lab.browsing import Tab
 
 SHAPES = {"tall": (20_000, 12), "wide": (12, 20_000)}
@@ -25,8 +26,9 @@ def upload(request):
 
 def opened(page, upload, **changes):
     tab = Tab("")
-    tab.page, tab.visitor.upload = page, upload
-    tab.visitor.move_to(tab.settings.changed(data="upload", **changes))
+    tab.page = page
+    use_ratings(tab.visitor, upload, "Large")
+    tab.visitor.move_to(tab.settings.changed(**changes))
     return tab
 
 

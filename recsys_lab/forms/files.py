@@ -1,0 +1,31 @@
+"""An upload box that hands its file over and keeps nothing."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from recsys_core import RefusalError
+
+from ..engine.bridge import current_visitor
+from ..hosting import internals
+
+
+def politely(action: Callable[..., object], *args: object) -> None:
+    """For a widget's callback: a refusal becomes the page's notice."""
+    try:
+        action(*args)
+    except RefusalError as error:
+        current_visitor().notice = str(error)
+
+
+def file_box(label: str, take: Callable[[str, bytes], object]) -> None:
+    key = f"{label} {st.session_state.setdefault('files_taken', 0)}"
+
+    def arrived() -> None:
+        if file := st.session_state[key]:
+            st.session_state.files_taken += 1  # a new key empties the box
+            internals.forget_uploaded_files()
+            current_visitor().notice = ""
+            politely(take, file.name, file.getvalue())
+
+    st.file_uploader(label, key=key, on_change=arrived)

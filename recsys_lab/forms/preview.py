@@ -1,0 +1,138 @@
+"""The reader's questions about a file, the matrix that results, and the other choices."""
+
+from functools import partial
+from math import ceil
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from recsys_core import Ratings
+from recsys_core.working.numbers import counted, shown
+
+from ..charts.histogram import histogram
+from ..engine import drafts
+from ..files import Choices, Reading
+from ..files.choices import UnsettledError
+from ..files.grid import SEPARATORS
+from .fields import plain, reporting
+from .files import file_box
+
+MOST_VALUES = 20
+UNRATED, TITLES = "Not rated", "A file of ids and titles, such as movies.csv"
+_NO_ROLES = dict.fromkeys(("user", "item", "rating", "layout")) | {"keep": (), "skip": ()}
+
+
+def obstacle(browser: str, choices: Choices, reading: Reading) -> None:
+    asked = reading.obstacle
+    if not isinstance(asked, UnsettledError):
+        st.error(plain(str(asked)))
+        return
+    with st.container(border=True, key="question", gap="xsmall"):
+        about_values = "values" in next(iter(asked.answers.values()))
+        st.write(f"**{'What do these mean?' if about_values else plain(asked.question)}**")
+        if about_values:
+            _odd_values(browser, choices, reading)
+        with st.container(horizontal=True):
+            for label, changes in asked.answers.items():
+                if "values" not in changes or len(reading.odd) > 1:
+                    answer = partial(drafts.revise, browser, **changes)
+                    st.button(plain(label[-60:]), key=f"answer {label}", on_click=answer)
+
+
+def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
+    def settle(text: str, to: Any) -> None:
+        if to is not None:
+            drafts.revise(browser, values={**choices.values, text: None if to == UNRATED else to})
+
+    (low, high), odd = reading.scale, reading.odd
+    steps = range(ceil(low), int(high) + 1) if high - low <= 10 else range(0)
+    if len(odd) > MOST_VALUES:
+        odd = sorted(odd, key=lambda one: one.settled)[:MOST_VALUES]
+        st.caption(f"Here are {MOST_VALUES} of many. Is a column’s role wrong?")
+    for n, one in enumerate(odd):
+        now, label = choices.values.get(one.text), f"Meaning of {plain(one.text[:60])}"
+        numbers = sorted({to for to in (*steps, one.number, now) if to is not None})
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.text(
+                f"“{one.text[:60]}” × {one.times:,} ({one.where.split(',')[0].lower()})", width=240
+            )
+            chosen = UNRATED if one.settled and now is None else now
+            st.pills(
+                label,
+                [UNRATED, *numbers],
+                format_func=lambda to: to if isinstance(to, str) else shown(to),
+                label_visibility="collapsed",
+                **reporting(f"odd {n}", chosen, partial(settle, one.text)),
+            )
+            st.number_input(
+                f"{label}, as another number",
+                format="%g",
+                placeholder="Other",
+                label_visibility="collapsed",
+                width=66,
+                **reporting(f"other {n}", None, partial(settle, one.text)),
+            )
+
+
+def summary(r: Ratings) -> str:
+    if not r.implicit:
+        return f"**{r.summary}**, on a scale from {shown(r.scale[0])} to {shown(r.scale[1])}"
+    counts = r.summary.replace(counted(len(r), "rating"), counted(len(r), "count"))
+    return f"**{counts}.** These are counts or clicks: even 1 shows interest."
+
+
+def result(r: Ratings) -> None:
+    users, items = np.arange(min(len(r.users), 30)), np.arange(min(len(r.items), 20))
+    corner = pd.DataFrame(r.block(users, items), r.users[:30], r.items[:20])
+    st.dataframe(corner, placeholder="?", row_height=28, height=38 + 28 * min(len(users), 7))
+    st.plotly_chart(histogram(r), height=170, config={"displayModeBar": False})
+
+
+def options(browser: str, choices: Choices, reading: Reading) -> None:
+    def choice(name: str, value: Any, **reset: Any) -> dict[str, Any]:
+        def then(new: Any) -> None:
+            drafts.revise(browser, **reset | {name: False if new == 0 else new})
+
+        return reporting(f"choice {name}", value, then)
+
+    def set_scale(end: int, value: float | None) -> None:
+        ends = (scale[0], value) if end else (value, scale[1])
+        drafts.revise(browser, scale=None if value is None else ends)
+
+    def line_name(line: int) -> str:
+        return f"{line}: {', '.join(reading.opening[line])[:40]}" if line else "None"
+
+    r, afresh = reading.ratings, Choices()._asdict()
+    scale = choices.scale or (r.scale if r else reading.scale)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(reading.sheets) > 1:
+            st.selectbox(
+                "Sheet", reading.sheets, width=160, **choice("sheet", reading.sheet, **afresh)
+            )
+        header = choice("header", reading.header, **_NO_ROLES)
+        st.selectbox(
+            "Header row", [0, *reading.opening], format_func=line_name, width=200, **header
+        )
+        st.checkbox("Swap users and items", **choice("swap", choices.swap))
+        if reading.zeros:
+            zeros = f"0 means not rated ({counted(reading.zeros, 'zero')})"
+            st.checkbox(zeros, **choice("zero_is_unrated", bool(choices.zero_is_unrated)))
+    with st.expander("More options"):
+        if all(one.settled for one in reading.odd):
+            _odd_values(browser, choices, reading)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for end, label in enumerate(("Lowest rating", "Highest rating")):
+                ending = reporting(label, float(scale[end]), partial(set_scale, end))
+                st.number_input(label, format="%g", width=110, **ending)
+            if not reading.sheet:
+                marks, mark = {"": "Automatic"} | SEPARATORS, choices.separator or ""
+                separator = choice("separator", mark, header=None, **_NO_ROLES)
+                st.selectbox(
+                    "Separator", marks, format_func=marks.__getitem__, width=130, **separator
+                )
+            implicit = r.implicit if r else bool(choices.implicit)
+            st.checkbox("These are counts or clicks", **choice("implicit", implicit, scale=None))
+        file_box(TITLES, lambda name, data: drafts.revise(browser, titles=data))
+        st.button("Start again", on_click=partial(drafts.revise, browser, titles=b"", **afresh))

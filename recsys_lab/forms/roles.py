@@ -1,0 +1,77 @@
+"""A file as it was saved, with each column under its role."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ..engine import drafts
+from ..files import Reading
+from ..widgets.markup import tag
+from .fields import plain, reporting
+
+ROLES = {
+    "user": "User",
+    "item": "Item",
+    "rating": "Rating",
+    "keep": "Item’s ratings",
+    "skip": "Skip",
+}
+MOST_COLUMNS = 20
+
+
+def recast(roles: Mapping[str, str], column: str, role: str) -> dict[str, Any]:
+    """The choices that give one column a new role. A role that is left over is guessed again."""
+    matrix = role == "keep" or ("keep" in roles.values() and role != "rating")
+    new = dict(roles)
+    for name, own in roles.items():
+        if own == role and role not in ("keep", "skip"):  # the two change places
+            new[name] = roles[column] if roles[column] != "keep" else "skip"
+        elif matrix and own in ("user", "item") and {role, own} == {"user", "item"}:
+            new[name] = "skip"  # a matrix has one column of names
+        elif own == ("rating" if matrix else "keep"):
+            new[name] = "keep" if matrix else ""
+    new[column] = role
+    holder = {own: name for name, own in new.items()}
+    if matrix and {"user", "item"} <= holder.keys():
+        new[holder.pop("item")] = "skip"
+    whole = matrix or {"user", "item", "rating"} <= holder.keys()
+    return {one: holder.get(one) for one in ("user", "item", "rating")} | {
+        "layout": "wide" if matrix else "long",
+        "keep": [name for name, own in new.items() if own == "keep"],
+        "skip": [name for name, own in new.items() if own == "skip" and (whole or name == column)],
+    }
+
+
+def saved_table(browser: str, reading: Reading) -> None:
+    roles, start = reading.roles, 0
+
+    def change(column: str, role: str) -> None:
+        drafts.revise(browser, **recast(roles, column, role))
+
+    if not roles and reading.opening:  # no table was found, so there is only the text
+        st.code("\n".join("  ".join(row)[:200] for row in reading.opening.values()), None)
+    if len(roles) > MOST_COLUMNS:
+        pages, name = range(0, len(roles), MOST_COLUMNS), lambda n: f"From column {n + 1}"
+        start = st.selectbox(f"{len(roles):,} columns", pages, format_func=name, width=200)
+    labels = ROLES | ({"keep": "User’s ratings"} if {"item", "keep"} <= {*roles.values()} else {})
+    rows = [(line, row) for line, row in reading.opening.items() if line >= reading.header][:9]
+    with st.container(horizontal=True, wrap=False, gap="xxsmall", key="saved"):
+        for place, (column, role) in list(enumerate(roles.items()))[start : start + MOST_COLUMNS]:
+            with st.container(width={"keep": 138, "skip": 88}.get(role, 112), gap="xxsmall"):
+                st.selectbox(
+                    f"Role of {plain(column[-80:])}",
+                    ROLES,
+                    format_func=labels.__getitem__,
+                    label_visibility="collapsed",
+                    **reporting(f"role {place}", role, partial(change, column)),
+                )
+                cells = (_cell(row[place][:300], line == reading.header) for line, row in rows)
+                st.html(tag("div.saved-column", cells, data_role=role))
+
+
+def _cell(text: str, is_heading: bool) -> str:
+    """A form's headings differ only at the end."""
+    start = text.rfind("[") if text.endswith("]") else 0
+    return tag("b" if is_heading else "span", f"…{text[start:]}" if start > 0 else text, title=text)

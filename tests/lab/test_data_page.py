@@ -1,0 +1,210 @@
+"""The Data page, and how long and for whom the server holds what was uploaded."""
+
+import gc
+import threading
+import time
+import weakref
+
+import pytest
+
+from recsys_core import Ratings, RefusalError
+from recsys_lab.charts.histogram import histogram
+from recsys_lab.engine import drafts, jobs
+from recsys_lab.engine.course import course
+from recsys_lab.files import Choices, Reading, understand
+from recsys_lab.state import uploads
+from recsys_lab.state.visitor import Visitor
+from tests.lab.browsing import Tab
+from tests.lab.surveys import FILMS, RATED, ROWS, WIDE, text, triples, wide, workbook
+from tests.lab.test_surveys import ASKED, ONES, UNASKED
+from tests.lab.test_uploads import LARGE
+
+
+@pytest.fixture(autouse=True)
+def empty_server(monkeypatch):
+    monkeypatch.setattr(uploads, "_held", {})
+
+
+class Page:
+    def __init__(self, content=None, tab=None):
+        self.tab = tab or Tab("similarity")
+        self.tab.visitor.open(self.tab.view.link("data").partition("?s=")[2])
+        self.app = self.tab.app("data")
+        if content:
+            self.upload(content)
+
+    def upload(self, content, box=0):
+        data = content.encode() if isinstance(content, str) else content
+        self.app.file_uploader[box].set_value(("class.csv", data, "text/plain")).run()
+        assert not self.app.exception
+        return self
+
+    def find(self, kind, label):
+        return next(one for one in getattr(self.app, kind) if one.label.startswith(label))
+
+    def press(self, label):
+        self.find("button", label).click().run()
+        return self
+
+    def set(self, kind, label, value):
+        self.find(kind, label).set_value(value).run()
+        assert not self.app.exception
+        return self
+
+    @property
+    def asks(self):
+        return all(button.label != "Use these ratings" for button in self.app.button)
+
+    def used(self):
+        return self.press("Use these ratings").left()
+
+    def left(self):
+        """The browser follows, from the link that it had before the choice was made."""
+        self.tab.do("follow", *self.tab.visitor.leaving)
+        assert self.tab.page == "similarity"
+        return self.tab.view.ratings
+
+
+@pytest.mark.parametrize("shape", ["Microsoft Forms", "grid question", "id first"])
+def test_a_clear_file_takes_one_click(shape):
+    assert triples(Page(UNASKED[shape]).used()) == set(RATED)
+
+
+@pytest.mark.parametrize(
+    ("shape", "answer"),
+    [
+        ("zeros for blanks", "Not rated"),
+        ("heights", "No"),
+        ("two small columns", "column 5"),
+        ("an unclosed quote", "Ignore"),
+        ("broken lines", "Skip 3 broken lines"),
+    ],
+)
+def test_a_question_takes_one_more(shape, answer):
+    page = Page(ASKED[shape][0])
+    assert page.asks
+    assert triples(page.press(answer).used()) == set(RATED)
+
+
+def test_each_odd_value_is_listed_and_mapped():
+    page = Page(wide(lambda r: {None: "Not Sure", 5: "Superb"}.get(r, r)))
+    assert [line.value for line in page.app.text] == [
+        "“Superb” × 4 (line 2)",
+        "“Not Sure” × 3 (line 2)",
+    ]
+    assert page.set("pills", "Meaning of Superb", 5).asks
+    assert triples(page.set("pills", "Meaning of Not Sure", "Not rated").used()) == set(RATED)
+
+
+def test_roles_can_be_changed():
+    page = Page(
+        text([("user", "item", "rating", "mine"), *((u, f, 1 + r % 2, r) for u, f, r in RATED)])
+    )
+    page.set("selectbox", "Role of mine", "rating").set("selectbox", "Role of user", "item")
+    assert triples(page.used()) == {(film, user, r) for user, film, r in RATED}
+
+    page = Page(wide(Age=[19, 20, 19, 22, 20])).set("selectbox", "Role of Up", "skip")
+    r = page.set("selectbox", "Role of Name", "item").used()
+    assert (r.users, r.items) == (tuple(FILMS[1:]), tuple(ROWS))
+
+
+def test_the_sheet_the_header_the_sides_and_the_scale_can_be_changed():
+    page = Page(workbook(A=ONES, B=[["Who", "A", "B", "C", "D"], *WIDE]))
+    page.set("selectbox", "Sheet", "B").set("selectbox", "Header row", 2)
+    r = page.set("checkbox", "Swap", True).set("number_input", "Highest", 7).used()
+    assert (triples(r), r.scale) == ({(film, user, r) for user, film, r in RATED}, (1, 7))
+
+
+def test_counts_stay_counts_however_few():
+    page = Page("user,song,plays\na,x,30\na,y,1\nb,x,2\n")
+    assert "counts or clicks" in page.app.markdown[0].value
+    assert page.used().implicit
+
+
+def test_titles_can_come_later_by_themselves():
+    page = Page(LARGE)
+    page.used()
+    r = Page(tab=page.tab).upload("film1,Up,Family|Comedy\nfilm2,Heat,Crime\n", box=1).left()
+    assert (r.items[:3], r.genres[0]) == (("Up", "Heat", "film4"), ("Family", "Comedy"))
+
+
+def test_a_paste_changes_nothing_until_used_and_outlives_the_server():
+    page = Page().set("text_area", "Copy cells", "\tUp\tHeat\nAna\t4\t3\nBo\t2\t")
+    page.press("Read this table").press("← Other data")
+    assert page.tab.settings.source.example == "lecture"
+    again = Page(tab=page.tab.draw().reload())
+    assert again.press("Read this table").used().get("Bo", "Up") == 2
+
+
+def test_the_histogram_counts_every_rating():
+    bars = histogram(understand(wide().encode(), None, Choices()).ratings)["data"][0]
+    assert (bars["x"], bars["y"]) == (list("12345"), [3, 3, 4, 3, 4])
+    plays = text([("user", "song", "plays"), *((n % 2, n, n) for n in range(1, 33))])
+    bars = histogram(understand(plays.encode(), None, Choices()).ratings)["data"][0]
+    assert dict(zip(bars["x"], bars["y"], strict=True)) == {
+        "1+": 1,
+        "2+": 2,
+        "4+": 4,
+        "8+": 8,
+        "16+": 16,
+        "32+": 1,
+    }
+
+
+def test_each_tab_gets_its_own_upload_back_and_another_browser_gets_none():
+    first = Tab("user-based").paste(LARGE)
+    link, browser = first.link, first.visitor.browser
+    first.paste(LARGE.replace("secret", "other"))
+    assert Visitor(link, browser).upload.ratings.users[0] == "secret0"
+    assert Visitor(link).upload is None
+
+
+def test_an_upload_is_freed_on_time_while_its_session_lives():
+    tab = Tab("user-based").paste(LARGE)
+    for page in course():
+        tab.go(tab.view.link(page, newcomer=True))
+    held, visitor = weakref.ref(tab.visitor.upload.ratings), tab.visitor
+    uploads.keep(visitor.browser, uploads.DRAFT, uploads.Draft("file", b"1,2"))
+    del tab
+    uploads.sweep(time.time() + 2 * 3600 - 60)
+    gc.collect()
+    assert held() is not None
+    uploads.sweep(time.time() + 2 * 3600 + 1)
+    assert (held(), uploads.draft(visitor.browser)) == (None, None)
+
+
+def test_a_full_server_refuses_and_takes_nothing_from_others(monkeypatch):
+    monkeypatch.setattr(uploads, "MOST_BYTES", 1000)
+    uploads.keep("first", uploads.DRAFT, uploads.Draft("file", bytes(900)))
+    assert "no room" in Page(wide() * 2).tab.visitor.notice
+    assert "no room" in Page("A,B\n1,2\n3,4").app.error[0].value  # once it has been read
+    assert uploads.draft("first")
+
+
+def test_one_browser_cannot_fill_the_server():
+    for key in "abcd":
+        uploads.keep("me", key, uploads.Upload(key, Ratings.from_matrix([[1]])))
+    assert sorted(uploads.of("me")) == ["b", "c", "d"]
+
+
+def test_a_large_file_is_read_by_the_worker_once_for_the_latest_choices(monkeypatch):
+    asked, started, go_on, visitor = [], threading.Event(), threading.Event(), Visitor()
+
+    def worker(visitor, work, data, titles, choices):
+        asked.append(choices.sheet)
+        started.set()
+        go_on.wait(30)
+        return Reading(obstacle=RefusalError("Read."))
+
+    monkeypatch.setattr(jobs, "wait_for", worker)
+    uploads.keep(visitor.browser, uploads.DRAFT, uploads.Draft("file", bytes(200_000)))
+    reruns = [threading.Thread(target=drafts.read, args=[visitor]) for _ in range(4)]
+    for rerun, sheet in zip(reruns, "abcd", strict=True):
+        drafts.revise(visitor.browser, sheet=sheet)
+        rerun.start()
+        started.wait(30)
+    go_on.set()
+    for rerun in reruns:
+        rerun.join()
+    drafts.read(visitor)
+    assert asked == ["a", "d"]
