@@ -35,8 +35,8 @@ def offsets(r: Ratings, rows: Rows, letter: str, damping: float) -> Quantity:
     """Each row's mean gap from μ. Damping adds β gaps of 0, so a few ratings move it little."""
     mean, own, meaning = global_mean(r), Entries.all_of(rows), OFFSET_MEANS[rows.noun]
     if damping:
-        gaps = Sum(Gap(own.given("r"), mean), own.groups)
-        offset = gaps / (Given("n", rows.counts) + Given(r"\beta", float(damping)))
+        n, total = Given("n", rows.counts), Sum(own.given("r"), own.groups)
+        offset = Gap(total, n * mean) / (n + Given(r"\beta", float(damping)))
     else:
         offset = Gap(own_mean(r, rows, rf"\bar{{r}}_{letter}"), mean)
     named = offset.named(f"b_{letter}", lambda g: f"Offset of {rows.name(g)}", meaning, "offset")
@@ -62,7 +62,7 @@ def baselines(
 def of_damping(damping: float) -> str:
     if not damping:
         return "Each offset is a mean minus μ, with no damping."
-    return f"Each offset is Σ(r − μ)/(n + β), with damping β = {shown(damping)}."
+    return f"Each offset is (Σr − nμ)/(n + β), with damping β = {shown(damping)}."
 
 
 class Baseline(Estimate):

@@ -6,6 +6,7 @@ import numpy as np
 
 from recsys_core import Ratings
 from recsys_core.baselines import Baseline, offsets
+from recsys_core.sparse.arrays import Ints
 from recsys_core.working.numbers import shown
 
 from . import figure as draw
@@ -20,11 +21,11 @@ def stairs_chart(found: Baseline, hidden: bool = False) -> Chart | None:
     levels = found.mean, found.mean + moves[0], found.raw
     traces = [draw.line([at, at + 1], [y, y], MUTED, 1.5, "dot") for at, y in enumerate(levels)]
     for at, (move, start, end) in enumerate(zip(moves, levels, levels[1:], strict=False), 1):
-        tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 18]}
-        colour, text = NEIGHBOUR if move > 0 else OTHER, " " + "+" * int(move > 0) + shown(move, 2)
+        tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 18], "opacity": 1}
+        colour, text = NEIGHBOUR if move > 0 else OTHER, "+" * int(move > 0) + shown(move, 2)
         traces += [
             draw.line([at, at], [start, end], colour, 5, mode="lines+markers", marker=tip),
-            draw.words([at], [(start + end) / 2], [text], "middle right"),
+            draw.words([at], [(start + end) / 2], [text], "middle right", clear=14),
         ]
     answer = "?" if hidden else shown(found.raw, 2)
     traces += [
@@ -44,7 +45,7 @@ def trust_chart(r: Ratings, name: str, damping: float) -> Chart:
     """Each item's offset against how many ratings it rests on."""
     counts, plain = r.by_item.counts, offsets(r, r.by_item, "i", 0).value
 
-    def apart() -> np.ndarray:
+    def apart() -> Ints:
         """One item for each spot that the eye can tell from the next."""
         rated = np.flatnonzero(counts)
         heights = 40 * plain[rated] / (np.ptp(plain[rated]) or 1)

@@ -69,9 +69,10 @@ class MathML(Latex):
 
     def spell(self, op: str, parts: Sequence[str], term: Term) -> str:
         if op in self.along_the_line and BREAK in parts[0] and _width(parts[0]) > WIDEST:
-            return self.along_the_line[op].format(
-                parts[0], *(p.replace(BREAK, "") for p in parts[1:])
-            )
+            below = parts[-1].replace(BREAK, "")
+            if term.parts[-1].parts:  # without the bar, a sum or a product needs brackets
+                below = self.spelling["brackets"].format(below)
+            return self.along_the_line[op].format(parts[0], below)
         if op in ("divide", "sqrt", "square", "power"):
             parts = [part.replace(BREAK, "") for part in parts]
         return self.spelling[op].format(*parts)

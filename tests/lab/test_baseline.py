@@ -72,6 +72,13 @@ def test_the_neighbour_pages_offer_it(page):
     assert "Offset of U1" in tab.text(".steps")
 
 
+def test_a_wide_fraction_keeps_its_denominator_together():
+    table = Table(("A", "B"), tuple("abcdefghijkl"), ((None, *[2.25] * 11), (4.5,) * 12))
+    assert "÷(11+2)" in Tab("baseline", table=table, example="own", damping=2).text(
+        ".steps"
+    ).replace(" ", "")
+
+
 def test_why_is_my_answer_different():
     assert "averaged, not added" in Tab("baseline", own_answer="3.50").text(".diagnosis")
 
