@@ -150,7 +150,8 @@ def bars(
 
 
 def arrow(x: float, y: float, colour: str) -> Trace:
-    tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 16]}
+    tip: Trace = {"symbol": "arrow", "angleref": "previous", "size": [0, 16], "opacity": 1}
+    tip["line"] = {"width": 0}
     return line([0, x], [0, y], colour, 3.5, mode="lines+markers", marker=tip, cliponaxis=False)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
-from math import nan
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -96,9 +95,9 @@ class View:
         if steps is None:
             steps = result.steps if result is not None and not result.reason else []
         self.steps, self.reveals = steps, max(min(reveals or len(steps), len(steps) + 1), 1)
-        answers = (getattr(result, name, nan) for name in ("value", "raw"))
-        self.spelling = Spelling(steps, dict.fromkeys(answers, decimals))
         self._answer_at = answer_at or self.reveals
+        answers = [step.value for step in steps[self._answer_at - 1 : self._answer_at]]
+        self.spelling = Spelling(steps, dict.fromkeys(answers, decimals))
         self._turn_to(about)
 
     def _turn_to(self, about: Hashable) -> None:

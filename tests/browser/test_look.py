@@ -137,7 +137,8 @@ def test_the_picture_is_the_largest_thing_on_the_first_screen(tab, projector):
 
 @pytest.mark.parametrize("path", CALCULATORS[1:])
 def test_on_a_phone_the_picture_leads_and_the_matrix_and_answer_stay(tab, path):
-    tab.open(path, PHONE)
+    tab.open(path, PHONE, stage="tfidf")
+    assert tab.run("() => document.documentElement.scrollWidth") <= PHONE[0]
     picture, answer, matrix = ".picture figure", ".answer .value", ".in-view"
     assert boxes(tab, picture)[-1][3] <= boxes(tab, answer)[0][1]
     assert on_screen(tab, f"{picture}, {answer}")

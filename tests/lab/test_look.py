@@ -121,6 +121,11 @@ def test_a_value_has_one_spelling_and_every_step_adds_up_as_printed(seed):
     assert listed <= results
 
 
+def test_the_lectures_problems_keep_their_usual_figures():
+    assert Tab("user-based").text(".result") == "0.9648 0.4229 0.6581 8.725 2.046 4.26"
+    assert Tab("item-based").text(".result") == "0.9215 0.5567 3.321 1.478 2.25"
+
+
 def test_a_step_lights_only_the_cells_that_it_puts_in():
     lit = {
         s.select_one(".name").get_text(): s["data-cells"] for s in Tab("user-based").select(".step")
