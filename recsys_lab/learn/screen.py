@@ -67,7 +67,7 @@ def _stage(view: View, moment: Moment) -> Content:
 def _words(view: View, moment: Moment) -> Content:
     scene, revealed = moment.scene, moment.revealed
     beats = scene.steps[: moment.clicks]
-    spelling = Spelling([moment.step(beat.step) for beat in scene.steps])
+    spelling = Spelling(moment.stage.steps, moment.views[0].spelling.decimals)
 
     def line(count: int, beat: Beat) -> Html:
         current = count == len(beats) and count
@@ -76,7 +76,7 @@ def _words(view: View, moment: Moment) -> Content:
         return step_item(moment.step(beat.step), why, "", False, **look)
 
     asked = not (revealed and scene.change) and scene.ask
-    solution = scene.check and revealed and step_list(moment.answer.steps)
+    solution = scene.check and revealed and step_list(moment.answer.steps, spelling)
     return [
         tag("p.text", _filled(moment, scene.text)),
         tag("p.question", _filled(moment, asked or "")),
@@ -123,7 +123,7 @@ def _opened(moment: Moment) -> Content:
     return tag(
         "div.inside",
         top,
-        step_list(moment.number(name).working),
+        step_list(moment.number(name).working, moment.views[0].spelling),
         data_arrive=True,
         tabindex=-1,
         data_key=name,
