@@ -12,53 +12,80 @@ from recsys_lab.state.settings import DEFAULT, TRAINING, defaults
 
 TEXT = ui.text_of("factorization")
 PRESETS = {title: DEFAULT.changed(**one) for title, one in presets_of("factorization").items()}
-DECIDING = {*TRAINING, "data", "table", "single"} - {"at_step"}
+LOOKING = {"at_step", "parameter", "part", "chart", "typing_start"}
+DECIDING = {*TRAINING, "data", "table", "single"} - LOOKING
 
 
 def lesson(view: ui.View) -> ui.Content:
-    run = factorization.result(view)
+    part = factorization.chosen_part(view)
+    run = factorization.result(view, [*TEXT["parts"]] if view.projector else [part])
     same = (name for name in PRESETS if not PRESETS[name].unlike(view.settings).keys() & DECIDING)
     claim = ui.tag("div.claim", (ui.note(TEXT["claims"][title]) for title in same))
-    working = [factorization.player(view, run), run.paused and stages(view, run)]
-    plots = [factorization.picture(view, run), factorization.more_pictures(view, run)]
-    body = ui.columns(inputs(view, run), working, plots, "plots-first.moving")
-    return [ui.presets(view), claim, body]
+    plots = run.paused and [
+        ui.tabs(view, "chart", TEXT["charts"], "Charts", factorization.chosen_chart(view, run)),
+        factorization.picture(view, run),
+        factorization.picture(view, run, "cost"),
+    ]
+    working = run.paused and [
+        factorization.answer(view, run),
+        not view.projector and ui.tabs(view, "part", TEXT["parts"], "The working", part),
+        ui.tag("div", factorization.half_step(view, run)),
+        factorization.steps(view, run),
+        view.spoiler(ui.handout(TEXT["handout"])),
+    ]
+    body = [
+        ui.tag("div.card.bar", factorization.player(view, run), knobs(view, run)),
+        factorization.edges(view, run) or ui.tag("div"),
+        ui.tag("section.plots", plots, aria_label="Charts"),
+        ui.tag("section.working.when-paused", working, aria_label="Working"),
+        ui.tag("section.inputs.card", inputs(view, run), aria_label="Inputs"),
+    ]
+    return [ui.presets(view), claim, ui.tag("div.run", body)]
 
 
-def stages(view: ui.View, run: factorization.Run) -> ui.Content:
-    one, two, three = ([ui.tag("b", name), f" {how} "] for name, how in TEXT["stages"].items())
-    tables = [ui.small(one, two), factorization.factors(view, run)]
-    tables += [ui.small(three), factorization.products(view, run)]
-    paused = [factorization.answer(view, run), factorization.steps(view, run)]
-    handout = view.spoiler(ui.handout(TEXT["handout"]))
-    return [ui.tag("div.stages", tables), ui.tag("div.when-paused", paused, handout)]
+def knobs(view: ui.View, run: factorization.Run) -> ui.Content:
+    plan = run.plan
+    rate = digits_of(plan.rate) if plan.rate else "auto"
+    return ui.tag(
+        "div.knobs",
+        ui.select(view, "method", "Method", TEXT["methods"], at_step=0),
+        plan.method == "descent" and ui.number(view, "rate", "Step size α", rate),
+        ui.number(view, "reg", "Penalty λ", digits_of(plan.reg)),
+        ui.number(view, "factors", "Factors"),
+        ui.number(view, "steps", "Steps", str(plan.steps)),
+    )
 
 
 def inputs(view: ui.View, run: factorization.Run) -> ui.Content:
     state, r, plan, cell = view.settings.factorization, run.ratings, run.plan, run.cell
-    real, limit = len(r) >= REAL_DATA, most_steps(r, plan.factors)
-    numbers = ui.row(
-        ui.number(view, "rate", "Step size α", digits_of(plan.rate) if plan.rate else "auto"),
-        ui.number(view, "reg", "Penalty λ", digits_of(plan.reg)),
-        ui.number(view, "steps", "Steps", str(plan.steps)),
-        ui.number(view, "factors", "Factors"),
-        ui.number(view, "seed", "Seed"),
-    )
-    cut = (state.steps or 0) > limit and ui.note(TEXT["cut_short"].format(limit=limit))
-    biases = ui.checkbox(view, "biases", TEXT["biases"], plan.biases)
-    knobs = [numbers, cut, real and ui.small(TEXT["real_data"]), biases]
-    given = {} if isinstance(state.start, str) else {state.start: "As given"}
-    start = ui.select(view, "start", "Start from", given | TEXT["starts"])
-    more = ui.fold("More options", start, not state.one_rating and ui.scale_fields(view))
+    real, limit = len(r) >= REAL_DATA, most_steps(r, plan.factors, plan.method)
+    given = {} if isinstance(state.start, str) else {state.start: "As typed"}
+    hold = ui.select(view, "fixed", "Learn", {None: "Both Θ and X", **TEXT["fixed"]})
+    options = [
+        (state.steps or 0) > limit and ui.note(TEXT["cut_short"].format(limit=limit)),
+        ui.row(hold, factorization.typing_button(view, run)),
+        plan.start != state.start and ui.note(TEXT["misfit"]),
+        ui.way_back(view, "start"),
+    ]
+    rare = [
+        ui.row(
+            ui.select(view, "start", "Start from", given | TEXT["starts"]),
+            ui.number(view, "seed", "Seed"),
+        ),
+        ui.checkbox(view, "biases", TEXT["biases"], plan.biases),
+        real and ui.small(TEXT["real_data"]),
+    ]
     matrix = factorization.matrix(view, run)
     if state.one_rating:
         back = ui.row(ui.changer("Back to the matrix", defaults(*TRAINING)))
-        return ui.card("One rating", matrix, ui.edit_buttons(view, "single"), knobs, back, more)
+        controls = ui.edit_buttons(view, "single"), options, back, ui.fold("More options", rare)
+        return ui.inputs(ui.titled("One rating"), matrix, controls)
     text = "Train on it again" if cell in state.held_out else "Hold it out"
     toggle = ui.changer(text, {"held_out": sorted({*state.held_out} ^ {cell})})
     testable = not real and r.by_user.has(*cell)
     chooser = ui.row(ui.cell_pickers(view, r, cell, factorization.aimed_at), testable and toggle)
-    return ui.ratings_card(view, matrix, knobs, chooser, more)
+    more = ui.fold("More options", rare, ui.scale_fields(view))
+    return ui.ratings_inputs(view, matrix, options, chooser, more)
 
 
 with st.container(key="heading", horizontal=True):

@@ -23,6 +23,9 @@ def presets_of(lesson: str) -> dict[str, Changes]:
     text, presets = text_of(lesson), {}
     for title, preset in text.get("presets", {}).items():
         own = {"reset": text.get("reset", ()), **preset}
+        if table := own.get("table"):  # TOML has no way to say "nothing"
+            rows = [[None if cell == "?" else cell for cell in row] for row in table["rows"]]
+            own["table"] = table | {"rows": rows}
         start = example_changes(own.pop("from")) if "from" in own else {}
         presets[title] = start | defaults(*own.pop("reset")) | own
     return presets

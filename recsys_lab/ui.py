@@ -6,6 +6,7 @@ from .lessons import text_of
 from .widgets.controls import button, changer, checkbox, fault, field, inline, labelled, menu
 from .widgets.controls import number, row, select, slider, tabs
 from .widgets.conventions import damping_slider, measure_menu, power_slider, similarity_options
+from .widgets.kept_work import way_back
 from .widgets.layout import beside, card, columns, desk, fold, handout, in_view, inputs, note
 from .widgets.layout import presets, progress_bar, small, titled
 from .widgets.markup import Content, Html, tag

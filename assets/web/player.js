@@ -15,7 +15,7 @@ const last = () => run.series.step.length - 1;
 export function load(element, latest) {
   root = element;
   const [before, same] = [frame, run?.name === latest?.name];
-  run = latest && { name: latest.name, series: { ...latest.series, ...latest.more } };
+  run = latest && { ...latest, series: { ...latest.series, ...latest.more } };
   if (!same) stop();
   if (!run) return;
   if (!same || !(playing || busy())) frame = latest.frame;
@@ -26,17 +26,23 @@ export function load(element, latest) {
 
 export function atFrame({ meta }) {
   if (!meta || !run) return {};
-  const values = (name) => (meta.trail ? [...run.series[name].slice(0, frame + 1), null] : run.series[name][frame]);
+  const end = meta.whole ? undefined : frame + 1;
+  const values = (name) => (meta.trail ? [...run.series[name].slice(0, end), null] : run.series[name][frame]);
   return { x: meta.x.flatMap(values), y: meta.y.flatMap(values) };
 }
 
+function written(key) {
+  const value = run.series[key][frame];
+  if (key === "step") return value;
+  if (frame === run.frame && key in run.spelt) return run.spelt[key]; // as the working has it
+  return (Math.abs(value) >= 1000 ? value.toExponential(0) : value.toFixed(2)).replace("-0.00", "0.00").replace("-", "−");
+}
+
 function showNumbers() {
-  for (const element of root.querySelectorAll("[data-live]")) {
-    const value = run.series[element.dataset.live][frame];
-    const text = Math.abs(value) >= 1000 ? value.toExponential(0) : value.toFixed(2);
-    element.textContent = element.dataset.live === "step" ? value : text.replace("-0.00", "0.00").replace("-", "−");
-    if (element.parentNode.matches(".error")) element.parentNode.style.setProperty("--error", value);
-  }
+  const each = (selector, write) => root.querySelectorAll(selector).forEach((element) => write(element, element.dataset));
+  each("[data-live]", (element, { live }) => (element.textContent = written(live)));
+  each("[data-tint]", (element, { tint }) => element.style.setProperty("--value", run.series[tint][frame]));
+  each("[data-shade]", (element, data) => (data.level = run.series[data.shade][frame]));
   for (const slider of root.querySelectorAll("[data-scrub]")) slider.value = frame;
   root.toggleAttribute("data-playing", Boolean(playing));
 }

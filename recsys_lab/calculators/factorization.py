@@ -1,10 +1,14 @@
 """A run of gradient descent, paused at one step."""
 
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from recsys_core import Ratings, RefusalError
-from recsys_core.factorization import OF_ITEMS
-from recsys_core.ratings import REAL_DATA
+from recsys_core.factorization import KINDS, OF_ITEMS, OTHER
+from recsys_core.least_squares import LeastSquares
+from recsys_core.ratings import REAL_DATA, Side
 from recsys_core.working.expression import Cell
 from recsys_core.working.frames import Parameter
 from recsys_core.working.numbers import shown
@@ -13,9 +17,14 @@ from recsys_core.working.steps import Step, Worked
 from .. import ui
 from ..charts.training import contour_chart, cost_chart, error_chart, plane_chart
 from ..state.table import ratings_of
-from ..widgets.player import factor_tables, player_bar, product_tables
+from ..widgets.edges import Edges, factor_names
+from ..widgets.equations import equations
+from ..widgets.player import player_bar
 from .selection import best_known, chosen_cell
-from .training import Plan, Training, plan_for, training_for
+from .training import MOST_SHOWN, Plan, Training, plan_for, training_for
+
+TEXT = ui.text_of("factorization")
+_FOLDED = ("fit", "penalty")  # long sums
 
 
 class Paused(NamedTuple):
@@ -24,8 +33,13 @@ class Paused(NamedTuple):
     parameter: Parameter
     partner: Parameter
     guess: Worked
-    cost: float
-    titles: dict[Step, str]  # of the steps that start a part of the working
+    parts: Sequence[str]  # of the working, that are on show
+    titles: dict[Step, str]  # of the steps that start a part
+    problem: LeastSquares | None  # what ALS solves next, if that is on show
+
+    @property
+    def step(self) -> int:
+        return self.training.timeline.steps[self.frame]
 
 
 class Run(NamedTuple):
@@ -36,7 +50,12 @@ class Run(NamedTuple):
     refusal: str = ""
 
 
-def result(view: ui.View) -> Run:
+def chosen_part(view: ui.View) -> str:
+    state = view.settings.factorization
+    return state.part or ("update" if state.parameter or state.method == "als" else "prediction")
+
+
+def result(view: ui.View, parts: Sequence[str] = tuple(TEXT["parts"])) -> Run:
     state = view.settings.factorization
     view.tables["data"] = r = ratings_of(state.single) if state.one_rating else view.ratings
     plan, cell = plan_for(view.settings, r), chosen_cell(view, r)
@@ -46,37 +65,70 @@ def result(view: ui.View) -> Run:
         training = training_for(view, r, plan)
     except RefusalError as error:
         return Run(r, plan, cell, None, str(error))
-    return Run(r, plan, cell, _paused(view, training, cell) if training else None)
+    paused = _paused(view, training.including(*cell), cell, parts) if training else None
+    return Run(r, plan, cell, paused)
 
 
-def _paused(view: ui.View, training: Training, cell: tuple[int, int]) -> Paused:
+def _paused(
+    view: ui.View, training: Training, cell: tuple[int, int], parts: Sequence[str]
+) -> Paused:
     frame, run = training.frame_at(view.settings.factorization.at_step), training.run
-    step, parameter = training.timeline.steps[frame], _parameter(view, training, cell)
-    r, descent = run.ratings, run.descent(step)
-    guess = run.explain(r.users[cell[0]], r.items[cell[1]], step)
-    update = Worked(descent.update(parameter.kind), parameter.place).steps
-    cost = Worked(descent.cost).last_step
-    costs = [*cost.sources.values(), cost]
-    view.pace(guess, [guess.steps[0], *update, *costs], answer_at=1, about=cell, decimals=2)
-    titles = {
-        guess.steps[0]: f"Step {step}: one prediction",
-        update[0]: f"From step {step} to {step + 1}: {run.setup.parameter_name(*parameter)}",
-        costs[0]: f"Step {step}: the cost",
-    }
+    step, als = training.timeline.steps[frame], run.setup.method == "als"
+    moving = run.setup.side_solved(step) if als or run.setup.fixed else None
+    parameter, problem = _parameter(view, training, cell, moving), None
+    guess = run.explain(run.ratings.users[cell[0]], run.ratings.items[cell[1]], step)
+    working = {f"Step {step}: one prediction": guess.steps[:1]} if "prediction" in parts else {}
+    descent = cache(lambda: run.descent(step))
+    if "update" in parts:
+        title = f"From step {step} to {step + 1}: {run.setup.parameter_name(*parameter)}"
+        if als:
+            problem = run.least_squares(step, parameter.place[-1])
+            unknown = parameter.place[0] if len(parameter.place) == 2 else len(problem.v) - 1
+            found = problem.steps if len(problem.v) < 3 else problem.unknown(unknown).steps
+            working[title] = sorted(
+                found, key=lambda s: (s.quantity.role == "update", s.quantity.symbol)
+            )
+        else:
+            working[title] = Worked(descent().update(parameter.kind), parameter.place).steps
+    if "cost" in parts:
+        cost = Worked(descent().cost).last_step
+        working[f"Step {step}: the cost"] = [*cost.sources.values(), cost]
+    steps = [*chain(*working.values())]
+    # Two decimals, as in the matrix, wherever they add up. But a small step must still show.
+    short = {n.value: 2 for one in guess.steps[:1] + steps for n in (*one.numbers, one.result)}
+    short |= {one.value: 3 for one in steps if one.quantity.role == "update" and not als}
+    view.pace(guess, steps, answer_at=1, about=cell, decimals=2, others=short)
     # The landscape is over the chosen parameter, and the one that it meets in the prediction.
     kind = {"x": "theta", "theta": "x", "b": "c", "c": "b"}[parameter.kind]
     partner = Parameter(kind, (*parameter.place[:-1], cell[kind in OF_ITEMS]))
     paths = {"across": training.timeline.path(parameter), "up": training.timeline.path(partner)}
     view.player = {"name": training.name, "series": training.packed, "frame": frame, "more": paths}
-    return Paused(training, frame, parameter, partner, guess, cost.value, titles)
+    view.player["spelt"] = _spelt(view, training, frame, guess.steps[0])
+    titles = {steps[0]: title for title, steps in working.items()}
+    return Paused(training, frame, parameter, partner, guess, parts, titles, problem)
 
 
-def _parameter(view: ui.View, training: Training, cell: tuple[int, int]) -> Parameter:
-    kind, row, factor = view.settings.factorization.parameter or ("x", cell[1], 0)
+def _spelt(view: ui.View, training: Training, frame: int, answer: Step) -> dict[str, str]:
+    """The moving numbers that the working has too, as it writes them."""
+    steps = [answer, *(step for step in view.steps_shown if step.quantity.role not in _FOLDED)]
+    used = {round(n.value, 9) for step in steps for n in (*step.numbers, step.result)}
+    now = {key: float(values[frame]) for key, values in training.series.items()}
+    spelt = view.spelling.shown
+    both = {key: value for key, value in now.items() if round(value, 9) in used}
+    return {key: spelt(value) for key, value in both.items() if spelt(value) != shown(value, 2)}
+
+
+def _parameter(
+    view: ui.View, training: Training, cell: tuple[int, int], moving: Side | None
+) -> Parameter:
+    """The chosen one, if there is such a one on the side that is `moving`."""
+    kind, row, factor = view.settings.factorization.parameter or ("", 0, 0)
     values = training.run.kept[0].get(kind)
     place = (factor, row) if kind in ("x", "theta") else (row,)
     fits = values is not None and all(map(int.__lt__, place, values.shape))
-    return Parameter(kind, place) if fits else Parameter("x", (0, cell[1]))
+    if fits and not (moving and kind in KINDS[OTHER[moving]]):
+        return Parameter(kind, place)
+    return Parameter("theta", (0, cell[0])) if moving == "users" else Parameter("x", (0, cell[1]))
 
 
 def aimed_at(user: int, item: int) -> dict[str, Any]:
@@ -100,49 +152,87 @@ def player(view: ui.View, run: Run) -> ui.Content:
         return ui.note(run.refusal, style="warn") if run.refusal else ui.progress_bar("Training…")
     advice = run.paused.training.run.advice
     bar = player_bar(run.paused.training, run.paused.frame)
-    return [bar, ui.tag("div", advice and ui.note(advice, style="warn"))]
+    return [bar, ui.tag("div.advice", advice and ui.note(advice, style="warn"))]
 
 
-def factors(view: ui.View, run: Run) -> ui.Content:
-    return run.paused and factor_tables(run.paused.training, run.paused.parameter)
+def edges(view: ui.View, run: Run, working: bool = True) -> ui.Content:
+    """Θ and X along the edges of their product. It marks what the `working` beside it uses."""
+    if run.paused is None:
+        return None
+    roles = {step.quantity.role for step in view.steps_shown} if working else set()
+    parameter = run.paused.parameter if roles & {"error", "a"} else None
+    errors = bool(roles & {"error", "fit"})
+    return Edges(
+        view, run.paused.training, run.cell, parameter, errors, is_typing(view, run)
+    ).drawn()
 
 
-def products(view: ui.View, run: Run) -> ui.Content:
-    return run.paused and product_tables(run.paused.training, run.cell, view.hidden)
+def is_typing(view: ui.View, run: Run) -> bool:
+    at_start = run.paused is not None and run.paused.frame == 0
+    return at_start and view.settings.factorization.typing_start and type(run.plan.start) is tuple
+
+
+def typing_button(view: ui.View, run: Run) -> ui.Content:
+    """It starts from the numbers in use, but keeps any that were typed for another shape."""
+    if is_typing(view, run):
+        return ui.changer("Done typing", {"typing_start": False}, pressed=True)
+    if run.paused is None or max(len(run.ratings.users), len(run.ratings.items)) > MOST_SHOWN:
+        return None
+    start = [run.paused.training.run.kept[0][kind].T.tolist() for kind in ("x", "theta")]
+    if not isinstance(typed := view.settings.factorization.start, str):
+        for row, own in chain(*map(zip, start, typed)):
+            row[: len(own)] = own[: len(row)]
+    return ui.changer("Type the start", {"start": start, "typing_start": True, "at_step": 0})
 
 
 def picture(view: ui.View, run: Run, name: str = "") -> ui.Content:
-    """The plane, cost, errors or contour chart; by default, the one that matters most here."""
+    """The plane, cost, errors or contour chart; by default, the one that is chosen."""
     if run.paused is None:
         return None
     training, pair = run.paused.training, (run.paused.parameter, run.paused.partner)
-    draw = {"plane": plane_chart, "cost": cost_chart, "errors": error_chart}
-    draw["contour"] = lambda training: contour_chart(training, *pair)
-    return ui.figure(view, draw[name or _leading(view, run)](training))
+    draw = {
+        "plane": lambda: plane_chart(training, factor_names(view, run.plan.factors)),
+        "cost": lambda: cost_chart(training),
+        "errors": lambda: error_chart(
+            training, view.hidden and (bool(name) or run.cell in run.plan.held)
+        ),
+        "contour": lambda: contour_chart(training, *pair),
+    }
+    return ui.figure(view, draw[name or chosen_chart(view, run)]())
 
 
-def more_pictures(view: ui.View, run: Run) -> ui.Content:
-    names = ("plane", "cost", "errors", "contour")
-    return [picture(view, run, name) for name in names if name != _leading(view, run)]
-
-
-def _leading(view: ui.View, run: Run) -> str:
-    testing = run.paused and "held" in run.paused.training.series and len(run.ratings) < REAL_DATA
-    return "errors" if testing else "contour" if view.settings.factorization.one_rating else "plane"
+def chosen_chart(view: ui.View, run: Run) -> str:
+    state = view.settings.factorization
+    return state.chart or (
+        "errors" if run.plan.held else "contour" if state.one_rating else "plane"
+    )
 
 
 def answer(view: ui.View, run: Run) -> ui.Content:
     if run.paused is None:
         return None
-    r, training, guess = run.ratings, run.paused.training, run.paused.guess
+    r, trained, guess = run.ratings, run.paused.training.run, run.paused.guess
     what = f"{r.by_user.name(run.cell[0])} on {r.by_item.name(run.cell[1])}"
-    what += f", at step {training.timeline.steps[run.paused.frame]}"
-    meaning = f"The cost at this step is {shown(run.paused.cost)}."
-    if len(guess.steps) > 1 and training.run.diverged_at is None:
-        meaning += f" Kept on the scale, the prediction is {shown(guess.value)}."
-    value = guess.value if guess.reason else guess.steps[0].value
-    return ui.answer(view, what, value, guess.reason or meaning, 2)
+    if trained.diverged_at is not None:
+        return ui.answer(view, f"{what}:", "no prediction", TEXT["failed"])
+    value, meaning = guess.value if guess.reason else guess.steps[0].value, TEXT["pick"]
+    if value != guess.value:
+        meaning = f"Kept on the scale, the prediction is {shown(guess.value)}. {meaning}"
+    return ui.answer(view, f"{what}, at step {run.paused.step}", value, guess.reason or meaning, 2)
 
 
 def steps(view: ui.View, run: Run) -> ui.Content:
-    return run.paused and ui.paced_steps(view, title=run.paused.titles.get)
+    if run.paused is None:
+        return None
+    titles = {} if run.paused.parts == ["prediction"] else run.paused.titles
+    return ui.paced_steps(view, title=titles.get)
+
+
+def half_step(view: ui.View, run: Run) -> ui.Content:
+    """The least-squares problem that ALS solves next, once the clicker has come to it."""
+    if run.paused is None or run.paused.problem is None:
+        return None
+    trained, row = run.paused.training.run, run.paused.parameter.place[-1]
+    reached = any(step.quantity.role == "a" for step in view.steps_shown)
+    side = trained.setup.side_solved(run.paused.step)
+    return reached and equations(view, trained, run.paused.problem, side, row)

@@ -1,7 +1,7 @@
 """A factorization run with the page's settings, and the frames that the browser plays."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +10,10 @@ from msgspec import Raw
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
 from recsys_core.factorization import OF_ITEMS, Factorization, defaults_for, steady_rate
-from recsys_core.ratings import REAL_DATA
+from recsys_core.ratings import REAL_DATA, Side
 from recsys_core.sparse.arrays import Floats
 from recsys_core.sparse.rows import Rows
-from recsys_core.working.frames import Frames
+from recsys_core.working.frames import Frames, bounded
 
 from ..charts.figure import encode
 from ..engine.view import View
@@ -23,8 +23,11 @@ from .selection import best_known
 
 MOST_WORK = 300_000_000  # ratings × factors × steps: about ten seconds
 MOST_NUMBERS = 60_000  # sent to the browser for one run
+MOST_SHOWN = 12  # users or items; of a larger matrix, a corner is shown
 CONSTANT_START = 0.1
+ALS_STEPS = 12
 _LIGHT_STEPS = 300
+_DEARER = {"descent": 1, "als": 8}  # one step, against one of descent
 
 
 class Plan(NamedTuple):
@@ -36,10 +39,13 @@ class Plan(NamedTuple):
     seed: int
     start: Any
     held: tuple[tuple[int, int], ...]
+    method: str
+    fixed: Side | None
 
 
-def most_steps(r: Ratings, factors: int) -> int:
-    return max(min(1000, MOST_WORK // (max(len(r), 1) * (factors + 1))), 1)
+def most_steps(r: Ratings, factors: int, method: str) -> int:
+    most = min(1000, MOST_WORK // (max(len(r), 1) * (factors + 1)))
+    return max(most // _DEARER[method], 2)
 
 
 def plan_for(settings: Settings, r: Ratings) -> Plan:
@@ -49,16 +55,20 @@ def plan_for(settings: Settings, r: Ratings) -> Plan:
     if not isinstance(start, str) and [(len(m), set(map(len, m))) for m in start] != shapes:
         start = "random"
     usual = defaults_for("watching", r)
-    rate = state.rate or (None if real else steady_rate(r))
+    als = state.method == "als"
+    rate = None if als else state.rate or (None if real or state.fixed else steady_rate(r))
     reg = usual.reg if state.reg is None else state.reg
-    steps = min(state.steps or usual.steps, most_steps(r, state.factors))
+    steps = state.steps or (ALS_STEPS if als else usual.steps)
+    steps = min(steps, most_steps(r, state.factors, state.method))
     biases, held = real if state.biases is None else state.biases, () if real else state.held_out
-    return Plan(state.factors, rate, reg, steps, biases, state.seed, start, held)
+    how = state.method, state.fixed
+    return Plan(state.factors, rate, reg, steps, biases, state.seed, start, held, *how)
 
 
 @dataclass
 class Training:
     run: Factorization
+    whole: Ratings  # those that it trains on, and those held out
     timeline: Frames
     held: Rows
     users: list[int]  # those in the tables
@@ -68,13 +78,33 @@ class Training:
     packed: Raw
     name: str
     real: bool  # whether the data is too large to show whole
+    largest: float  # factor, which gets the strongest colour
+    _aside: dict[tuple[int, int], "Training"] = field(default_factory=dict)
+
+    def including(self, user: int, item: int) -> "Training":
+        """The same run, with this user and this item put first in the tables."""
+        if user in self.users and item in self.items:
+            return self
+        if found := self._aside.get((user, item)):
+            return found
+        users, items = (
+            rows if row in rows else [row, *rows[:-1]]
+            for row, rows in ((user, self.users), (item, self.items))
+        )
+        plotted = self.plotted if self.real else items
+        series = _series(self.whole, self.timeline, users, items, plotted)
+        series |= {key: self.series[key] for key in ("train", "held") if key in self.series}
+        moved = replace(self, users=users, items=items, plotted=plotted, series=series, _aside={})
+        moved.packed = Raw(encode(series))
+        self._aside = {(user, item): moved}
+        return moved
 
     def frame_at(self, step: int) -> int:
         return int(np.abs(np.array(self.timeline.steps) - step).argmin())
 
 
 def training_for(view: View, r: Ratings, plan: Plan) -> Training | None:
-    light = len(r) < REAL_DATA and plan.steps <= _LIGHT_STEPS
+    light = len(r) < REAL_DATA and plan.steps * _DEARER[plan.method] <= _LIGHT_STEPS
     keep = max(min(8, 1_000_000 // (len(r) + 1)), 1)
     return view.worked_out(r, train, plan, keep=keep, light=light)
 
@@ -87,12 +117,13 @@ def train(r: Ratings, plan: Plan) -> Training:
         cells = zip(rows.row_of.tolist(), rows.column_of.tolist(), strict=True)
         out = np.array([cell in plan.held for cell in cells], bool)
         known, held = r.keeping(~out), rows.keeping(out)
-    factors, rate, reg, steps, biases, seed, start, _ = plan
+    factors, rate, reg, steps, biases, seed, start, _, method, fixed = plan
     if isinstance(start, str):
         value = {"zero": 0, "constant": CONSTANT_START}.get(start)
         sides = (r.items, r.users)
         start = None if value is None else [np.full((len(side), factors), value) for side in sides]
-    return playable(factorize(known, factors, rate, reg, steps, seed, biases, start), r, held)
+    run = factorize(known, factors, rate, reg, steps, seed, biases, start, method, fixed)
+    return playable(run, r, held)
 
 
 def playable(
@@ -102,10 +133,10 @@ def playable(
     known = run.ratings
     r, held = whole or known, held or known.by_user.keeping(slice(0))
     real, factors, biases = len(r) >= REAL_DATA, run.X.shape[1], run.setup.biases
-    users = best_known(r.by_user, 4 if real else 12)
-    items = best_known(r.by_item, 5 if real else 12)
-    plotted = _spread_out(run, best_known(r.by_item, 60)) if real and factors else items
-    moving = (len(plotted) + len(users)) * (factors + biases) + 2 * len(users) * len(items)
+    fits = max(len(r.users), len(r.items)) <= MOST_SHOWN
+    users, items = (best_known(side, MOST_SHOWN if fits else 5) for side in r.sides("users"))
+    plotted = best_known(r.by_item, 12) if real else items
+    moving = (len(plotted) + len(users)) * (factors + biases) + 3 * len(users) * len(items)
     timeline = Frames(run, 121 if real else MOST_NUMBERS // moving)
     series = _series(r, timeline, users, items, plotted)
     series["train"] = timeline.rmse(known.by_user)
@@ -113,17 +144,13 @@ def playable(
         series["held"] = timeline.rmse(held)
     packed = encode(series)
     name = hashlib.sha1(packed).hexdigest()[:12]
-    return Training(run, timeline, held, users, items, plotted, series, Raw(packed), name, real)
-
-
-def _spread_out(run: Factorization, items: list[int]) -> list[int]:
-    """Items whose titles will not overprint: the farthest out first, and no two at one height."""
-    ends = run.X[items]
-    heights, picked = ends[:, min(1, ends.shape[1] - 1)], list[int]()
-    for place in np.argsort(-np.abs(ends[:, :2]).sum(axis=1)).tolist():
-        if all(abs(heights[place] - heights[other]) > np.ptp(heights) / 13 for other in picked):
-            picked.append(place)
-    return [items[place] for place in picked]
+    sizes = [
+        timeline.parameters("x", np.array(items)),
+        timeline.parameters("theta", np.array(users)),
+    ]
+    largest = float(np.abs(bounded(np.concatenate(sizes, axis=-1))).max(initial=0.1))
+    shown = users, items, plotted
+    return Training(run, r, timeline, held, *shown, series, Raw(packed), name, real, largest)
 
 
 def _series(
@@ -141,8 +168,10 @@ def _series(
     true = r.block(np.array(users), np.array(items)).ravel()
     guesses = timeline.predictions(user_of, item_of)
     errors = timeline.errors(user_of, item_of, true)
+    shades = np.digitize(guesses, np.linspace(*r.scale, 9)[1::2]) + 1  # as `matrix.shade` does
     for place, cell in enumerate(zip(user_of.tolist(), item_of.tolist(), strict=True)):
         series[cell_key("guess", *cell)] = guesses[:, place]
+        series[cell_key("shade", *cell)] = shades[:, place]
         if not np.isnan(true[place]):
             series[cell_key("error", *cell)] = errors[:, place]
     return series

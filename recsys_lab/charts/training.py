@@ -28,6 +28,12 @@ def _heads(xs: list[str], ys: list[str], *look: Any, **more: Any) -> Trace:
     return draw.dots([], [], *look, meta={"x": xs, "y": ys}, **more)
 
 
+def _ahead(xs: list[str], ys: list[str], colour: str, width: float) -> Trace:
+    """The whole run, faintly, so that a chart has something to show before Play."""
+    meta = {"x": xs, "y": ys, "trail": True, "whole": True}
+    return draw.line([], [], colour, width, opacity=0.3, meta=meta)
+
+
 def at_end(moving: Chart, training: Training) -> Chart:
     """The chart as the browser would draw it on the run's last frame."""
 
@@ -38,35 +44,49 @@ def at_end(moving: Chart, training: Training) -> Chart:
     def placed(meta: dict[str, Any]) -> Trace:
         return {side: points(meta[side], "trail" in meta) for side in "xy" if side in meta}
 
-    return moving._replace(traces=[one | placed(one.get("meta", {})) for one in moving.traces])
+    reached = (one for one in moving.traces if "whole" not in one.get("meta", {}))
+    return moving._replace(traces=[one | placed(one.get("meta", {})) for one in reached])
 
 
 def _span(training: Training, keys: Sequence[str], margin: float = 0.2) -> list[float]:
     values = bounded(np.array([training.series[key] for key in keys]).T)
     low, high = min(values.min(), 0), max(values.max(), 0)
     pad = margin * (high - low) or 1
-    return draw.covering(low - pad, high + pad, 0.5 if high - low > 2 else 0.1)
+    return draw.covering(low - pad, high + pad, 0.5 if high - low > 2 else 0.25)
 
 
-def plane_chart(training: Training) -> Chart:
-    r, real, flat = training.run.ratings, training.real, len(training.run.kept[0]["x"]) < 2
+def plane_chart(training: Training, names: Sequence[str]) -> Chart:
+    """Names sit where the run ends: at its start all the dots are in one heap."""
+    r, real, flat = training.run.ratings, training.real, len(names) < 2
     sides = [("x", training.plotted, r.items, NEIGHBOUR, "square", "top center")]
     sides += [] if real else [("theta", training.users, r.users, TARGET, "circle", "bottom center")]
     traces, all_x, all_y = list[Trace](), list[str](), list[str]()
+    failed = training.run.diverged_at is not None
     for kind, rows, labels, colour, symbol, place in sides:
         xs = [cell_key(kind, row, 0) for row in rows]
         ys = ["zero" if flat else cell_key(kind, row, 1) for row in rows]
-        names = [labels[row] for row in rows]
-        texts = [label(re.split(r" \(|, The", n)[0], 20) if real else label(n, 8) for n in names]
-        heads = _heads(xs, ys, colour, 7 if real else 10, symbol, text=texts, textposition=place)
-        heads |= {"hovertext": [*map(label, names)], "hoverinfo": "text"}
-        heads["cliponaxis"] = training.run.diverged_at is not None
-        traces += [_trail(xs, ys, colour, 1, opacity=0.25 if real else 0.6), heads]
+        texts = [label(short_title(labels[row]), 20 if real else 10) for row in rows]
+        named = {"text": texts, "textposition": place, "textfont": {"color": colour, "size": 13}}
+        heads = _heads(xs, ys, colour, 10, symbol, hovertext=[label(labels[row]) for row in rows])
+        if failed:  # it has no end worth naming
+            traces += [
+                _trail(xs, ys, colour, 1, opacity=0.5),
+                heads | named | {"mode": "markers+text"},
+            ]
+        else:
+            ends = ([training.series[key][-1] for key in keys] for keys in (xs, ys))
+            goals = draw.dots(next(ends), next(ends), colour, 10, f"{symbol}-open", **named)
+            traces += [_ahead(xs, ys, colour, 1.5), heads, goals | {"hoverinfo": "skip"}]
         all_x, all_y = all_x + xs, all_y + ys
-    across = axis("Factor 1", range=_span(training, all_x, 0.4 if real else 0.15))
-    up = axis("" if flat else "Factor 2", range=_span(training, all_y, 0.1))
-    says = SAYS["plane_items" if real else "plane"]
-    return draw.chart("plane", "The latent plane", says, traces, across, up, style="tall" * real)
+    across = axis(label(names[0]), range=_span(training, all_x, 0.2 if real else 0.08))
+    up = axis("" if flat else label(names[1]), range=_span(training, all_y, 0.08))
+    says = SAYS["plane_items" if real else "plane"] + f" {SAYS['plane_ends']}" * (not failed)
+    return draw.chart("plane", "The latent plane", says, traces, across, up, left=40, bottom=36)
+
+
+def short_title(name: str) -> str:
+    """A film's name without its year, its subtitle or a "The" at the end."""
+    return re.split(r" \(|, (?:The|An?)\b", name)[0].split(" - ")[-1] or name
 
 
 def _by_step(training: Training, title: str, keys: list[str], from_zero: bool) -> tuple[Axis, Axis]:
@@ -76,24 +96,29 @@ def _by_step(training: Training, title: str, keys: list[str], from_zero: bool) -
         powers = [-1, np.log10(values.max() + 1) + 0.5]
         return across, axis(title, type="log", exponentformat="power", range=powers)
     top = 1.05 * values.max() or 1
-    unit = 10 ** np.floor(np.log10(top)) / (2 if from_zero else 10)
+    # Few and round limits seldom change, and while the axes stay put a redraw is quick.
+    unit = 10 ** np.floor(np.log10(top * 2)) / (2 if from_zero else 20)
     return across, axis(title, range=draw.covering(0 if from_zero else values.min(), top, unit))
 
 
 def cost_chart(training: Training) -> Chart:
     looks = {"cost": (INK, 2.5), "fit": (SHARED, 2.5, "dash"), "penalty": (OTHER, 2.5, "dot")}
     traces = [_trail(["step"], [key], *look, name=key.title()) for key, look in looks.items()]
-    traces.append(_heads(["step"], ["cost"], INK, 8))
+    traces += [_heads(["step"], ["cost"], INK, 8), _ahead(["step"], ["cost"], INK, 2.5)]
     axes = _by_step(training, "", ["cost"], from_zero=True)
-    return draw.chart("cost", "The cost", SAYS["cost"], traces, *axes, style="low")
+    return draw.chart("cost", "The cost", SAYS["cost"], traces, *axes, left=40, bottom=36)
 
 
-def error_chart(training: Training) -> Chart:
+def error_chart(training: Training, hidden: bool = False) -> Chart:
+    """The held-out error may be what the class is guessing, so `hidden` leaves it out."""
     keys, says = ["train"], SAYS["errors"]
     traces = [_trail(["step"], ["train"], SHARED, 2.5, "dash", name="Trained on")]
     if "held" in training.series:
         keys, says = ["train", "held"], SAYS["errors_held"]
         traces.append(_trail(["step"], ["held"], TARGET, name="Held out"))
+    for key, colour in zip(keys, (SHARED, TARGET), strict=False):
+        traces += [_heads(["step"], [key], colour, 8), _ahead(["step"], [key], colour, 2.5)]
+    traces = [one for one in traces if not (hidden and one["meta"]["y"] == ["held"])]
     axes = _by_step(training, "RMSE", keys, from_zero=not training.real)
     return draw.chart("errors", "Does it generalise?", says, traces, *axes, style="low")
 
@@ -115,9 +140,10 @@ def contour_chart(training: Training, across: Parameter, up: Parameter) -> Chart
     image |= {"source": _bands(cost), "xref": "x", "yref": "y", "sizing": "stretch"}
     path = ["across"], ["up"]
     traces = [_trail(*path, TARGET), _heads(*path, TARGET, 11, "diamond", cliponaxis=True)]
+    traces.append(_ahead(*path, TARGET, 2.5))
     exact = sum(values.size for values in training.run.kept[0].values()) == 2
     says = SAYS["landscape_exact" if exact else "landscape_slice"]
     name = training.run.setup.parameter_name
     x = axis(label(name(*across), 30), range=[xs[0], xs[-1]], showgrid=False)
     y = axis(label(name(*up), 30), range=[ys[0], ys[-1]], showgrid=False)
-    return draw.chart("contour", "The cost as a landscape", says, traces, x, y, images=[image])
+    return draw.chart("contour", "The landscape", says, traces, x, y, images=[image])

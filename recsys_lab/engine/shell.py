@@ -6,7 +6,7 @@ from typing import Any
 
 from recsys_core import RefusalError
 
-from ..actions import data_choice, editing  # noqa: F401 - importing them registers the actions
+from ..actions import data_choice, editing, factors  # noqa: F401 - importing them registers the actions
 from ..state import work
 from ..widgets.controls import button, changer, row
 from ..widgets.kept_work import work_panel

@@ -1,6 +1,6 @@
 """What a page is handed: the settings, the data, and somewhere to put charts and steps."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 # Changing one of these asks "what if" of the same question, so what is revealed stays so.
 _KNOBS = {"shelf", "exponent", "catalogue", "p", "at_step", "rate", "reg", "held_out", "damping"}
 _WHAT_IF = _KNOBS | {*UNDOABLE} - {"data"}
-_DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes"}
+_DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes", "window", "genre", "chart"}
 
 
 class View:
@@ -85,19 +85,20 @@ class View:
         answer_at: int | None = None,
         about: Hashable = None,
         decimals: int = DECIMALS,
+        others: Mapping[float, int] | None = None,
     ) -> None:
         """Say what the page works out. A projector reveals its steps one click at a time.
 
         The last of the `reveals` shows all that is left, and the answer too unless `answer_at` is
         sooner. `about` is whatever else, besides the settings, says which question this is.
-        The answer has these `decimals`, in the headline and in its step.
+        The answer has these `decimals`, in the headline and in its step. So may `others`.
         """
         if steps is None:
             steps = result.steps if result is not None and not result.reason else []
         self.steps, self.reveals = steps, max(min(reveals or len(steps), len(steps) + 1), 1)
         self._answer_at = answer_at or self.reveals
         answers = [step.value for step in steps[self._answer_at - 1 : self._answer_at]]
-        self.spelling = Spelling(steps, dict.fromkeys(answers, decimals))
+        self.spelling = Spelling(steps, {**(others or {}), **dict.fromkeys(answers, decimals)})
         self._turn_to(about)
 
     def _turn_to(self, about: Hashable) -> None:

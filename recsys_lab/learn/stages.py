@@ -176,18 +176,13 @@ def _factorization(view: ui.View) -> Stage:
     numbers = {"step": step, "training error": series["train"][frame]}
     numbers |= {"held-out error": series["held"][frame]} if "held" in series else {}
 
-    def errors() -> ui.Content:
-        drawn = factorization.picture(view, run, "errors")
-        if view.hidden and "held" in series:
-            view.figures["errors"]["data"].pop()
-        return drawn
-
     parts: dict[str, Part] = {
         "player": lambda: ui.card(None, factorization.player(view, run)),
         "plane": lambda: factorization.picture(view, run, "plane"),
         "cost": lambda: factorization.picture(view, run, "cost"),
         "landscape": lambda: factorization.picture(view, run, "contour"),
-        "errors": errors,
+        "errors": lambda: factorization.picture(view, run, "errors"),
+        "edges": lambda: factorization.edges(view, run, working=False),
         "tastes": lambda: ui.figure(view, ideas.tastes_chart(training.run, step, run.cell[0])),
     }
     return Stage(run.paused.guess, view.steps, parts, numbers, run.ratings)

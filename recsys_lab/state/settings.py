@@ -140,6 +140,12 @@ class FactorizationLesson(Group, frozen=True):
     held_out: Annotated[tuple[tuple[Place, Place], ...], Meta(max_length=MOST_CELLS)] = ()
     at_step: Place = 0
     parameter: tuple[Literal["x", "theta", "b", "c"], Place, Place] | None = None
+    method: Literal["descent", "als"] = "descent"
+    fixed: Literal["items", "users"] | None = None
+    typing_start: bool = False
+    factor_names: Annotated[tuple[Tag, ...], Meta(max_length=8)] = ()
+    part: Literal["prediction", "update", "cost"] | None = None  # of the working
+    chart: Literal["plane", "errors", "contour"] | None = None
     one_rating: bool = False
     single: Table = Table(("U1",), ("M1",), ((5,),))
 
@@ -236,7 +242,7 @@ TRAINING = tuple(name for name in FactorizationLesson.__struct_fields__ if name 
 # These point into the ratings, so they mean nothing once the ratings are other ones.
 SELECTIONS = ("pair", "cell", "see_known", "opened", "held_out", "at_step", "parameter", "story")
 TABLES = tuple(name for name, kind in TYPES.items() if kind is Table)
-UNDOABLE = (*TABLES, "stories", "stars", "sales", "data", "upload")
+UNDOABLE = (*TABLES, "stories", "stars", "sales", "start", "data", "upload")
 
 
 def defaults(*names: str) -> dict[str, Any]:

@@ -16,6 +16,7 @@ import msgspec
 from recsys_core import RefusalError
 from recsys_core.working.numbers import counted, shown
 
+from ..lessons import presets_of
 from . import links
 from .examples import EXAMPLES
 from .settings import CONVENTIONS, DEFAULT, TRAINING, Settings
@@ -67,6 +68,11 @@ def _stars_title(settings: Settings) -> str:
     return f"Your {counted(len(items), 'rating')}: {_some(items)}"
 
 
+def _start_title(settings: Settings) -> str:
+    items, users = (" ".join(map(shown, side[0])) if side else "" for side in settings["start"])
+    return f"Starting factors: x = ({items})…, θ = ({users})…"
+
+
 def _exam_title(settings: Settings) -> str:
     quiz = settings.quiz
     state = "finished" if quiz.exam_done else f"with {counted(len(quiz.exam_answers), 'answer')}"
@@ -79,6 +85,7 @@ def _typed(name: str, title: str, page: str, **showing: Any) -> Kind:
 
 
 _PUBLISHED = {example.title: example.table for example in EXAMPLES.values()}
+_STARTS = [DEFAULT.changed(**one)["start"] for one in presets_of("factorization").values()]
 _RULES, _WEIGHTS = (*CONVENTIONS, *TRAINING), ("tf", "idf", "binary", "threshold")
 KINDS = {
     "table": Kind(
@@ -93,6 +100,9 @@ KINDS = {
     "with_u5": _typed("with_u5", "The new user", "cold-start", newcomer=False),
     "trial": _typed("trial", "Test ratings", "compare"),
     "single": _typed("single", "One rating", "factorization", one_rating=True),
+    "start": Kind(
+        ("start",), _start_title, "factorization", {}, ("data", "example", "table", *TRAINING)
+    ),
     "sales": Kind(("sales",), _sales_title, "long-tail", {"demand": "typed", "shelf": None}),
     "stories": Kind(("stories",), _stories_title, "content-based", {"use_genres": False}, _WEIGHTS),
     "stars": Kind(("stars",), _stars_title, "cold-start", {"newcomer": True}),
@@ -131,7 +141,7 @@ def _settings(name: str, settings: Settings) -> dict[str, Any]:
 def key_of(name: str, settings: Settings) -> str | None:
     """Where this version is stored. None if it is the app's own, and so nobody's work."""
     content = [settings[field] for field in KINDS[name].content]
-    if content[0] == DEFAULT[KINDS[name].content[0]] or content[0] in _PUBLISHED.values():
+    if content[0] in (DEFAULT[KINDS[name].content[0]], *_PUBLISHED.values(), *_STARTS):
         return None
     return f"{PREFIX}{name}-{hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]}"
 

@@ -46,8 +46,8 @@ def inline(text: Content, changes: Mapping[str, Any], **options: Any) -> Html:
     return changer(text, changes, style="plain", **options)
 
 
-def tabs(view: View, name: str, labels: Mapping[Any, str], title: str) -> Html:
-    now = view.settings[name]
+def tabs(view: View, name: str, labels: Mapping[Any, str], title: str, now: Any = None) -> Html:
+    now = view.settings[name] if now is None else now
     buttons = (changer(text, {name: value}, pressed=value == now) for value, text in labels.items())
     return tag("div.tabs", buttons, role="group", aria_label=title)
 

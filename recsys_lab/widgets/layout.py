@@ -4,8 +4,10 @@ from functools import cache
 
 from ..engine.view import View
 from ..lessons import presets_of, text_of
-from .controls import changer
+from .controls import changer, row
 from .markup import Content, Html, tag
+
+PRESETS_SHOWN = 4  # of a long row of them
 
 
 def presets(view: View, *more: Content) -> Html:
@@ -18,6 +20,10 @@ def presets(view: View, *more: Content) -> Html:
 def _presets(lesson: str) -> tuple[Content, Content]:
     tries, words = presets_of(lesson).items(), text_of(lesson).get("words", {}).items()
     chips = [changer(title, {"clicks": 0, **changes}, style="chip") for title, changes in tries]
+    if len(chips) > PRESETS_SHOWN + 2:
+        chips[PRESETS_SHOWN:] = [
+            fold("More to try", row(chips[PRESETS_SHOWN:]), style="more-tries")
+        ]
     entries = [tag("div", tag("dt", word), tag("dd", meaning)) for word, meaning in words]
     glossary = entries and fold("New words", tag("dl", entries), style="rare.glossary")
     return chips and [tag("span", "Try"), chips], glossary

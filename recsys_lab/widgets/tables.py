@@ -43,9 +43,15 @@ def lit(content: Content, cells: str, row: int, column: int = 0, element: str = 
     return tag(element, content, data_cell=cell_key(cells, row, column))
 
 
-def button_cell(text: str, changes: Mapping[str, Any], chosen: bool, cell: str, inner: str) -> Html:
-    """There are hundreds, so this does without `tag`. `cell` and `inner` are our own attributes."""
-    return Html(
-        f'<td {cell}><button type="button" {inner} aria-pressed="{"true" if chosen else "false"}" '
-        f'data-do="apply" data-args="{escape(as_json([changes]))}">{escape(text)}</button></td>'
+def choosing(changes: Mapping[str, Any], chosen: bool) -> str:
+    """The attributes of a button in a cell. There are hundreds, so this does without `tag`."""
+    return (
+        f'type="button" aria-pressed="{"true" if chosen else "false"}" '
+        f'data-do="apply" data-args="{escape(as_json([changes]))}"'
     )
+
+
+def button_cell(text: str, changes: Mapping[str, Any], chosen: bool, cell: str, inner: str) -> Html:
+    """`cell` and `inner` are our own attributes."""
+    button = f"<button {inner} {choosing(changes, chosen)}>{escape(text)}</button>"
+    return Html(f"<td {cell}>{button}</td>")

@@ -92,7 +92,7 @@ def test_the_player_plays_to_the_end(tab):
     tab.open("factorization")
     before = until(lambda: tab.drawn("plane"))
     tab.click("[data-play=toggle]")
-    tab.shows(".answer", "at step 80")
+    tab.shows(".answer h2", "at step 80")
     assert tab.drawn("plane") != before
 
 

@@ -20,7 +20,7 @@ HOSTILE = (
 )
 STICKING_OUT = """() => {
   const right = (element) => element.getBoundingClientRect().right;
-  const frame = (e) => e.parentNode.closest(".card, .working:not(.moving *)") ?? document.body;
+  const frame = (e) => e.parentNode.closest(".card, .working:not(.run *)") ?? document.body;
   return [...document.querySelectorAll(".lab :is(math, .card, button, .plot)")]
     .filter((e) => e.checkVisibility())
     .filter((e) => !e.closest(".scroll, .figures, .tries, .lists, .skip, .corner"))

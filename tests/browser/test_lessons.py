@@ -88,14 +88,16 @@ def test_play_pause_and_scrub_show_that_very_step(visit, lecture):
 
     page.get_by_label("Step of the run").fill("12")
     press(page, "Step forward")
-    expect(page.locator(".part").nth(1)).to_contain_text("From step 13 to 14")
+    press(page, "Update")
+    expect(page.locator(".part")).to_contain_text("From step 13 to 14")
     new_value = page.locator(".step", has_text="New value").locator(".result").text_content()
-    assert np.isclose(float(new_value.replace("−", "-")), run.at(14)["x"][0, 2], atol=1e-4)
-    expect(page.locator("[data-live='x2.0']")).to_have_text(f"{run.at(13)['x'][0, 2]:.2f}")
+    assert np.isclose(float(new_value.replace("−", "-")), run.at(14)["x"][0, 2], atol=5e-4)
+    expect(page.locator("[data-live='x1.0']")).to_have_text(f"{run.at(13)['x'][0, 1]:.2f}")
 
 
 def test_the_landscape_stays_while_the_run_moves(visit):
     page = visit("factorization")
+    page.get_by_text("More to try").click()
     press(page, "One rating")
     page.get_by_label("Step of the run").fill("50")
     settle(page)

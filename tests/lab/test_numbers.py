@@ -299,7 +299,7 @@ def test_each_stage_from_words_to_matches(stage, body, last, answer):
 @pytest.mark.parametrize("biases", [False, True])
 def test_what_the_player_is_given(biases):
     run = {"rate": 0.03, "reg": 0.2, "steps": 6, "biases": biases, "seed": 4}
-    tab = Tab("factorization", held_out=[(3, 1)], cell=(1, 2), at_step=6, **run)
+    tab = Tab("factorization", held_out=[(3, 1)], cell=(1, 2), at_step=6, part="cost", **run)
     true = np.array(LECTURE, float)
     known = np.where(np.arange(16).reshape(4, 4) == 13, np.nan, true)
     frames, series = list(reference.descend(known, 2, **run)), json.loads(encode(tab.view.player))
@@ -318,10 +318,10 @@ def test_what_the_player_is_given(biases):
     assert_plays(key_of["Held out"], lambda f: abs(f.guess[3, 1] - 3))
 
     # Row 2 and column 1 of X, Θ, the predictions and the errors.
-    x, theta, guess, error = (
-        one.select("tbody tr")[1].select_one("[data-live]")["data-live"]
-        for one in tab.select("table.live")
-    )
+    top, row = tab.select(".edges tr")[1], tab.select(".edges tr")[-3]
+    x = top.select("[data-live]")[1]["data-live"]
+    theta = row.select_one("[data-live]")["data-live"]
+    guess, error = (one["data-live"] for one in row.select(".guess [data-live]")[:2])
     assert_plays(x, lambda f: f.x[1, 0])
     assert_plays(theta, lambda f: f.theta[1, 0])
     assert_plays(guess, lambda f: f.guess[1, 0])
@@ -330,8 +330,8 @@ def test_what_the_player_is_given(biases):
         assert_plays(cell_key("b", 2, 0), lambda f: f.b[2])
         assert_plays(cell_key("c", 2, 0), lambda f: f.c[2])
 
-    items = traces(tab, "plane")[1]
-    place = items["text"].index("M3")
+    items = traces(tab.press("Plane"), "plane")[1]
+    place = items["hovertext"].index("M3")
     assert_plays(items["meta"]["x"][place], lambda f: f.x[2, 0])
     assert_plays(items["meta"]["y"][place], lambda f: f.x[2, 1])
     assert tab.view.player["more"]["across"] == printed([f.x[2, 0] for f in frames])

@@ -48,8 +48,8 @@ def test_the_threshold_suits_a_relative_tf():
 
 
 def test_the_predictions_heading_names_the_biases():
-    assert "Predictions θᵀx" in Tab("factorization").text("caption")
-    assert "Predictions μ + b + c + θᵀx" in Tab("factorization", biases=True).text("caption")
+    assert "Predictions θᵀx" in Tab("factorization").text(".edges")
+    assert "Predictions μ + b + c + θᵀx" in Tab("factorization", biases=True).text(".edges")
 
 
 @pytest.mark.parametrize(
