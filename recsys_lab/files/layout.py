@@ -22,6 +22,7 @@ _HEADINGS = {
     "item": rf"({_ITEM})s?(id|name|title)?|iid|title",
     "rating": rf".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight|{COUNTS}",
 }
+_NAMES = f"{_HEADINGS['user']}|{_HEADINGS['item']}"
 _ABOUT = r"(.*your)?(age|year|yearofstudy|semester|gender|sex|group|class|rank|price|zip|phone)"
 _ABOUT += r"|how(old|many|often).*|(row|record|response|student|roll)?(id|no|nr|number|index)"
 _REMARKS = r".*(comment|feedback|remark|note|why|else).*"
@@ -54,7 +55,7 @@ class Column:
         self.numeric = bool(self.numbers) and not self.text
         self.small = self.numeric and median_low(self.numbers) <= 10
         self.ids = self.text or (self.numeric and (self.numbers[-1] > 10 or bool(self.words)))
-        self.dates = bool(cells) and all(map(_DATE.fullmatch, cells))
+        self.dates = bool(cells) and all(map(_DATE.fullmatch, cells)) and not self.called(_NAMES)
         self.dates &= place > 1 or not all(map(str.isdigit, cells))  # a long id is no timestamp
         self.full = counts[codes > 0].sum() >= 0.8 * len(grid.codes)
         self.repeats = len(codes) <= 0.75 * len(grid.codes)
@@ -90,7 +91,7 @@ def find_layout(grid: Grid, choices: Choices) -> Layout:
     lines = grid.lines[totals].tolist()
     if not isinstance(choices.header, int) or isinstance(choices.header, bool):
         grid = grid.rows(~filler & ~totals)
-        top, headed = _top(grid.text(max(12, 2000 // grid.codes.shape[1])))
+        top, headed = _top(grid._replace(codes=grid.codes[:, :200]).text(200))
         headed = headed if choices.header is None else bool(choices.header)
         if headed is None:
             answers: Answers = {"Names": {"header": True}, "Ratings": {"header": False}}
@@ -258,11 +259,11 @@ def _long(free: list[Column], roles: dict[int, Role]) -> UnsettledError | None:
     for role in wanted:
         left = [c for c in free if c.place not in roles]
         fit = [c for c in left if not c.called(_ABOUT) and not (c.serial and len(free) > 3)]
+        fit = [c for c in fit if not c.called(_NAMES)]
         if role != "rating":
-            taken = _named(left, "user") + _named(left, "item")
-            fit = [c for c in fit if c.full and c not in taken][:1]
+            fit = [c for c in fit if c.full][:1]
         else:
-            left = [c for c in fit if c not in _named(left, "user") + _named(left, "item")]
+            left = fit
             fit = [c for c in left if c.small] or [c for c in left if c.numeric]
             third = [c for c in fit if c.numbers[-1] <= 5 and not c.heading]
             fit = third if third == fit[:1] and fit and fit[0].place == 2 else fit

@@ -211,6 +211,11 @@ def test_a_wrong_choice_is_named(read, choices, message):
         read(workbook(A=WIDE), **choices)
 
 
+def test_a_long_id_is_no_timestamp(read):
+    r = read("rating,user,isbn\n5,a,9780140328721\n3,b,9780261103573\n4,b,9780140328721\n")
+    assert r.get("b", "9780261103573") == 3
+
+
 def test_an_anonymous_form_numbers_its_users(read):
     r = read(microsoft_form(anonymous=True))
     assert (r.users, r.items) == (tuple("12345"), tuple(FILMS))
