@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.ratings import middle_of
-from recsys_core.working.numbers import counted, shown
+from recsys_core.working.numbers import counted
 from recsys_lab import ui
 from recsys_lab.calculators import cold_start, newcomer
 
@@ -40,7 +39,7 @@ def you_are_new(view: ui.View) -> ui.Content:
     rating = ui.card(
         "Rate a few that you know",
         ui.data_button(view, view.real_data[1]),
-        ui.small(TEXT["likes"].format(middle=shown(middle_of(you.ratings.scale)))),
+        ui.small(you.ratings.like_means),
         newcomer.stars(view, you),
         ui.edit_buttons(view, "stars"),
     )

@@ -1,36 +1,37 @@
-"""Test six methods on ratings they have not seen."""
+"""Test the methods on ratings they have not seen."""
 
 import streamlit as st
 
-from recsys_core.evaluation import K
+from recsys_core.evaluation import METHODS, K
 from recsys_lab import ui
 from recsys_lab.calculators import compare
 from recsys_lab.state.work import key_of
 
 TEXT = ui.text_of("compare")
-METHODS = [[text.format(k=K) for text in line] for line in TEXT["methods"]]
-HOW = ui.grid("Methods", ["Method", "Predicts", "Ranks"], METHODS, "wordy")
+WAYS = [[METHODS[m], *(text.format(k=K) for text in how)] for m, how in TEXT["methods"].items()]
+HOW = ui.grid("Methods", ["Method", "Predicts", "Ranks"], WAYS, "wordy")
 
 
 def lesson(view: ui.View) -> ui.Content:
-    reports, (r, name) = compare.result(view), view.real_data
+    contest, (r, name) = compare.result(view), view.real_data
     too_small = r is not view.ratings and key_of("table", view.settings)
-    seed = ui.number(view, "split_seed", "Seed of the split")
-    results = ui.card(
+    lead = [compare.verdict(view, contest), compare.picture(view, contest)]
+    seed = ui.number(view, "split_seed", "Seed of the first split")
+    figures = ui.card(
         None,
-        ui.row(ui.data_button(view, name), seed, style="spread"),
-        too_small and ui.note("Your matrix is too small to test on, so this is MovieLens."),
-        compare.answer(view, reports),
+        compare.results(view, contest),
+        ui.row(seed),
         ui.fold("How each method predicts and ranks", HOW),
     )
-    trial = [compare.matrix(view, reports), ui.edit_buttons(view, "trial"), ui.small(TEXT["trial"])]
-    working = ui.tag("div.sidebar", ui.tag("div.stack.pinned", trial), compare.steps(view, reports))
+    trial = [compare.matrix(view, contest), ui.edit_buttons(view, "trial"), ui.small(TEXT["trial"])]
+    working = ui.tag("div.sidebar", ui.tag("div.stack.pinned", trial), compare.steps(view, contest))
     example = ui.card("Each measure, on five invented ratings", working)
-    charts = ui.beside(compare.picture(view, reports), compare.more_pictures(view, reports))
-    parts = [results, charts, example]
+    charts = compare.more_pictures(view, contest)
+    parts = [lead, figures, example, charts]
     if view.projector:  # the measures are taught first, and the results are the last reveal
-        parts = [example, ui.tag("div", results, data_current=not view.hidden), charts]
-    return [ui.presets(view), ui.tag("div.stack", parts)]
+        parts = [example, ui.tag("div.stack", lead, data_current=not view.hidden), figures, charts]
+    note = too_small and ui.note("Your matrix is too small to test on, so this is MovieLens.")
+    return [ui.presets(view, ui.data_button(view, name)), ui.tag("div.stack", note, parts)]
 
 
 with st.container(key="heading", horizontal=True):

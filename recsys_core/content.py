@@ -222,15 +222,29 @@ def genre_weights(r: Ratings) -> tuple[TfIdf, ItemVectors]:
     return r.remember("genre weights", weigh, about_items=True)
 
 
-def liking(ratings: Expr, scale: Scale) -> Expr:
-    """r − m: above 0 for a like, and below for a dislike."""
+def liking(ratings: Expr, scale: Scale | None) -> Expr:
+    """r − m: above 0 for a like, and below for a dislike. Counts have no scale: any use is 1."""
+    if scale is None:
+        return Expr("positive", ratings)
     return Gap(ratings, Given("m", middle_of(scale)))
+
+
+def liking_scale(r: Ratings) -> Scale | None:
+    return None if r.implicit else r.scale
+
+
+def of_liking(scale: Scale | None) -> str:
+    if scale is None:
+        return "[r > 0] is 1 for anything that was used, however often."
+    return "m is the middle of the scale. Ratings above it add, and ratings below it take away."
 
 
 class Profile:
     """What one reader likes, as one number for each feature, and how well each item matches."""
 
-    def __init__(self, vectors: ItemVectors, rated: Mapping[int, float], scale: Scale) -> None:
+    def __init__(
+        self, vectors: ItemVectors, rated: Mapping[int, float], scale: Scale | None
+    ) -> None:
         self.vectors, self.rated = vectors, rated
         features = vectors.features
         ratings = np.full(len(vectors.items), np.nan)
@@ -240,10 +254,10 @@ class Profile:
         by_feature = Groups(vectors.feature_of[entries], len(features), r"i \in \mathrm{rated}")
         total = Sum(liking(r[vectors.item_of[entries]], scale) * vectors.x[entries], by_feature)
         average = total / Given("n", max(len(rated), 1))
-        self.weights = denoised(average, max(map(abs, scale))).named(
+        self.weights = denoised(average, max(map(abs, scale or [1]))).named(
             "q_f",
             lambda feature: f"Profile entry for “{features[feature]}”",
-            "m is the middle of the scale. Ratings above it add, and ratings below it take away.",
+            of_liking(scale),
             "profile",
         )
 
@@ -286,4 +300,6 @@ class Profile:
 
 def genre_profile(r: Ratings, user: int) -> Profile:
     items, ratings = r.by_user.rated(user)
-    return Profile(genre_weights(r)[1], dict(zip(items.tolist(), ratings, strict=True)), r.scale)
+    return Profile(
+        genre_weights(r)[1], dict(zip(items.tolist(), ratings, strict=True)), liking_scale(r)
+    )

@@ -1,6 +1,6 @@
 """Judging methods on ratings that they have not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,15 +11,7 @@ from .factorization import factorize
 from .long_tail import in_tail
 from .prediction import predict_for_each_k
 from .ratings import Ratings, Side
-from .recommendation import (
-    Scores,
-    by_factors,
-    by_popularity,
-    by_similar_items,
-    by_similar_users,
-    list_model,
-    top_items,
-)
+from .recommendation import SCORERS, Scores, by_factors, by_popularity, list_model, top_items
 from .similarities import Conventions
 from .sparse.arrays import Floats, Ints, Mask, best_first
 from .sparse.own_measure import own_predictions
@@ -36,10 +28,14 @@ METHODS = {
     "popular": "Popularity",
     "users": "User-based",
     "items": "Item-based",
+    "content": "Content-based",
+    "hybrid": "Hybrid",
     "factorization": "Factorization",
+    "likes": "Factors of likes",
 }
+ONLY_LISTS = ("content", "hybrid", "likes")  # they put items in order, and predict no rating
 K, KS = 40, (1, 2, 5, 10, 20, 40, 80)
-LIST_LENGTH = 10
+LONGEST_LIST = 10
 ACTIVITY_EDGES = (0, 1, 5, 10, 20, 40, 80, 160, 320)
 
 # On large data a seeded sample is scored, so that one method takes seconds and not minutes.
@@ -76,27 +72,47 @@ def mae(predicted: Floats, true: Floats, rows: Ints | None = None) -> Quantity:
 
 
 class ListScores:
-    """Precision and recall at n. `hits[u]` says which places of user u's list were relevant.
+    """Precision, recall and NDCG at n. `hits[u]` says which places of user u's list were relevant.
 
-    A user with nothing relevant has no recall to speak of, and is skipped by both `means`.
+    A user with nothing relevant has no recall to speak of, and is skipped by all the `means`.
     """
 
     def __init__(
         self, hits: Sequence[Mask], relevant: Sequence[int], n: int, rows: Ints | None = None
     ) -> None:
-        marks = _tested(r"\mathrm{hit}", np.concatenate([np.zeros(0), *hits]), rows, 1)
-        list_of = np.repeat(np.arange(len(hits)), [len(own) for own in hits])
+        flat, by_list = _end_to_end(hits, r"\mathrm{list}")
+        marks = _tested(r"\mathrm{hit}", flat, rows, 1)
         meaning = "Count 1 for each suggestion that the user turned out to like."
-        h = Sum(marks, Groups(list_of, len(hits), r"\mathrm{list}")).named("h", "Hits", meaning)
+        h = Sum(marks, by_list).named("h", "Hits", meaning)
         meaning = "The share of the list that was worth showing."
         self.precision = (h / Given("n", n)).named(
             r"\mathrm{precision}", f"Precision at {n}", meaning
         )
         meaning, liked = "The share of the L liked items that the list found.", Given("L", relevant)
         self.recall = (h / liked).named(r"\mathrm{recall}", f"Recall at {n}", meaning)
+        places = [np.arange(1, len(own) + 1) for own in hits]
+        meaning = "A hit at place p earns 1/log₂(p + 1), so hits near the top count most."
+        gain = _discounted(marks, places).named(r"\mathrm{DCG}", "Discounted gain (DCG)", meaning)
+        places = [np.arange(1, min(count, n) + 1) for count in relevant]
+        meaning = "What a perfect list would earn, with the liked items at the top."
+        best = _discounted(1, places).named(r"\mathrm{IDCG}", "Ideal gain (IDCG)", meaning)
+        meaning = "1 is the best possible order, and 0 a list with no hits."
+        self.ndcg = (gain / best).named(r"\mathrm{NDCG}", f"NDCG at {n}", meaning)
         counted = liked.value > 0
         self.skipped = int((~counted).sum())
-        self.means = _mean(self.precision.value[counted]), _mean(self.recall.value[counted])
+        self.means = tuple(
+            _mean(m.value[counted]) for m in (self.precision, self.recall, self.ndcg)
+        )
+
+
+def _end_to_end(lists: Sequence[Any], subscript: str) -> tuple[Floats, Groups]:
+    list_of = np.repeat(np.arange(len(lists)), [len(own) for own in lists])
+    return np.concatenate([np.zeros(0), *lists]), Groups(list_of, len(lists), subscript)
+
+
+def _discounted(gains: Expr | float, places: Sequence[Ints]) -> Expr:
+    p, by_list = _end_to_end(places, "p")
+    return Sum(gains / Expr("log2", Given("p", p) + 1), by_list)
 
 
 def _mean(values: Floats | Mask) -> float:
@@ -104,18 +120,20 @@ def _mean(values: Floats | Mask) -> float:
 
 
 class SmallTest:
-    """All four measures for one user, whose list is the n items predicted highest."""
+    """All five measures for one user, whose list is the n items predicted highest."""
 
     def __init__(self, predicted: Floats, true: Floats, n: int, liked_from: float) -> None:
         rows = np.flatnonzero(~np.isnan(predicted + true))
         predicted, true = predicted[rows], true[rows]
         top, liked = best_first(predicted, n), true >= liked_from
         lists = ListScores([liked[top]], [int(liked.sum())], n, rows[top])
+        nothing = "The user liked nothing, so there was nothing to find."
         self.results = [
             Worked(rmse(predicted, true, rows=rows)),
             Worked(mae(predicted, true, rows)),
             Worked(lists.precision, (0,)),
-            Worked(lists.recall, (0,), "The user liked nothing, so there was nothing to find."),
+            Worked(lists.recall, (0,), nothing),
+            Worked(lists.ndcg, (0,), nothing),
         ]
         distinct = {step.quantity: step for result in self.results for step in result.steps}
         self.steps = list(distinct.values()) if len(rows) else []
@@ -136,11 +154,18 @@ def hold_out(r: Ratings, share: float = 0.2, seed: int = 0) -> Split:
     return Split(r.keeping(~held), r.by_user.keeping(held))
 
 
-def relevant_from(r: Ratings) -> float:
-    """The lowest rating that counts as liked: three quarters up the scale, to the next half."""
-    low, high = r.scale
-    mark = low + 0.75 * (high - low)
-    return float(np.ceil(2 * mark) / 2) if high - low >= 2 else mark
+def list_length(r: Ratings) -> int:
+    """Ten, or a quarter of what a user has left to rate. Listing nearly all would test nothing."""
+    unrated = len(r.items) - len(r) / len(r.users)
+    return min(max(round(unrated / 4), 1), LONGEST_LIST)
+
+
+def methods_for(r: Ratings) -> list[str]:
+    """The methods that suit these ratings. Counts are not ratings to be predicted."""
+    unfit = ("mean", "biases", "factorization") * r.implicit + ("content", "hybrid") * (
+        not r.genres
+    )
+    return [method for method in METHODS if method not in unfit]
 
 
 @dataclass(frozen=True)
@@ -151,6 +176,8 @@ class Report:
     tested: int
     precision: float
     recall: float
+    ndcg: float
+    length: int  # of each list
     listed: int
     skipped: int
     distinct: int
@@ -162,7 +189,7 @@ class Report:
 class Fitted(NamedTuple):
     """All that `evaluate` asks of a method, once it has seen the training ratings."""
 
-    predict: Callable[[Ints, Ints], dict[int, Floats]]  # for each k, or for K alone; NaN for none
+    predict: Callable[[Ints, Ints], dict[int, Floats]] | None  # for each k, or for K alone
     score: Callable[[int], Scores]  # every item, for one user
     knows: Callable[[Ints, Ints], Mask | bool] = lambda users, items: True  # or else it guesses
 
@@ -178,6 +205,8 @@ def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted
             lambda users, items: {K: guess(users, items)},
             lambda user: replace(popular, values=guess(np.full_like(every, user), every)),
         )
+    if method in ONLY_LISTS or (train.implicit and method in SCORERS):
+        return Fitted(None, partial(SCORERS[method], train))
     if method in ("users", "items"):
         side: Side = "users" if method == "users" else "items"
         rules = Conventions(centred=centre_and_biases)
@@ -186,9 +215,7 @@ def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted
             guesses = predict_for_each_k(train, users, items, side, rules, KS)
             return dict(zip(KS, guesses, strict=True))
 
-        return Fitted(
-            by_k, partial(by_similar_users if side == "users" else by_similar_items, train)
-        )
+        return Fitted(by_k, partial(SCORERS[method], train))
     if method == "popular":
         means = own_mean(train, train.by_item, r"\bar{r}_i").value
         return Fitted(lambda _, items: {K: means[items]}, partial(by_popularity, train))
@@ -197,9 +224,11 @@ def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted
         tied = replace(by_popularity(train, 0), values=np.zeros_like(same))
         return Fitted(lambda _, items: {K: same[items]}, lambda _: tied)
     if method == "biases":
-        model = factorize(train, factors=0, biases=True)
+        model = factorize(train, factors=0, biases=True, method="als")
     else:
         model = list_model(train) if centre_and_biases else factorize(train, steps=60)
+    if model.failed:
+        raise RefusalError(model.advice)
     score = partial(by_factors, train, model=model)
     return Fitted(lambda users, items: {K: model.predict_cells(users, items)}, score, model.knows)
 
@@ -224,18 +253,19 @@ def evaluate(
     train, test = hold_out(r, share, seed)
     model, sample = fitted(train, method, centre_and_biases), _affordable(train, test, seed)
     users, items, true = sample.row_of, sample.column_of, sample.values
-    raw = model.predict(users, items)
-    guesses = {k: np.nan_to_num(raw[k], nan=train.by_user.values.mean()) for k in raw}
+    raw = model.predict(users, items) if model.predict else {K: true * np.nan}
+    fallback = train.by_user.values.mean() if model.predict else np.nan
+    guesses = {k: np.nan_to_num(raw[k], nan=fallback) for k in raw}
     level = np.searchsorted(ACTIVITY_EDGES, train.by_user.counts[users], side="right") - 1
     by_level = rmse(guesses[K], true, Groups(level, len(ACTIVITY_EDGES))).value.tolist()
 
-    liked = test.keeping(test.values >= relevant_from(r))
+    liked, n = test.keeping(r.likes(test.values)), list_length(train)
     size = len(train) + 10 * len(train.items) + len(liked)
     most = min(lists, max(2 * MOST_TERMS // size, 1))
     listed = np.random.RandomState(seed).permutation(np.flatnonzero(liked.counts))[:most].tolist()
-    tops = {user: top_items(train, user, model.score(user), LIST_LENGTH) for user in listed}
+    tops = {user: top_items(train, user, model.score(user), n) for user in listed}
     hits = [np.isin(top, liked.rated(user)[0]) for user, top in tops.items()]
-    precision, recall = ListScores(hits, liked.counts[listed].tolist(), LIST_LENGTH).means
+    precision, recall, ndcg = ListScores(hits, liked.counts[listed].tolist(), n).means
     suggested = np.concatenate([np.zeros(0, np.intp), *tops.values()])
     return Report(
         rmse=float(rmse(guesses[K], true).value),
@@ -244,6 +274,8 @@ def evaluate(
         tested=len(true),
         precision=precision,
         recall=recall,
+        ndcg=ndcg,
+        length=n,
         listed=len(tops),
         skipped=int(np.sum(liked.counts == 0)),
         distinct=len(np.unique(suggested)),
@@ -253,6 +285,17 @@ def evaluate(
             n: e for n, e in zip(ACTIVITY_EDGES, by_level, strict=True) if not np.isnan(e)
         },
     )
+
+
+def leaders(splits: Mapping[str, Sequence[Report]], measure: str) -> list[str]:
+    """The best method on average, then all that it did not beat on every split."""
+    sign = -1 if measure in ("rmse", "mae") else 1
+    scores = {
+        m: sign * np.array([getattr(one, measure) for one in own]) for m, own in splits.items()
+    }
+    scored = [method for method, own in scores.items() if not np.isnan(own).any()]
+    ranked = sorted(scored, key=lambda method: -scores[method].mean())
+    return [m for m in ranked if not np.all(scores[ranked[0]] > scores[m] + 1e-9 * abs(scores[m]))]
 
 
 def _affordable(train: Ratings, test: Rows, seed: int) -> Rows:

@@ -14,10 +14,17 @@ from .ratings import REAL_DATA, Ratings, Side
 from .sparse.arrays import Floats, Ints, Mask
 from .sparse.ridge import blocks_of, ridge_rows
 from .sparse.rows import Rows
+from .sparse.sketch import sketch
 from .working.estimate import within_scale
 from .working.expression import Cell, Expr, Given, Quantity, Sum, Take, nodes_of
 from .working.numbers import shown
-from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
+from .working.refusal import (
+    RefusalError,
+    check_amount,
+    check_choice,
+    check_count,
+    refuses_unknown_options,
+)
 from .working.steps import Worked, as_markdown
 from .working.sums import FirstAxis, Groups, Index
 
@@ -32,7 +39,9 @@ KINDS = {"items": OF_ITEMS, "users": ("theta", "c")}
 OTHER: dict[Side, Side] = {"users": "items", "items": "users"}
 
 BLOWN_UP = 1e9  # times the starting cost
-NEWCOMER_REG = 1.0  # the training λ would flatten a user with only a few ratings
+BIAS_REG = 4.0  # as if each user and item had this many more ratings, all of them ordinary
+MANY_FACTORS = 20
+HAND_SIZED = 50  # with fewer ratings, a table is an exercise, and is meant to be fitted closely
 NO_CELLS = np.zeros(0, np.intp)
 KEPT_NUMBERS = 1_000_000  # steps between the kept ones are worked out again when asked for
 
@@ -42,18 +51,32 @@ class Defaults(NamedTuple):
     steps: int
 
 
-# On a small table, and on real data. A run to watch must be short enough to follow, yet show the
-# factors moving after the biases have settled. More factors and more steps need a firmer λ.
-DEFAULTS = {
-    "plain": (Defaults(0.1, 300), Defaults(2, 300)),
-    "biases": (Defaults(0.1, 300), Defaults(5, 10)),
-    "watching": (Defaults(0.1, 80), Defaults(10, 60)),
-    "lists": (Defaults(0.1, 40), Defaults(10, 40)),
-}
+def unit_of(r: Ratings, biases: bool) -> float:
+    """The size of what the factors must explain. It is about 1 for five stars."""
+    return (float(r.by_user.values.std()) if biases else max(map(abs, r.scale)) / 5) or 1.0
+
+
+def noise_level(r: Ratings) -> float:
+    """The λ that removes any factor so weak that chance could have made it.
+
+    Chance patterns grow with the spread of the ratings, and with the root of a row's length.
+    """
+    lengths = [(side.counts**2).sum() / max(len(r), 1) for side in r.sides("users")]
+    return 0.45 * unit_of(r, biases=True) * float(np.sqrt(lengths).sum())
 
 
 def defaults_for(purpose: str, r: Ratings) -> Defaults:
-    return DEFAULTS[purpose][len(r) >= REAL_DATA]
+    """For "biases", "plain" or "watching". Without biases, a firm λ pulls ratings towards 0."""
+    small, real = len(r) < HAND_SIZED, len(r) >= REAL_DATA
+    if purpose == "biases":
+        return Defaults(noise_level(r), 80)
+    if purpose == "plain":
+        if small:
+            return Defaults(0.1 * unit_of(r, biases=False), 300)
+        return Defaults(noise_level(r) / 7, 300) if real else Defaults(noise_level(r) / 3, 60)
+    # A run to watch is short enough to follow, and its λ is a round number.
+    share = 0.7 if real else 0.3
+    return Defaults(0.1 if small else float(f"{share * noise_level(r):.0e}"), 60 if real else 80)
 
 
 def steady_rate(r: Ratings) -> float:
@@ -229,7 +252,7 @@ class Factorization:
         self._costs: list[list[float]] = []
         for step, now in enumerate(islice(self._walk(start, 0), steps + 1)):
             if isinstance(now, Descent):  # ALS cannot diverge, so its costs wait until asked for
-                if step and not now.cost.value < BLOWN_UP * max(self._costs[0][0], 1):  # or NaN
+                if step and not now.cost.value <= BLOWN_UP * self._costs[0][0]:  # NaN fails too
                     self.diverged_at = step
                     break
                 self._costs.append(now.costs)
@@ -259,6 +282,12 @@ class Factorization:
         return f"<Factorization: cost {shown(self.cost[-1])} after {self.last_step} steps>"
 
     @property
+    def failed(self) -> bool:
+        """Whether it blew up, or ended worse than it began. Such a run predicts nothing."""
+        ended_worse = bool(self._costs) and self.cost[-1] > self.cost[0] * (1 + 1e-9)
+        return self.diverged_at is not None or bool(ended_worse)
+
+    @property
     def advice(self) -> str:
         """What went wrong with the run and what to change, if anything did."""
         if self.diverged_at is not None:
@@ -266,6 +295,8 @@ class Factorization:
                 f"The run diverged: the cost blew up at step {self.diverged_at}, so it stops just "
                 "before. Make α smaller."
             )
+        if self.failed:
+            return "The cost rose, and ended above where it began. Make α smaller."
         if self._costs and np.any(np.diff(self.cost) > 1e-6 * self.cost[0]):
             return "The cost rose at some steps, so they overshot. A smaller α would be steadier."
         return ""
@@ -315,7 +346,7 @@ class Factorization:
         )
 
     def predict(self, user: object, item: object) -> float:
-        """The prediction, clipped to the scale. NaN after divergence."""
+        """The prediction, clipped to the scale. NaN if the run failed."""
         return float(self.predict_many([user], [item])[0])
 
     def predict_many(self, users: Iterable[object], items: Iterable[object]) -> Floats:
@@ -324,7 +355,7 @@ class Factorization:
     def predict_cells(self, users: Ints, items: Ints) -> Floats:
         raw = Model(self.setup, self.at(), users, items).prediction.value
         # With biases, a user or an item without ratings falls back on the mean and the other bias.
-        answers = (self.knows(users, items) | self.setup.biases) & (self.diverged_at is None)
+        answers = (self.knows(users, items) | self.setup.biases) & (not self.failed)
         return np.where(answers, raw.clip(*self.ratings.scale), np.nan)
 
     def knows(self, users: Ints, items: Ints) -> Mask:
@@ -335,7 +366,7 @@ class Factorization:
         users, items = self.ratings.cells([user], [item])
         raw = Model(self.setup, self.at(step), users, items).prediction
         worked = Worked(within_scale(raw, self.ratings.scale), (0,))
-        if step is None and self.diverged_at is not None:
+        if step is None and self.failed:
             worked.value, worked.reason = np.nan, self.advice
         elif not self.knows(users, items)[0] and not self.setup.biases:
             unrated = item if self.ratings.by_user.counts[users[0]] else user
@@ -365,10 +396,12 @@ class Factorization:
     def fit_newcomer(self, items: Ints, ratings: Floats) -> Parameters:
         """With X held still the cost is ridge regression in θ, so it is solved outright."""
         x, biases = self.at()["x"][:, items], self.setup.biases
+        # The training λ would flatten a user with only a few ratings.
+        penalties = [unit_of(self.ratings, biases)] * len(x) + [1.0] * biases
         if biases:  # the user's bias is one more factor, on which every item has 1
             x = np.vstack([x, np.ones(len(items))])
             ratings = ratings - self.setup.mean - self.at()["b"][items]
-        fitted: Any = np.linalg.lstsq(x @ x.T + NEWCOMER_REG * np.eye(len(x)), x @ ratings)[0]
+        fitted: Any = np.linalg.solve(x @ x.T + np.diag(penalties), x @ ratings)
         return {"theta": fitted[:-1], "c": fitted[-1]} if biases else {"theta": fitted}
 
     def _repr_markdown_(self) -> str:
@@ -379,13 +412,13 @@ class Factorization:
 @refuses_unknown_options
 def factorize(
     r: Ratings,
-    factors: int = 2,
+    factors: int | None = None,
     rate: float | None = None,
     reg: float | None = None,
     steps: int | None = None,
     seed: int = 0,
     biases: bool = False,
-    start: tuple[Any, Any] | None = None,
+    start: tuple[Any, Any] | str | None = None,
     method: str = "descent",
     fixed: Side | None = None,
     bias_reg: float | None = None,
@@ -394,37 +427,48 @@ def factorize(
 
         J = ½ Σ (θᵀx − y)² + (λ/2) (Σ x² + Σ θ²)
 
-    `rate` is α and `reg` is λ. Left out, they and `steps` suit the size of the data.
-    `start` is (X, Theta): items × factors and users × factors. The `fixed` side, "items" or
-    "users", keeps its start. `bias_reg` is the biases' own λ.
+    `rate` is α and `reg` is λ. Left out, they, `factors` and `steps` suit the data.
+    `bias_reg` is the biases' own λ. `start` is (X, Theta): items × factors and users × factors;
+    or "sketch", a head start for ALS. The `fixed` side, "items" or "users", keeps its start.
     """
     check_choice("method", method, ("descent", "als"))
     check_choice("fixed", fixed, (None, *KINDS))
-    usual = defaults_for("biases" if biases else "plain", r)
-    if method == "als":
-        usual = usual._replace(steps=12)
-    reg, steps = usual.reg if reg is None else reg, usual.steps if steps is None else steps
-    check_count("factors", factors, 0 if biases else 1)
-    check_count("steps", steps, 0)
     if not len(r):
         raise RefusalError("There are no ratings to learn from.")
-    if not (isfinite(reg) and reg >= 0) or not (rate is None or (isfinite(rate) and rate > 0)):
-        raise RefusalError(f"rate must be above 0 and reg 0 or more, not {rate} and {reg}.")
-    x, theta = _random_start(r, factors, seed) if start is None else _given_start(r, start)
-    parameters = {"x": x, "theta": theta}
-    if biases:
-        parameters |= {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))}
-    mean, bias_reg = float(r.by_user.values.mean()), reg if bias_reg is None else bias_reg
+    if factors is None:
+        factors = MANY_FACTORS if biases and len(r) >= REAL_DATA else 2
+    if bias_reg is None:
+        bias_reg = BIAS_REG if reg is None else reg
+    usual = defaults_for("biases" if biases else "plain", r)
+    reg = usual.reg if reg is None else reg
+    if steps is None:
+        steps = usual.steps if method == "descent" else 4 if isinstance(start, str) else 12
+    check_count("factors", factors, 0 if biases else 1)
+    check_count("steps", steps, 0)
+    check_amount("reg", reg)
+    check_amount("bias_reg", bias_reg)
+    if rate is not None and not (isfinite(rate) and rate > 0):
+        raise RefusalError(f"rate must be above 0, not {rate}.")
+    mean = float(r.by_user.values.mean())
     setup = Setup(r, float(reg), rate, biases, mean, float(bias_reg), method, fixed)
-    return Factorization(setup, parameters, steps)
+    if isinstance(start, str):
+        if start != "sketch" or method != "als" or not biases or fixed:
+            raise RefusalError('start must be (X, Theta), or "sketch" for ALS with biases.')
+        return Factorization(setup, sketch(r, factors, bias_reg, seed), steps)
+    x, theta = _random_start(setup, factors, seed) if start is None else _given_start(r, start)
+    offsets = {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))} if biases else {}
+    return Factorization(setup, {"x": x, "theta": theta, **offsets}, steps)
 
 
-def _random_start(r: Ratings, factors: int, seed: int) -> list[Floats]:
-    """Small random values, to two decimals so that the first step can be checked by hand."""
-    random = np.random.RandomState(seed)  # its stream is frozen, so a link keeps its run
+def _random_start(setup: Setup, factors: int, seed: int) -> list[Floats]:
+    """Small random values. With one α they have two decimals, to check the first step by hand."""
+    r, random = setup.ratings, np.random.RandomState(seed)  # frozen, so a link keeps its run
     size = 0.1 if len(r) >= REAL_DATA else 0.3
+    unit = 1 if setup.rate else unit_of(r, setup.biases) ** 0.5
     sides = r.sides("items")
-    return [random.normal(0, size, (factors, len(s))).round(2) * (s.counts > 0) for s in sides]
+    return [
+        random.normal(0, size, (factors, len(s))).round(2) * unit * (s.counts > 0) for s in sides
+    ]
 
 
 def _given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:

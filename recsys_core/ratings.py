@@ -7,10 +7,10 @@ from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 
-from .sparse.arrays import Floats, Ints, reuse_freed_memory
+from .sparse.arrays import Floats, Ints, Mask, reuse_freed_memory
 from .sparse.inputs import as_numbers, as_table, distinct_labels, listed, numbered
 from .sparse.rows import Place, Rows
-from .working.numbers import counted
+from .working.numbers import counted, shown
 from .working.refusal import RefusalError, refuses_unknown_options
 
 Side = Literal["users", "items"]
@@ -68,8 +68,12 @@ class Ratings:
         items: Iterable[object],
         values: Iterable[float | None],
         scale: Scale | None = None,
+        implicit: bool = False,
     ) -> Self:
-        """One rating for each (user, item, value). Labels keep their order of first appearance."""
+        """One rating for each (user, item, value). Labels keep their order of first appearance.
+
+        `implicit` says that the values are counts, such as plays, and not opinions.
+        """
         user_labels, user_of = numbered(users, "user")
         item_labels, item_of = numbered(items, "item")
         numbers = as_numbers(
@@ -80,7 +84,8 @@ class Ratings:
                 f"There are {len(user_of)} users, {len(item_of)} items and {len(numbers)} "
                 "values. Each rating needs one of each."
             )
-        return cls.from_indices(user_labels, item_labels, user_of, item_of, numbers, scale)
+        ratings = cls.from_indices(user_labels, item_labels, user_of, item_of, numbers, scale)
+        return replace(ratings, implicit=True) if implicit else ratings
 
     @classmethod
     def from_indices(
@@ -150,6 +155,17 @@ class Ratings:
         if self.stated_scale or not len(values):
             return self.stated_scale or (1.0, 5.0)
         return float(values.min()), float(values.max())
+
+    def likes(self, values: Floats) -> Mask:
+        """Which of these ratings are likes. The word has this one meaning everywhere."""
+        middle = 0 if self.implicit else middle_of(self.scale)
+        return np.greater(values - middle, 1e-11 * np.abs(values))
+
+    @property
+    def like_means(self) -> str:
+        if self.implicit or self.scale[0] == self.scale[1]:
+            return "These are counts or clicks, so anything that was used at all counts as a like."
+        return f"Above {shown(middle_of(self.scale))}, the middle of this scale, counts as a like."
 
     def sides(self, side: Side) -> tuple[Rows, Rows]:
         """(rows, columns). Item-based methods are user-based ones with these two swapped."""

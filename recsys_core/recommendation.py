@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from .content import genre_profile, liking
-from .factorization import Factorization, defaults_for, factorize
+from .content import genre_profile, liking, liking_scale, of_liking
+from .factorization import Factorization, factorize
+from .likes import LikeFactors
 from .prediction import SYMBOLS, Prediction, predict_for_each_k
-from .ratings import Ratings, Side
+from .ratings import REAL_DATA, Ratings, Side
 from .similarities import Comparison, Conventions, cosine
 from .sparse.arrays import Floats, Ints, best_first
 from .sparse.pairs import Entries, Pairs
@@ -18,7 +19,7 @@ from .working.notation import escape_markdown
 from .working.numbers import counted, shown
 from .working.refusal import check_choice, check_count, refuses_unknown_options
 from .working.steps import Step, Worked
-from .working.sums import Groups
+from .working.sums import FirstAxis, Groups
 
 LIST_METHODS = {
     "popular": "Popular",
@@ -27,9 +28,11 @@ LIST_METHODS = {
     "users": "User-based",
     "items": "Item-based",
     "factorization": "Factorization",
+    "likes": "Factors of likes",
     "predicted": "By predicted rating",
 }
 SIMILAR_USERS = 30
+NEEDS_A_LIKE = "This needs at least one item that you liked."
 
 
 @dataclass
@@ -51,7 +54,7 @@ def by_popularity(r: Ratings, user: int) -> Scores:
     count = _rating_counts(r)
 
     def why(item: int) -> str:
-        return f"Rated by {counted(int(count.value[item]), 'user')}."
+        return f"{'Used' if r.implicit else 'Rated'} by {counted(int(count.value[item]), 'user')}."
 
     return Scores(count.value, why, _explaining(count))
 
@@ -78,7 +81,8 @@ def by_similar_users(r: Ratings, user: int, k: int = SIMILAR_USERS) -> Scores:
 
     def why(item: int) -> str:
         given = rows.values[positions[by_item.of == item]]
-        return f"{counted(len(given), 'similar user')} gave it {shown(given.mean(), 1)} on average."
+        did = "used it" if r.implicit else f"gave it {shown(given.mean(), 1)} on average"
+        return f"{counted(len(given), 'similar user')} {did}."
 
     values = np.where(by_item.sizes > 0, score.value, np.nan)
     return Scores(values, why, _explaining(score), "No user has a like taste yet.")
@@ -87,7 +91,7 @@ def by_similar_users(r: Ratings, user: int, k: int = SIMILAR_USERS) -> Scores:
 def by_similar_items(r: Ratings, user: int) -> Scores:
     """Σ sim × liking over the items that the user has rated."""
     (rated, ratings), first = r.by_user.rated(user), r.by_user.starts[user]
-    likes = liking(Given("r", ratings), r.scale).value
+    likes = liking(Given("r", ratings), liking_scale(r)).value
 
     def votes(item: int) -> tuple[Quantity, Ints]:
         sim = _alike_in_liking(r, "items", item, rated)
@@ -97,12 +101,18 @@ def by_similar_items(r: Ratings, user: int) -> Scores:
 
     def why(item: int) -> str:
         best = votes(item)[1][0]
-        return f"Because you gave {r.by_item.name(rated[best])} a {shown(ratings[best])}."
+        return _because(r, rated[best], ratings[best])
 
     # Dislikes say what to avoid, but not what to suggest.
     values = np.where(np.any(likes > 0), _all_item_votes(r, rated, likes), np.nan)
-    reason = "This needs at least one item that you liked."
-    return Scores(values, why, lambda item: _explaining(votes(item)[0])(0), reason)
+    return Scores(values, why, lambda item: _explaining(votes(item)[0])(0), NEEDS_A_LIKE)
+
+
+def _because(r: Ratings, item: int, rating: float) -> str:
+    name = r.by_item.name(item)
+    return (
+        f"Because you used {name}." if r.implicit else f"Because you gave {name} a {shown(rating)}."
+    )
 
 
 def _alike_in_liking(r: Ratings, side: Side, row: int, others: Ints) -> Quantity:
@@ -110,7 +120,7 @@ def _alike_in_liking(r: Ratings, side: Side, row: int, others: Ints) -> Quantity
 
     def formula(x: Expr, y: Expr) -> Expr:
         """The cosine of the angle between the two lists. 1 means the same direction."""
-        return cosine(liking(x, r.scale), liking(y, r.scale))
+        return cosine(liking(x, liking_scale(r)), liking(y, liking_scale(r)))
 
     conventions = Conventions(replace(cosine, formula=formula), missing="zero")
     return Comparison(Pairs.of_row(r, side, row, others), conventions).measure
@@ -118,8 +128,8 @@ def _alike_in_liking(r: Ratings, side: Side, row: int, others: Ints) -> Quantity
 
 def _vote(r: Ratings, side: Side, sims: Expr, positions: Ints, over: Groups) -> Quantity:
     ratings = Entries.all_of(r.by_user).given(SYMBOLS[side].rating)[positions]
-    meaning = "m is the middle of the scale. Likes add to the score, and dislikes take from it."
-    votes = sims.called(SYMBOLS[side].weight) * liking(ratings, r.scale)
+    meaning = of_liking(liking_scale(r))
+    votes = sims.called(SYMBOLS[side].weight) * liking(ratings, liking_scale(r))
     return Sum(votes, over).named(r"\mathrm{score}", "Score", meaning, "score")
 
 
@@ -132,7 +142,7 @@ def _all_item_votes(r: Ratings, rated: Ints, likes: Floats) -> Floats:
     items = r.by_item
 
     def unit_vectors() -> tuple[Floats, Floats]:
-        entries = liking(Given("r", items.values), r.scale).value
+        entries = liking(Given("r", items.values), liking_scale(r)).value
         lengths = np.sqrt(np.bincount(items.row_of, entries**2, len(items)))
         return entries / np.where(lengths > 0, lengths, 1)[items.row_of], lengths
 
@@ -170,22 +180,51 @@ def by_hybrid(r: Ratings, user: int) -> Scores:
     return Scores(score.value, why, _explaining(score))
 
 
-def by_factors(r: Ratings, user: int, model: Factorization | None = None) -> Scores:
-    score = (model or r.remember("model", partial(list_model, r))).for_user(r, user).prediction
+def by_factors(r: Ratings, user: int, model: Factorization | LikeFactors | None = None) -> Scores:
+    """The predicted rating. How often something is played is no rating, so counts use likes."""
+    if isinstance(model, LikeFactors) or (r.implicit and model is None):
+        return by_likes(r, user, model)
+    model = model or r.remember("model", partial(list_model, r))
+    score, has_rated = model.for_user(r, user).prediction, r.by_user.counts[user] > 0
+    reason = "The model knows none of these items."
+    if model.failed or not has_rated:
+        reason = (
+            model.advice
+            if has_rated
+            else "With no ratings there is nothing to fit your factors to."
+        )
     return Scores(
-        np.where((r.by_item.counts > 0) & (r.by_user.counts[user] > 0), score.value, np.nan),
+        np.where((r.by_item.counts > 0) & (has_rated and not model.failed), score.value, np.nan),
         lambda item: f"The factors predict {shown(score.value[item], 2)}.",
         _explaining(score),
-        "With no ratings there is nothing to fit your factors to."
-        if not r.by_user.counts[user]
-        else "The model knows none of these items.",
+        reason,
     )
 
 
 def list_model(r: Ratings) -> Factorization:
     """A factorization with enough factors to tell tastes apart."""
-    reg, steps = defaults_for("lists", r)
-    return factorize(r, factors=8, reg=reg, steps=steps, biases=True)
+    if len(r) < REAL_DATA:
+        return factorize(r, 8, biases=True, method="als")
+    return factorize(r, biases=True, method="als", start="sketch")
+
+
+def by_likes(r: Ratings, user: int, model: LikeFactors | None = None) -> Scores:
+    """θᵀx, where θ is fitted to 1 for each item that the user likes and 0 for all the others."""
+    model = model or r.remember("like factors", partial(LikeFactors, r))
+    x, (rated, ratings) = model.of_items(r), r.by_user.rated(user)
+    liked = np.flatnonzero(r.likes(ratings))
+    pulls = x[rated[liked]] @ model.inverse  # what each like adds to θ
+    theta = Given(r"\theta_k", np.broadcast_to(pulls.sum(axis=0)[:, None], x.T.shape))
+    meaning = "Near 1, people who like what you like chose it. Near 0, they did not."
+    score = Sum(theta * Given("x_k", x.T), FirstAxis(x.shape[1]))
+    named = score.named(r"\mathrm{score}", "Score", meaning, "score")
+
+    def why(item: int) -> str:
+        best = liked[np.argmax(pulls @ x[item])]
+        return _because(r, rated[best], ratings[best])
+
+    values = np.where(named.value != 0, named.value, np.nan)
+    return Scores(values, why, _explaining(named), NEEDS_A_LIKE)
 
 
 def by_predicted_rating(r: Ratings, user: int) -> Scores:
@@ -204,11 +243,25 @@ def by_predicted_rating(r: Ratings, user: int) -> Scores:
     return Scores(values, why, explain, "No user shares two ratings yet.")
 
 
+SCORERS: dict[str, Callable[..., Scores]] = {
+    "popular": by_popularity,
+    "content": by_content,
+    "hybrid": by_hybrid,
+    "users": by_similar_users,
+    "items": by_similar_items,
+    "factorization": by_factors,
+    "likes": by_likes,
+    "predicted": by_predicted_rating,
+}
+
+
 def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 0) -> Ints:
     """Filter first and cut last, or a user's own favourites would use up the list."""
     values = np.where(r.by_item.counts >= min_ratings, scores.values, np.nan)
     values[r.by_user.rated(user)[0]] = np.nan
-    values /= min(max(map(abs, r.scale)), 1) or 1  # or on a tiny scale every score would tie
+    values /= (
+        np.fmax.reduce(np.abs(values), initial=0) or 1
+    )  # so that ties are the same in any unit
     if scores.tie_break is None:
         return best_first(values, n)
     order = best_first(scores.tie_break)
@@ -262,7 +315,7 @@ def recommend(
     method: str = "users",
     k: int = SIMILAR_USERS,
     min_ratings: int = 0,
-    model: Factorization | None = None,
+    model: Factorization | LikeFactors | None = None,
     fallback: bool = True,
 ) -> Suggestions:
     """The n best items that the user has not rated. A tie goes to the earlier item.
@@ -275,16 +328,8 @@ def recommend(
     check_count("n", n, 0)
     check_count("k", k, 1)
     row = r.by_user.number(user)
-    scorers: dict[str, Callable[[Ratings, int], Scores]] = {
-        "popular": by_popularity,
-        "content": by_content,
-        "hybrid": by_hybrid,
-        "users": partial(by_similar_users, k=k),
-        "items": by_similar_items,
-        "factorization": partial(by_factors, model=model),
-        "predicted": by_predicted_rating,
-    }
-    scores, note = scorers[method](r, row), ""
+    options: dict[str, dict[str, object]] = {"users": {"k": k}, "factorization": {"model": model}}
+    scores, note = SCORERS[method](r, row, **options.get(method, {})), ""
     best = top_items(r, row, scores, n, min_ratings)
     if fallback and not len(best):
         scores, note = by_popularity(r, row), "Fallback to popular items. "

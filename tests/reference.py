@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 from hypothesis import strategies as st
 from scipy.spatial import distance
+from sklearn.linear_model import ridge_regression
 from sklearn.metrics import mean_absolute_error, root_mean_squared_error
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -157,25 +158,27 @@ def item_votes(table, user, middle=3):
     return np.where(liking.any(axis=0) & (liking[user].max() > 0), scores, np.nan)
 
 
-def descend(table, factors, reg, steps, biases=False, rate=None, seed=0):
+def descend(table, factors, reg, steps, biases=False, rate=None, seed=0, bias_reg=None):
     """Each step's parameters, predictions, fit and penalty, by dense gradient descent."""
     known, random = ~np.isnan(table), np.random.RandomState(seed)
     of_item, of_user = known.sum(axis=0), known.sum(axis=1)
     size = 0.3 if known.sum() < 1000 else 0.1
+    unit, bias_reg = np.nanstd(table) ** 0.5 if biases and not rate else 1, bias_reg or reg
     x, theta = (
-        (random.normal(0, size, (factors, len(n))).round(2) * (n > 0)).T for n in (of_item, of_user)
+        unit * (random.normal(0, size, (factors, len(n))).round(2) * (n > 0)).T
+        for n in (of_item, of_user)
     )
     b, c, mu = np.zeros(len(x)), np.zeros(len(theta)), np.nanmean(table) * biases
     spread = np.sqrt(np.nanmean((table - mu) ** 2))
 
-    def moved(value, slope, counts, top, spread=1):
+    def moved(value, slope, counts, top, spread=1, reg=reg):
         alpha = rate or top / (np.maximum(counts, 1) * spread + reg)
         return value - (alpha * (slope + reg * value).T).T
 
     for _ in range(steps + 1):
         guess = mu + b + c[:, None] + theta @ x.T
         e = np.nan_to_num(guess - table)
-        penalty = reg / 2 * sum((part**2).sum() for part in (x, theta, b, c))
+        penalty = (reg * (np.sum(x**2) + np.sum(theta**2)) + bias_reg * (b @ b + c @ c)) / 2
         fit = (e**2).sum() / 2
         yield SimpleNamespace(x=x, theta=theta, b=b, c=c, guess=guess, fit=fit, penalty=penalty)
         x, theta = (
@@ -183,7 +186,31 @@ def descend(table, factors, reg, steps, biases=False, rate=None, seed=0):
             moved(theta, e @ x, of_user, 1 if biases else 0.4, spread),
         )
         if biases:
-            b, c = moved(b, e.sum(axis=0), of_item, 0.8), moved(c, e.sum(axis=1), of_user, 0.8)
+            b = moved(b, e.sum(axis=0), of_item, 0.8, reg=bias_reg)
+            c = moved(c, e.sum(axis=1), of_user, 0.8, reg=bias_reg)
+
+
+def noise(table):
+    """The documented λ: 0.45 σ (√n_u + √n_i), where n is the length of a typical rating's row."""
+    lengths = [(~np.isnan(table)).sum(axis=axis) for axis in (0, 1)]
+    return 0.45 * np.nanstd(table) * sum(np.average(n, weights=n) ** 0.5 for n in lengths)
+
+
+def alternate(table, factors):
+    """Six sweeps of ALS with biases, each row solved by scikit-learn."""
+    start, mu, reg = next(descend(table, factors, 0, 0, True)), np.nanmean(table), noise(table)
+    held, bias = start.x, start.b
+    stretch = np.append(np.ones(factors), (reg / 4) ** 0.5)  # so that the bias has a λ of 4
+    for rows in [table, table.T] * 6:
+        features = np.column_stack([held, np.ones(len(held))]) * stretch
+        best = np.zeros((len(rows), factors + 1))
+        for row, y in enumerate(rows - mu - bias):
+            if (known := ~np.isnan(y)).any():
+                best[row] = (
+                    ridge_regression(features[known], y[known], reg, check_input=False) * stretch
+                )
+        theta, c, held, bias = held, bias, best[:, :-1], best[:, -1]
+    return SimpleNamespace(x=held, b=bias, guess=mu + bias + c[:, None] + theta @ held.T)
 
 
 def held_out(table, seed, share=0.2):
@@ -215,9 +242,10 @@ def _trained(train, test, method, centre_and_biases):
     if method == "popular":
         means = np.array([fmean(rated(column) or [np.nan]) for column in lines(train.T)])
         return {40: means[cells[1]]}, known.any(axis=0)[cells[1]], lambda _: known.sum(axis=0)
-    factors, steps = (0, 300) if method == "biases" else (8, 40) if centre_and_biases else (2, 60)
-    biases = method == "biases" or centre_and_biases
-    *_, end = descend(train, factors, 0.1, steps, biases)
+    if biases := method == "biases" or centre_and_biases:
+        end = alternate(train, 0 if method == "biases" else 8)
+    else:
+        *_, end = descend(train, 2, noise(train) / 3, 60)
     seen = np.outer(known.any(axis=1), known.any(axis=0))
     learnt = np.where(seen, end.guess, np.nan)
     return {40: (end.guess if biases else learnt)[cells]}, seen[cells], learnt.__getitem__
@@ -232,7 +260,8 @@ def report(table, method, centre_and_biases=True, seed=0):
     edges = [max(e for e in (0, 1, 5, 10, 20, 40) if e <= known[u].sum()) for u, _ in test]
 
     liked = {u: {i for v, i in test if v == u and table[u, i] >= 4} for u in range(len(table))}
-    lists = {u: top(unrated(train, u, scores(u)), 10) for u in liked if liked[u]}
+    n = min(10, max(1, round((~known).sum(axis=1).mean() / 4)))
+    lists = {u: top(unrated(train, u, scores(u)), n) for u in liked if liked[u]}
     hits = {u: len(liked[u].intersection(items)) for u, items in lists.items()}
     suggested = [item for items in lists.values() for item in items]
     counts, head = known.sum(axis=0), []
@@ -244,7 +273,7 @@ def report(table, method, centre_and_biases=True, seed=0):
         "mae": mean_absolute_error(true, by_k[40]),
         "answered": fmean(answered),
         "tested": len(test),
-        "precision": fmean(hits[u] / 10 for u in lists),
+        "precision": fmean(hits[u] / n for u in lists),
         "recall": fmean(hits[u] / len(liked[u]) for u in lists),
         "listed": len(lists),
         "skipped": len(table) - len(lists),

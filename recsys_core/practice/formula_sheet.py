@@ -31,7 +31,9 @@ def formula_sheet() -> dict[str, list[Entry]]:
     # Any data will do: only the formulas are kept, not the numbers.
     r = Ratings.from_matrix([[5, 3, None], [4, 2, 5], [4, 1, 3]])
     pair = np.array([1.0, 2.0])
-    plain, biased = (factorize(r, rate=0.1, steps=0, biases=b).descent() for b in (False, True))
+    plain, biased = (
+        factorize(r, rate=0.1, reg=0.1, steps=0, biases=b).descent() for b in (False, True)
+    )
     profile = Profile(ItemVectors("ab", "ab", np.eye(2)), {0: 5}, (1, 5))
     alike, trial = ("similarity",), SmallTest(pair, pair, 10, 1).results
     judging = *(error.last_step.name for error in trial[:2]), "Precision at n", "Recall at n"

@@ -55,6 +55,14 @@ def ridge_rows(
     return in_ratings
 
 
+def weighted_sums(blocks: list[Block], count: int, table: Floats) -> Floats:
+    """The ratings, with blanks as 0, times a table of columns × factors."""
+    sums = np.zeros((count, table.shape[1]))
+    for rows, columns, values in blocks:
+        sums[rows] = ((values * (columns >= 0))[:, None] @ table.take(columns, axis=0))[:, 0]
+    return sums
+
+
 def _solve(squares: Floats, right: Floats) -> Floats:
     squares += np.eye(size := squares.shape[1])
     return right / squares if size == 1 else np.linalg.solve(squares, right).astype(float)

@@ -21,6 +21,7 @@ Operator = Callable[["Expr", "Expr | float"], "Expr"]
 
 LONGEST_SUM = 16  # a longer sum shows its leading terms, then one subtotal
 LEADING_TERMS = 6
+MOST_PICKED = 2_000_000  # beyond this many numbers, factors are picked a row at a time
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
@@ -33,6 +34,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": np.abs,
     "ln": np.log,
     "log10": np.log10,
+    "log2": np.log2,
+    "positive": lambda x: 1.0 * (x > 0),
     "clip": np.clip,
     "reaches": lambda weight, threshold: 1.0 * ((weight >= threshold - 1e-10) & (weight > 0)),
 }
@@ -75,6 +78,11 @@ class Expr:
         # Only named quantities keep their arrays, so a million ratings leave few in memory.
         result: Floats = OPERATIONS[self.op](*[arg.value for arg in self.args])
         return result
+
+    @property
+    def rows(self) -> Any:
+        """The value, for a sum of products. A huge one may come as its rows in turn."""
+        return self.value
 
     def written(self, index: Index | None) -> Term:
         return Term(self.op, tuple([arg.written(index) for arg in self.args]))
@@ -180,6 +188,12 @@ class Take(Expr):
             self.kept = picked if self.keep else None
         return picked
 
+    @property
+    def rows(self) -> Any:
+        if self.keep and len(table := self.args[0].value) * len(self.positions) > MOST_PICKED:
+            return (row.take(self.positions) for row in table)
+        return self.value
+
     def written(self, index: Index | None) -> Term:
         return self.args[0].written(index and (*index[:-1], int(self.positions[index[-1]])))
 
@@ -210,7 +224,7 @@ class Sum(Expr):
         if self.kept is None:
             term = self.args[0]
             if term.op == "multiply":
-                self.kept = self.over.add_up_products(term.args[0].value, term.args[1].value)
+                self.kept = self.over.add_up_products(term.args[0].rows, term.args[1].rows)
             else:
                 self.kept = self.over.add_up(term.value)
         return self.kept

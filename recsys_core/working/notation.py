@@ -37,6 +37,8 @@ class Latex:
         "abs": r"\lvert {} \rvert",
         "ln": r"\ln\left({}\right)",
         "log10": r"\log_{{10}}\left({}\right)",
+        "log2": r"\log_{{2}}\left({}\right)",
+        "positive": "[{} > 0]",
         "clip": r"\min(\max({}, {}), {})",
         "reaches": r"[{} \ge {}]",
         "brackets": "({})",

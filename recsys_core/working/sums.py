@@ -40,7 +40,9 @@ class FirstAxis:
     def add_up(self, terms: Floats) -> Any:
         return np.add.reduce(terms, axis=0)
 
-    def add_up_products(self, left: Floats, right: Floats) -> Any:
+    def add_up_products(self, left: Any, right: Any) -> Any:
+        if not isinstance(left, np.ndarray):
+            return sum(map(np.multiply, left, right))
         return np.einsum("kt,kt->t", left, right)  # never holds all the products
 
     def members(self, index: Index, term: Any) -> Members:
@@ -69,8 +71,8 @@ class Groups:
         totals[used] = np.add.reduceat(terms, (np.cumsum(self.sizes) - self.sizes)[used])
         return totals
 
-    def add_up_products(self, left: Floats, right: Floats) -> Floats:
-        if right.ndim < 2:
+    def add_up_products(self, left: Floats, right: Any) -> Floats:
+        if isinstance(right, np.ndarray) and right.ndim < 2:
             return self.add_up(left * right)
         return np.array([self.add_up(left * row) for row in right]).reshape(-1, self.count)
 

@@ -1,8 +1,10 @@
 """You as the new user: your stars, and each method's list for you."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from recsys_core import Ratings, recommend, recommendation
+from recsys_core.likes import LikeFactors
 from recsys_core.recommendation import LIST_METHODS, Suggestion, Suggestions, list_model
 
 from .. import ui
@@ -31,7 +33,8 @@ def result(
     view.tables["data"] = [("item", "rating"), *mine.items()]
     you = "You" if "You" not in base.users else distinct([*base.users, "You"])[-1]
     r = base.with_user(you, mine)
-    model = view.worked_out(base, list_model, keep=1) if "factorization" in methods else None
+    fit: Callable[[Ratings], Any] = LikeFactors if base.implicit else list_model
+    model = view.worked_out(base, fit, keep=1) if "factorization" in methods else None
 
     def suggest(method: str) -> Suggestions | None:
         if method in ("content", "hybrid") and not r.genres:

@@ -48,6 +48,8 @@ class MathML(Latex):
         "abs": f"{_BAR}{{}}{_BAR}",
         "ln": "<mi>ln</mi><mrow><mo>(</mo>{}<mo>)</mo></mrow>",
         "log10": f"<msub><mi>log</mi><mn>10</mn></msub>{_OPEN}{{}}{_CLOSE}",
+        "log2": f"<msub><mi>log</mi><mn>2</mn></msub>{_OPEN}{{}}{_CLOSE}",
+        "positive": f"<mo>[</mo>{{}}{_sign('&gt;')}<mn>0</mn><mo>]</mo>",
         "clip": f"<mi>min</mi>{_OPEN}<mi>max</mi>{_OPEN}{{}}" + f"<mo>,</mo>{{}}{_CLOSE}" * 2,
         "reaches": f"<mo>[</mo>{{}}{_sign('≥')}{{}}<mo>]</mo>",
         "brackets": f"{_OPEN}{{}}{_CLOSE}",

@@ -16,7 +16,7 @@ from recsys_core import (
     tfidf,
 )
 from recsys_core.content import Profile, Stories, Story
-from recsys_core.evaluation import evaluate, hold_out, relevant_from
+from recsys_core.evaluation import evaluate, hold_out
 from recsys_core.factorization import steady_rate
 from recsys_core.practice import generate
 from recsys_core.practice.rounding import Interval, interval_of, near_miss
@@ -111,7 +111,6 @@ def test_just_inside_a_limit_is_accepted():
     assert pair([1, 1], [3, 2], measure="minkowski", p=100).value == pytest.approx(2)
     assert len(hold_out(Ratings.from_matrix([[1, 2]])).train) == 1
     assert Ratings.from_matrix([[None]], scale=None).scale == (1, 5)
-    assert relevant_from(Ratings.from_matrix([[1]], scale=(1, 2))) == 1.75
 
 
 def test_an_item_that_nobody_rated_has_no_factors():

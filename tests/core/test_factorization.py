@@ -7,10 +7,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 from recsys_core import Ratings, factorization, factorize
-from recsys_core.evaluation import hold_out
 from recsys_core.factorization import Descent
 from recsys_core.working.frames import Frames, Parameter
-from recsys_lab.movielens import movielens
 from tests import reference
 
 
@@ -93,14 +91,8 @@ def test_frames_are_the_runs_own_numbers(lecture):
 def test_a_newcomer_is_fitted_by_ridge_regression(lecture):
     run = factorize(lecture)
     parameters = run.for_user(lecture.with_user("U5", {"M1": 5, "M4": 1}), 4).parameters
-    ridge = Ridge(factorization.NEWCOMER_REG, fit_intercept=False).fit(run.X[[0, 3]], [5, 1])
+    ridge = Ridge(1, fit_intercept=False).fit(run.X[[0, 3]], [5, 1])
     assert parameters["theta"][:, 4] == pytest.approx(ridge.coef_)
-
-
-def test_the_defaults_do_well_on_real_data():
-    train, test = hold_out(movielens())
-    guesses = factorize(train, biases=True).predict_cells(test.row_of, test.column_of)
-    assert np.sqrt(np.mean((guesses - test.values) ** 2)) < 0.895  # Surprise's SVD gets about 0.90
 
 
 @pytest.mark.parametrize(

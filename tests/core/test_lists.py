@@ -5,16 +5,7 @@ from sklearn.metrics import mean_absolute_error, root_mean_squared_error
 from sklearn.metrics.pairwise import cosine_similarity
 
 from recsys_core import Ratings, recommend
-from recsys_core.evaluation import (
-    METHODS,
-    K,
-    ListScores,
-    SmallTest,
-    evaluate,
-    fitted,
-    hold_out,
-    relevant_from,
-)
+from recsys_core.evaluation import METHODS, K, ListScores, SmallTest, evaluate, fitted, hold_out
 from recsys_core.recommendation import by_similar_items, by_similar_users
 from recsys_core.sparse.arrays import best_first
 from recsys_lab.movielens import movielens
@@ -24,7 +15,7 @@ from tests import reference
 def test_tied_scores_keep_the_catalogues_order():
     top = best_first(np.array([0.3, 0.1 + 0.2, 0.3]), 2)
     assert top.tolist() == [0, 1]
-    assert ListScores([top == 2], [1], 2).means == (0, 0)
+    assert ListScores([top == 2], [1], 2).means == (0, 0, 0)
 
 
 @pytest.mark.parametrize("n", [2, 10])
@@ -55,7 +46,7 @@ def test_the_measures_agree_with_scikit_learn_and_hand_working():
     guesses, true = np.array([4.5, 4, 3.5, 3, 2]), np.array([5, 2, 4, 4, 5])
     values = [result.value for result in SmallTest(guesses, true, 3, 4).results]
     errors = root_mean_squared_error(true, guesses), mean_absolute_error(true, guesses)
-    assert values == pytest.approx([*errors, 2 / 3, 2 / 4])
+    assert values == pytest.approx([*errors, 2 / 3, 2 / 4, (1 + 0.5) / (1 + 0.6309298 + 0.5)])
 
 
 @given(reference.matrices())
@@ -69,7 +60,7 @@ def test_list_scores_agree_with_dense_cosines(rows):
     assert np.nan_to_num(by_similar_items(r, 0).values) == pytest.approx(by_items, abs=1e-9)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [m for m in METHODS if m not in ("content", "hybrid")])
 def test_changing_a_held_out_rating_changes_no_prediction(method):
     random = np.random.default_rng(1)
     table = np.where(random.random((25, 20)) < 0.5, random.integers(2, 5, (25, 20)), np.nan)
@@ -79,7 +70,8 @@ def test_changing_a_held_out_rating_changes_no_prediction(method):
     outputs = []
     for ratings in (table, changed):
         model = fitted(hold_out(Ratings.from_matrix(ratings, scale=None)).train, method, True)
-        outputs.append([*model.predict(test.row_of, test.column_of)[K], *model.score(0).values])
+        guesses = model.predict(test.row_of, test.column_of)[K] if model.predict else []
+        outputs.append([*guesses, *model.score(0).values])
     assert np.array_equal(*outputs, equal_nan=True)
 
 
@@ -88,9 +80,13 @@ def test_fallbacks_are_counted():
     assert (evaluate(strangers, "users").answered, evaluate(strangers, "mean").answered) == (0, 1)
 
 
-@pytest.mark.parametrize(("scale", "mark"), [((1, 5), 4), ((0.5, 5), 4), ((1, 10), 8), ((1, 1), 1)])
+@pytest.mark.parametrize(
+    ("scale", "mark"), [((1, 5), 3.5), ((0.5, 5), 3), ((1, 10), 6), ((1, 1), 1)]
+)
 def test_what_counts_as_liked(scale, mark):
-    assert relevant_from(Ratings.from_matrix([[1]], scale=scale)) == mark
+    r = Ratings.from_matrix([[mark, None], [mark, mark]], scale=scale)
+    assert r.likes(np.array([mark - 1 + (scale != (1, 1)) / 2, mark])).tolist() == [False, True]
+    assert recommend(r, "U1", method="items", fallback=False)
 
 
 def test_the_default_list_beats_popularity_by_1_6_times():

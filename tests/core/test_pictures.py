@@ -152,10 +152,14 @@ def test_every_frame_of_a_run(biases, rate):
     assert timeline.rmse(r.by_user, len(r) - 1) == pytest.approx(every_other)
 
 
-@pytest.mark.parametrize(("biases", "reg", "steps"), [(True, 5, 10), (False, 2, 300)])
-def test_the_defaults_from_a_thousand_ratings_up(biases, reg, steps):
+@pytest.mark.parametrize(
+    ("biases", "factors", "share", "steps"), [(True, 20, 1, 80), (False, 2, 1 / 7, 300)]
+)
+def test_the_defaults_from_a_thousand_ratings_up(biases, factors, share, steps):
     table = np.random.RandomState(0).randint(1, 6, (40, 25)).astype(float)
-    *_, end = reference.descend(table, 2, reg, steps, biases)
+    *_, end = reference.descend(
+        table, factors, share * reference.noise(table), steps, biases, bias_reg=4
+    )
     assert pytest.approx(end.x) == factorize(Ratings.from_matrix(table), biases=biases).X
 
 

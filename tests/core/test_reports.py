@@ -45,7 +45,7 @@ def test_a_small_test_skips_half_filled_rows_and_points_at_the_others():
     steps = {step.name: step for step in SmallTest(predicted, true, 2, 4).steps}
     # The misses are −3, 1 and 2. The list is rows 2 and 4; rows 1 and 2 are liked.
     assert [step.value for step in steps.values()] == pytest.approx(
-        [14 / 3, math.sqrt(14 / 3), 2, 1, 1 / 2, 1 / 2]
+        [14 / 3, math.sqrt(14 / 3), 2, 1, 1 / 2, 1 / 2, 1, 1.6309298, 1 / 1.6309298]
     )
     assert {cell[1:] for cell in steps["Hits"].cells} == {(2, 1), (4, 1)}
     first = steps["Mean squared error"].numbers[:2]

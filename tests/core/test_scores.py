@@ -38,7 +38,7 @@ def match(user):
 
 @cache
 def factors():
-    return list(reference.descend(TABLE, 8, 0.1, 40, biases=True))[-1]
+    return reference.alternate(TABLE, 8)
 
 
 def predictions(user):
@@ -83,6 +83,7 @@ def test_k_and_the_fewest_ratings():
 def test_a_newcomers_factors_and_bias_are_a_ridge_regression():
     end, rated, stars = factors(), [0, 4, 7], [5, 1, 4]
     x, base = np.column_stack([end.x, np.ones(len(end.x))]), np.nanmean(TABLE) + end.b
+    x[:, :-1] /= np.nanstd(TABLE) ** 0.5  # the factors' λ is σ, and the bias's 1
     scores = base + Ridge(1, fit_intercept=False).fit(x[rated], stars - base[rated]).predict(x)
     joined = R.with_user("New", {"M1": 5, "M5": 1, "M8": 4})
     found = recommend(joined, "New", method="factorization", model=list_model(R))

@@ -68,24 +68,33 @@ def test_compare(helped, seed):
     tab = Tab(
         "compare", table=own(reference.lines(SURVEY)), centre_and_biases=helped, split_seed=seed
     )
-    reports = {title: reference.report(SURVEY, m, helped, seed) for title, m in METHODS.items()}
-    columns = table(tab, "Predictions") | table(tab, "Top-10 lists")
+    splits = {
+        title: [reference.report(SURVEY, m, helped, seed + more) for more in range(5)]
+        for title, m in METHODS.items()
+    }
+    reports = {title: each[0] for title, each in splits.items()}
+    columns = table(tab, "Predictions") | table(tab, "Top-6 lists")
     for heading, field, best in [
-        ("RMSE ↓", "rmse", min),
-        ("MAE ↓", "mae", min),
+        ("RMSE ↓", "rmse", np.argmin),
+        ("MAE ↓", "mae", np.argmin),
         ("Can answer", "answered", None),
-        ("Precision ↑", "precision", max),
-        ("Recall ↑", "recall", max),
+        ("Precision ↑", "precision", None),
+        ("Recall ↑", "recall", None),
         ("Items used", "distinct", None),
         ("From the tail", "from_tail", None),
     ]:
-        for title, report in reports.items():
-            assert number(columns[heading][title]) == printed(report[field], 3), (heading, title)
+        scores = np.array([[one[field] for one in each] for each in splits.values()])
+        for title, each in zip(splits, scores, strict=True):
+            mean = round(each.mean()) if field == "distinct" else printed(each.mean(), 3)
+            assert number(columns[heading][title]) == mean, (heading, title)
         if best:
-            winner = best(reports, key=lambda title, field=field: reports[title][field])
-            starred = {number(text) for text in columns[heading].values() if "★" in text}
-            assert starred == {number(columns[heading][winner])}
-    for phrase in ("on {tested} held-out", "over {listed} users; {skipped} with no", "rated 4 or"):
+            winners = {list(splits)[row] for row in best(scores, axis=0)}
+            starred = {title for title, text in columns[heading].items() if "★" in text}
+            assert starred == (winners if len(winners) == 1 else set())
+        if field == "rmse":
+            ends = [trace["x"][1] for trace in traces(tab, "rmse")[::3]]
+            assert ends == printed(sorted(scores.mean(axis=1)))
+    for phrase in ("tests {tested} held-out", "for {listed} users; {skipped} with no", "Above 3,"):
         assert phrase.format(**reports["Biases"]) in tab.text()
 
     assert [trace["name"] for trace in traces(tab, "k")][:2] == ["User-based", "Item-based"]
@@ -347,3 +356,19 @@ def test_each_part_of_the_formula_sheet_says_what_its_letters_mean():
         else:
             assert letters <= defined, block.get_text()
     assert "L" in defined
+
+
+def test_compare_concludes_only_what_the_splits_show():
+    assert (
+        Tab("compare")
+        .text(".conclusion")
+        .startswith(
+            "The best RMSE does not give the best list. Factorization predicts best. "
+            "Factors of likes makes the best lists."
+        )
+    )
+    random = np.random.default_rng(0)
+    noise = np.where(random.random((40, 15)) < 0.6, random.integers(1, 6, (40, 15)), np.nan)
+    tab = Tab("compare", table=own(reference.lines(noise)))
+    assert "No method clearly makes the best lists." in tab.text(".conclusion")
+    assert "★" not in tab.select(".results")[1].get_text()

@@ -2,7 +2,6 @@
 
 import pytest
 
-from recsys_lab.engine.course import course
 from recsys_lab.state.examples import LECTURE
 from recsys_lab.state.table import Table
 from tests.lab.browsing import Tab
@@ -73,4 +72,4 @@ def test_share_downloads_the_data_on_screen(page, changes, line):
 def test_claims_about_the_methods():
     assert "need no ratings from the new user" in Tab("cold-start").text()
     assert len(Tab("compare").select(".results")[0].select("tbody tr")) == 6
-    assert "Test six methods" in course()["compare"].summary
+    assert len(Tab("compare").select(".results")[1].select("tbody tr")) == 9

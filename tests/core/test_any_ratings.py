@@ -1,0 +1,163 @@
+"""The defaults hold on any scale and size, and on counts. A failed run is no result."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import ndcg_score, root_mean_squared_error
+
+from recsys_core import Ratings, evaluate, factorize, recommend
+from recsys_core.evaluation import ListScores, hold_out, leaders, methods_for
+from recsys_core.likes import LikeFactors
+from recsys_core.working import expression
+from recsys_lab.movielens import movielens
+from tests import reference
+
+UNITS = st.sampled_from([1e-9, 0.2, 20, 1e6])
+TABLES = st.builds(
+    reference.survey, st.sampled_from([8, 40, 150]), st.sampled_from([6, 30]), st.integers(0, 99)
+)
+
+
+def rescaled(table, unit, shift=0):
+    return Ratings.from_matrix(
+        (table + shift) * unit, scale=((1 + shift) * unit, (5 + shift) * unit)
+    )
+
+
+def class_cut(seed):
+    """40 people on 20 well-known films, of which each has seen 8 or more."""
+    r, random = movielens(), np.random.default_rng(seed)
+    table = r.block(np.arange(671), random.choice(r.by_item.most_rated_first[:60], 20, False))
+    keen = table[(~np.isnan(table)).sum(axis=1) >= 8]
+    return Ratings.from_matrix(random.permutation(keen)[:40], scale=r.scale)
+
+
+def held_out_error(r, **options):
+    train, test = hold_out(r)
+    guesses = factorize(train, **options).predict_cells(test.row_of, test.column_of)
+    return root_mean_squared_error(test.values, guesses)
+
+
+@settings(max_examples=25)
+@given(TABLES, UNITS, st.sampled_from(["descent", "als"]), st.sampled_from([None, 0, -3, 100]))
+def test_rescaling_rescales_predictions(table, unit, method, shift):
+    cells, biases, shift = np.indices(table.shape).reshape(2, -1), shift is not None, shift or 0
+    plain, scaled = (
+        factorize(r, method=method, biases=biases)
+        for r in (rescaled(table, 1), rescaled(table, unit, shift))
+    )
+    assert not scaled.failed
+    assert scaled.predict_cells(*cells) / unit - shift == pytest.approx(
+        plain.predict_cells(*cells), abs=1e-5, nan_ok=True
+    )
+
+
+@settings(max_examples=25)
+@given(TABLES, UNITS, st.sampled_from([0, -3]))
+def test_rescaling_leaves_lists_alone(table, unit, shift):
+    plain = rescaled(table, 1).with_user("New", {"M1": 5, "M2": 2})
+    stars = {"M1": (5 + shift) * unit, "M2": (2 + shift) * unit}
+    scaled = rescaled(table, unit, shift).with_user("New", stars)
+    for method in ("users", "items", "factorization", "likes"):
+        for user in ("U1", "New"):
+            lists = [[one.item for one in recommend(r, user, 5, method)] for r in (plain, scaled)]
+            assert lists[0] == lists[1], method
+
+
+@pytest.mark.parametrize(("unit", "shift"), [(20, 0), (20 / 4.5, -2.75)])
+def test_a_newcomer_to_movielens_on_another_scale(unit, shift):
+    def found(unit, shift):
+        rows, scale = movielens().by_user, ((0.5 + shift) * unit, (5 + shift) * unit)
+        rows = replace(rows, values=(rows.values + shift) * unit)
+        r = Ratings(rows, movielens().items, scale)
+        model = factorize(r, biases=True, method="als", start="sketch")
+        r = r.with_user("You", {"Toy Story (1995)": scale[1], "Fargo (1996)": scale[0]})
+        best = recommend(r, "You", method="factorization", model=model)
+        return {one.item: one.score / unit - shift for one in best}
+
+    assert found(unit, shift) == pytest.approx(found(1, 0), abs=1e-3)
+
+
+@pytest.mark.parametrize("steps", [1, 100])
+def test_a_failed_run_gives_no_prediction_and_no_list(lecture, steps):
+    run = factorize(lecture, rate=5, steps=steps)
+    assert (run.diverged_at is None) == (steps == 1)
+    assert math.isnan(run.predict("U1", "M3"))
+    found = recommend(lecture, "U1", method="factorization", model=run, fallback=False)
+    assert not found
+    assert "Make α smaller" in found.reason
+    assert run.explain("U1", "M3").reason == found.reason
+
+
+def test_factorization_beats_the_mean_in_a_class():
+    cuts = [class_cut(seed) for seed in range(8)]
+    mean, ours = ([evaluate(r, m).rmse for r in cuts] for m in ("mean", "factorization"))
+    assert np.all(np.less(ours, mean))
+    assert np.mean([held_out_error(r) for r in cuts]) < np.mean(mean)
+    assert evaluate(cuts[0], "mean").length == round(20 * (1 - 0.8 * len(cuts[0]) / 800) / 4) < 4
+
+
+def test_factors_clearly_beat_biases_alone():
+    alone = evaluate(movielens(), "biases", lists=0).rmse
+    assert alone < 0.89
+    assert evaluate(movielens(), "factorization", lists=0).rmse < alone - 0.012
+    assert held_out_error(movielens(), biases=True) < alone - 0.012
+
+
+def test_the_best_list_beats_popularity_by_1_9_times():
+    best, popular = (evaluate(movielens(), m).precision for m in ("likes", "popular"))
+    assert best > 1.9 * popular
+
+
+def test_lists_on_counts_beat_popularity():
+    rows = movielens().by_user
+    plays = np.random.default_rng(0).zipf(1.7, len(rows.values)).clip(max=5000)
+    r = Ratings.from_triples(rows.row_of, rows.column_of, plays, implicit=True)
+    assert methods_for(r) == ["popular", "users", "items", "likes"]
+    popular = evaluate(r, "popular", lists=150)
+    assert math.isnan(popular.rmse)
+    for method in ("users", "items", "factorization"):
+        assert evaluate(r, method, lists=150).precision > 1.2 * popular.precision, method
+
+
+def test_every_play_is_a_like():
+    r = Ratings.from_triples("aabbb", "xyxyz", [1, 900, 2, 1, 1], implicit=True)
+    [one] = recommend(r, "a", fallback=False)
+    assert (one.item, one.why) == ("z", "1 similar user used it.")
+    assert one.score == pytest.approx(2 / 6**0.5)
+    assert one.steps[-1].formula.endswith("[r_{vi} > 0]")
+
+
+def test_the_factors_of_likes_are_a_shrunken_svd(monkeypatch):
+    monkeypatch.setattr("recsys_core.likes.SWEEPS", 3000)
+    table = reference.survey(30, 12)
+    model, liked = LikeFactors(Ratings.from_matrix(table)), table > 3
+    _, s, v = np.linalg.svd(liked / liked.sum(axis=1, keepdims=True).clip(1) ** 0.25)
+    assert s[0] > model.reg > s[-1]
+    assert model.x @ model.x.T == pytest.approx(v.T * (s - model.reg).clip(0) @ v, abs=1e-3)
+
+
+def test_ndcg_agrees_with_scikit_learn():
+    liked = np.random.default_rng(0).random((20, 9)) < np.linspace(0.2, 0.9, 20)[:, None]
+    liked[:, -1] = True
+    expected = ndcg_score(liked, np.tile(-np.arange(9), (20, 1)), k=4)
+    assert ListScores(liked[:, :4], liked.sum(axis=1), 4).means[2] == pytest.approx(expected)
+
+
+def test_a_lead_counts_only_if_it_holds_on_every_split(lecture):
+    errors = {"a": [1, 2, 3], "b": [1.1, 2.1, 3.1], "c": [2, 3, 2.9], "d": [math.nan] * 3}
+    blank = evaluate(lecture, "mean")
+    splits = {m: [replace(blank, rmse=e, ndcg=e) for e in own] for m, own in errors.items()}
+    assert leaders(splits, "rmse") == ["a", "c"]
+    assert leaders(splits, "ndcg") == ["c", "b", "a"]
+    assert leaders(splits | {"c": splits["b"]}, "rmse") == ["a"]
+
+
+def test_factors_picked_a_row_at_a_time_give_the_same_run(lecture, monkeypatch):
+    whole = factorize(lecture, steps=20)
+    monkeypatch.setattr(expression, "MOST_PICKED", 1)
+    assert factorize(lecture, steps=20).cost == pytest.approx(whole.cost)
