@@ -83,7 +83,9 @@ class Student:
         """The seconds until the whole reply has come."""
         message = self._message()
         widget = message.rerun_script.widget_states.widgets.add()
-        sent = {"id": secrets.token_hex(4), "link": self.link, "events": [event], "stored": {}}
+        sent = {"id": secrets.token_hex(4), "link": self.link, "events": [event]}
+        # As a browser does: what it stores goes once, and later only which changes it has made.
+        sent |= {"revision": self.reply["revision"]} if self.reply["answers"] else {"stored": {}}
         widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.widget}__events"
         widget.json_trigger_value = json.dumps([{"event": "message", "value": sent}])
         seconds = await self._rerun(message)
@@ -123,10 +125,9 @@ class Student:
             if kind == "number_input" and element.number_input.label == "U1, M1":
                 self.widget, self.fragment = element.number_input.id, received.delta.fragment_id
             if kind == "bidi_component":
-                self.widget, self.reply = (
-                    element.bidi_component.id,
-                    json.loads(element.bidi_component.bytes),
-                )
-                self.link = self.reply["link"]
+                self.widget, self.fragment = element.bidi_component.id, received.delta.fragment_id
+                if element.bidi_component.bytes:  # a phone's page is sent nothing
+                    self.reply = json.loads(element.bidi_component.bytes)
+                    self.link = self.reply["link"]
             if received.HasField("script_finished"):
                 return time.perf_counter() - began

@@ -127,7 +127,7 @@ export function receive(latest, paint) {
   noteUnsaved();
   paint(reply);
   if (busy()) return;
-  if (reply.waiting) timer = setTimeout(() => send({ do: "wait" }), POLL_MS);
+  if (reply.waiting || reply.live) timer = setTimeout(() => send({ do: "wait" }), POLL_MS);
   document.documentElement.toggleAttribute("data-busy", reply.waiting);
   for (const then of whenIdle.splice(0)) then();
 }

@@ -85,7 +85,7 @@ function themed(plot) {
   const { data, layout } = latest.figures[plot.dataset.figure];
   for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: font.size };
   const size = { width: plot.clientWidth, height: plot.clientHeight };
-  const run = plot.closest(".lesson").querySelector(".player")?.dataset.run;
+  const run = plot.closest(".lab").querySelector(".player")?.dataset.run;
   const zoomed = (value) => value?.map?.(zoomed) ?? (value * font.size) / PLAIN_TYPE_PX;
   const margin = Object.fromEntries(Object.entries(layout.margin).map(([side, room]) => [side, zoomed(room)]));
   const traces = data.map(({ marker, line, textfont, ...rest }) => ({

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import isclose, isnan
+from math import isclose, isfinite, isnan
 from typing import Literal, NamedTuple
 
 from ..working.estimate import Estimate
@@ -70,6 +70,17 @@ def judge(result: Worked, number: object, step: Step | None = None) -> Judgement
     if causes := _causes(result, goal, typed):
         return Judgement("explained", "", causes)
     return Judgement("unknown", "None of the usual conventions or slips gives that number.", [])
+
+
+def usual_answers(result: Worked) -> list[tuple[float, str]]:
+    """What each usual slip or other convention gives, the commonest first. For marking a class."""
+    singles = with_one_change(result)
+    ends = (
+        (float(end), text)
+        for _, text, other in (*singles, *combined(result, singles, thorough=False))
+        for end in {other.value, other.raw if isinstance(other, Estimate) else other.value}
+    )
+    return [(end, text) for end, text in ends if isfinite(end) and not isclose(end, result.value)]
 
 
 def _causes(result: Worked, goal: Step, typed: Typed) -> list[Diagnosis]:

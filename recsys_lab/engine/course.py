@@ -12,7 +12,7 @@ from ..paths import SITE
 FOLDER = SITE / "pages"
 # By the first of a name's two digits. None is no menu at all, and a name without them is "More".
 MORE = "More"
-MENUS = {"0": "", "1": "Calculators", "2": "Practice", "9": None}
+MENUS = {"0": "", "1": "Calculators", "2": "Practice", "3": "", "9": None}
 
 
 class Page(NamedTuple):
@@ -53,7 +53,11 @@ def _pages(folder: Path, names: frozenset[str]) -> dict[str, Page]:
 
 def course() -> dict[str, Page]:
     """The app's own pages, in the order in which they are best read."""
-    return {address: page for address, page in pages().items() if page.menu not in (None, MORE)}
+    return {
+        address: page
+        for address, page in pages().items()
+        if page.menu != MORE and page.path.name < "3"
+    }
 
 
 def page_after(address: str) -> Page | None:

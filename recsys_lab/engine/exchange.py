@@ -45,6 +45,7 @@ def reply(view: View, lesson: Lesson) -> dict[str, Any]:
         "figures": view.figures,
         "player": view.player,
         "waiting": view.waiting,
+        "live": view.live,
         "opened": visitor.arrived_by,
         "link": visitor.token,
         "greet": view.needs_browser or visitor.settings.display.projector,

@@ -6,7 +6,8 @@ from typing import Any
 
 from recsys_core import RefusalError
 
-from ..actions import data_choice, editing, factors  # noqa: F401 - importing them registers the actions
+from ..actions import data_choice, editing, factors  # noqa: F401 - this registers the actions
+from ..classroom.projector import class_tools
 from ..state import work
 from ..widgets.controls import button, changer, row
 from ..widgets.kept_work import work_panel
@@ -25,6 +26,7 @@ def render(view: View, lesson: Lesson) -> Html:
     visitor = view.visitor
     with turn(visitor):
         body = _safely(view, lesson)
+        for_the_class, hall = class_tools(view)
     # A bad entry whose box is no longer on screen has nothing left to mark.
     visitor.faults = {k: fault for k, fault in visitor.faults.items() if k in view.faults_shown}
     warning = visitor.notice and note(visitor.notice, style="warn")
@@ -32,7 +34,13 @@ def render(view: View, lesson: Lesson) -> Html:
     panel = tag("div", visitor.panel == "work" and work_panel(view))
     page = tag("div.lesson", notice, panel, tag("div", body, data_key=view.page), tabindex=-1)
     theme = view.settings.display.theme
-    return tag("div.lab" + ".projector" * view.projector, _tools(view), page, data_theme=theme)
+    return tag(
+        "div.lab" + ".projector" * view.projector,
+        tag("div", hall),
+        _tools(view, for_the_class),
+        page,
+        data_theme=theme,
+    )
 
 
 def _safely(view: View, lesson: Lesson) -> Content:
@@ -49,12 +57,13 @@ def _safely(view: View, lesson: Lesson) -> Content:
     return card("This cannot be shown", why, row(button("Undo", "undo"), data, fresh))
 
 
-def _tools(view: View) -> Html:
+def _tools(view: View, for_the_class: Content) -> Html:
     projector, theme = view.projector, view.settings.display.theme
     has_work = any(key.startswith(work.PREFIX) for key in view.visitor.storage.entries)
     return tag(
         "div.tools",
         tag("span", projector and bool(view.visitor.history) and button("Undo", "undo")),
+        tag("span.class", for_the_class),
         tag("span", _clicker(view) if projector and view.reveals else None),
         tag("span", has_work and not projector and button("Your work", "show_panel", "work")),
         changer("Projector", {"projector": not projector}, style="wide", pressed=projector),

@@ -40,6 +40,12 @@ class View:
         self.tables: dict[str, Ratings | Sequence[Line]] = {}  # on screen, for Share to download
         self.needs_browser = False  # whether to ask what is stored even if that is nothing
         self.waiting = False
+        self.live = False  # whether a class is changing what is on screen
+        # For asking a class: the result and its headline, unless the page has its own question.
+        self.result: Worked | None = None
+        self.headline = ""
+        self.question: Callable[[], Any] | None = None
+        self.unanswered = False
         self.faults_shown: set[str] = set()
 
     @cached_property
@@ -100,6 +106,7 @@ class View:
         answers = [step.value for step in steps[self._answer_at - 1 : self._answer_at]]
         self.spelling = Spelling(steps, {**(others or {}), **dict.fromkeys(answers, decimals)})
         self._turn_to(about)
+        self.result, self.unanswered = result, self.hidden
 
     def _turn_to(self, about: Hashable) -> None:
         """What was revealed, or typed as one's own answer, belongs to one question."""

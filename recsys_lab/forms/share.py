@@ -12,7 +12,7 @@ from recsys_core.working.steps import as_latex
 from ..engine import jobs
 from ..engine.view import View
 from ..files import exports
-from ..hosting.network import join_address, qr_code
+from ..hosting.network import home_address, qr_code
 from ..lessons import text_of
 from ..state import links
 from ..widgets.markup import tag
@@ -21,9 +21,7 @@ from .new_scene import scene_form
 
 def addresses(view: View) -> tuple[str, str]:
     """This screen as a student should see it, and exactly as it is."""
-    join = join_address(view.visitor.join, view.origin)
-    # The start page's address has no last part to replace, even under a prefix.
-    base = f"{(join or view.origin).rstrip('/')}/" if join or not view.page else view.origin
+    base = home_address(view.visitor.join, view.origin, view.page)
     own_answer = view.settings.prediction.own_answer
     for_students = view.link(view.page, projector=False, own_answer=own_answer)
     return urljoin(base, for_students), urljoin(base, links.address(view.page, view.visitor.token))
@@ -70,7 +68,12 @@ def _contents(view: View) -> None:
                 _copyable("share-latex", "LaTeX", as_latex(list(view.steps)), 8)
         scene_form(view)
         for name, make in downloads(view).items():
-            st.download_button(f"Download the {name} (CSV)", make, f"{name}.csv", on_click="ignore")
+            st.download_button(
+                f"Download the {name} (CSV)",
+                make,
+                f"{name.replace('’s ', '-')}.csv",
+                on_click="ignore",
+            )
     if code := qr_code(for_students):
         picture.html(code)
     else:

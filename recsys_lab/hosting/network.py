@@ -5,6 +5,7 @@ import re
 import socket
 from functools import lru_cache
 from ipaddress import IPv4Address
+from urllib.parse import urljoin
 
 import psutil
 import segno
@@ -50,6 +51,13 @@ def join_address(*wishes: str) -> str:
     ours = join_addresses()
     wished = (one for wish in wishes for one in ours if f"{wish}/".startswith(f"{one}/"))
     return next(wished, ours[0] if ours else "")
+
+
+def home_address(wish: str, origin: str, page: str) -> str:
+    """The start page as others can reach it, from this visitor's address on some page."""
+    join = join_address(wish, origin)
+    # The start page's address has no last part to take off, even under a prefix.
+    return f"{(join or origin).rstrip('/')}/" if join or not page else urljoin(origin, ".")
 
 
 @lru_cache(maxsize=32)

@@ -15,6 +15,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from ..classroom.route import Phones, expire_rooms
 from ..engine import jobs
 from ..movielens import movielens
 from ..state import uploads
@@ -74,8 +75,10 @@ async def _background(app: st.App) -> AsyncIterator[None]:
     gc.set_threshold(20_000)
     warming = asyncio.create_task(asyncio.to_thread(static.warm_up))
     sweeping = asyncio.create_task(_sweep())
+    expiring = asyncio.create_task(expire_rooms())
     yield
     sweeping.cancel()
+    expiring.cancel()
     jobs.stop()
     await warming
 
@@ -87,5 +90,6 @@ def options() -> dict[str, Any]:
             Middleware(SameOriginOnly),
             Middleware(static.StaticFiles),
             Middleware(UploadCookie),
+            Middleware(Phones),
         ],
     }

@@ -64,6 +64,13 @@ class Moment:
             return goal.above < self.number(goal.of).value < goal.below
         return self.clicks == self.scene.clicks
 
+    @property
+    def can_be_asked(self) -> bool:
+        """Whether a class could answer it on their phones."""
+        scene = self.scene
+        wants_answer = bool(scene.ask and not scene.change and self.stage.answer is not None)
+        return bool(scene.guess or scene.choose or scene.check or wants_answer)
+
     @cached_property
     def stage(self) -> Stage:
         scene, actor = self.scene, stand_in(self.visitor, self.stop)

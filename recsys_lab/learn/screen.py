@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from recsys_core.practice import TOPICS
 
 from ..charts.figure import label
+from ..classroom.asking import about_result, givens
+from ..classroom.question import Question, about_choices, about_number
 from ..engine.course import course
 from ..engine.view import View
 from ..quiz.attempts import to_problem, to_set
@@ -31,6 +33,8 @@ def screen(view: View, path: Path, stop: Stop) -> Content:
             stage, words, revealed = _stage(view, moment), _words(view, moment), moment.revealed
         except NotReadyError:
             stage, words, revealed = progress_bar("Working it out…"), None, False
+    if words and moment.can_be_asked:
+        view.question, view.unanswered = lambda: _for_phones(view, path, stop), not revealed
     view.waiting = any(own.waiting for own in moment.views)
     return [
         _trail(path, stop),
@@ -112,6 +116,24 @@ def _filled(moment: Moment, text: str) -> Iterator[Content]:
             else:
                 pieces += written, after
         yield tag("b", first, pieces) if index % 2 else [first, pieces]
+
+
+def _for_phones(view: View, path: Path, stop: Stop) -> Question:
+    before, after = Moment(view.visitor, path, stop), Moment(view.visitor, path, stop)
+    scene, before.clicks, after.clicks = stop.scene, 0, stop.scene.clicks
+
+    def plain(text: str) -> str:
+        return NAMED.sub(lambda n: before.number(n[1]).written(n[2] or "2"), text).replace("**", "")
+
+    title, shown = plain(scene.ask) or scene.title, before.stage.answer
+    statement = [tag("p", plain(scene.text)), givens(before.views[0], shown)]
+    if scene.choose:
+        return about_choices(title, statement, scene.choose)
+    if guess := scene.guess:
+        answer = after.stage.answer if guess.of == "value" else None
+        truth = after.number(guess.of).value if answer is None else answer
+        return about_number(title, statement, truth, (guess.low, guess.high), guess.unit == "%")
+    return about_result(title, statement, after.answer)
 
 
 def _opened(moment: Moment) -> Content:

@@ -28,9 +28,9 @@ from ..calculators import (
 from ..charts import ideas
 from ..charts.baseline import stairs_chart
 from ..state.table import fits
+from ..widgets.matrix import whole_matrix
 from ..widgets.parts import InTheMatrix
 from ..widgets.stars import star_row
-from ..widgets.tables import heading
 
 Part = Callable[[], ui.Content]
 
@@ -47,29 +47,13 @@ class Stage(NamedTuple):
     ratings: Ratings | None = None
 
 
-def _matrix(r: Ratings, roles: ui.Roles) -> ui.Content:
-    """To look at: the text is about these very ratings."""
-    block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
-    head = [heading(name, "col", roles.items.get(i, "")) for i, name in enumerate(r.items)]
-    rows = (
-        [
-            heading(name, "row", roles.users.get(u, "")),
-            *(ui.rating_cell(value, r.scale, u, i, roles) for i, value in enumerate(block[u])),
-        ]
-        for u, name in enumerate(r.users)
-    )
-    return ui.card(
-        None, ui.scrolling("The ratings", ui.table("matrix", ["", *head], rows)), roles.key()
-    )
-
-
 def _matrices(view: ui.View, found: InTheMatrix) -> dict[str, Part]:
     r, roles, used = ui.roles_in(found)
     if not fits(len(r.users), len(r.items)):
         return {"matrix": lambda: ui.card(None, ui.ratings_slice(r, roles, used))}
     return {
-        "matrix": lambda: _matrix(r, roles),
-        "plain matrix": lambda: _matrix(r, ui.Roles()),
+        "matrix": lambda: ui.card(None, whole_matrix(r, roles)),
+        "plain matrix": lambda: ui.card(None, whole_matrix(r, ui.Roles())),
         "editor": lambda: ui.card(None, ui.editor(view, "table", roles)),
     }
 

@@ -6,6 +6,7 @@ from recsys_core import diagnose
 from recsys_core.practice.typed import read_number
 from recsys_core.working.numbers import digits_of, percent, shown
 
+from ..classroom.question import LETTERS
 from ..engine.view import View
 from ..quiz.bank import Choice
 from ..quiz.problem_tab import SIGNS
@@ -63,7 +64,7 @@ def _choices(moment: Moment, choices: tuple[Choice, ...]) -> Html:
         if not moment.revealed:
             return tag(
                 "li",
-                controls.button([tag("i", "ABCDEF"[place]), one.text], "answer_scene", str(place)),
+                controls.button([tag("i", LETTERS[place]), one.text], "answer_scene", str(place)),
             )
         picked = moment.state.reply == str(place)
         style = "right" if one.right else "wrong" if picked else "passed-over"

@@ -1,6 +1,7 @@
 """One multiple-choice question at a time."""
 
 from .. import ui
+from ..classroom.question import LETTERS, about_choices
 from ..engine.course import course
 from .attempts import current_concept, to_set
 from .bank import Concept, bank, question_set
@@ -17,11 +18,13 @@ def concept_tab(view: ui.View) -> ui.Content:
     told = not view.hidden if view.projector else question.id in picks
     place, last = questions.index(question), question == questions[-1]
 
-    def choice(place: int) -> ui.Html:
+    def choice(letter: str, place: int) -> ui.Html:
         action = ("reveal", 1, 1) if view.projector else ("pick_choice", place)
-        return ui.tag("li", ui.button(question.choices[place].text, *action))
+        return ui.tag("li", ui.button([ui.tag("i", letter), question.choices[place].text], *action))
 
-    choices = ui.tag("ol.choices", map(choice, question.shuffled(state.shuffle)), data_key="open")
+    order = question.shuffled(state.shuffle)
+    view.question = lambda: about_choices(question.text, None, [question.choices[n] for n in order])
+    choices = ui.tag("ol.choices", map(choice, LETTERS, order), data_key="open")
     right, skipped = sum(asked[q][pick].right for q, pick in picks.items()), len(asked) - len(picks)
     score = f"You got {right} of {len(asked)} right." + f" You skipped {skipped}." * (skipped > 0)
     # Another order each time round, or the choices' places would be learnt and not the ideas.

@@ -5,6 +5,7 @@ from recsys_core.practice import TOPICS, Mark, Problem, mark, score
 from recsys_core.working.steps import Step
 
 from .. import ui
+from ..classroom.asking import about_result
 from ..files.exports import grid_lines
 from ..widgets.controls import asking, text_box
 from ..widgets.mathml import cell_keys, formula, substitution
@@ -23,11 +24,13 @@ def problem_tab(view: ui.View) -> ui.Content:
     titles = ((name, topic.title) for name, topic in TOPICS.items())
     topics = ui.menu(titles, problem.topic, "new_problem")
     chooser = ui.labelled("Topic", topics), ui.button("New problem", "new_problem", problem.topic)
-    title = ui.tag("h2", f"{TOPICS[problem.topic].title}, problem {problem.seed}")
+    heading = f"{TOPICS[problem.topic].title}, problem {problem.seed}"
+    title = ui.tag("h2", heading)
     asked = ui.tag("div.pinned", ui.card(None, ui.row(chooser), title, statement(problem)))
     body = [] if view.projector else [_form(view, problem)]
     if view.projector:
         view.pace(problem.result)
+        view.question = lambda: about_result(heading, statement(problem), problem.result)
         body = [ui.answer(view, problem.steps[-1].name, problem.value, ""), ui.paced_steps(view)]
     elif view.settings.quiz.hints == SOLUTION:
         view.pace(problem.result)

@@ -54,6 +54,7 @@ class Visitor:
     question: tuple[int, int] | None = None  # see `View.pace`
     own_answers: dict[int, str] = field(default_factory=dict)
     join: str = ""  # the classroom address that this visitor chose to hand out
+    items_to_rate: list[str] = field(default_factory=list)  # as the instructor typed them
     pasted_table: Table | None = None  # what Reset goes back to
     job: Job | None = None
     awaited: list[Future[Any]] = field(default_factory=list)  # by downloads and uploads

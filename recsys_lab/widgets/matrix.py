@@ -101,6 +101,20 @@ def editor(
     return tag("div", tag("div.scroll", matrix), tag("div", map(fault, reasons)), roles.key())
 
 
+def whole_matrix(r: Ratings, roles: Roles) -> Content:
+    """A small matrix to look at, and not to edit."""
+    block = r.block(np.arange(len(r.users)), np.arange(len(r.items))).tolist()
+    head = [heading(name, "col", roles.items.get(i, "")) for i, name in enumerate(r.items)]
+    rows = (
+        [
+            heading(name, "row", roles.users.get(u, "")),
+            *(rating_cell(value, r.scale, u, i, roles) for i, value in enumerate(block[u])),
+        ]
+        for u, name in enumerate(r.users)
+    )
+    return [scrolling("The ratings", table("matrix", ["", *head], rows)), roles.key()]
+
+
 def ratings_slice(r: Ratings, roles: Roles, used: Iterable[Cell]) -> Content:
     """As many of the cells `used` as fit. Items run down the side, because titles are long."""
     users, items = dict[int, None](), dict[int, None]()

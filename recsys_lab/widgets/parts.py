@@ -17,7 +17,7 @@ from ..charts.figure import Chart, Handle, Slider, Trace
 from ..engine.view import View
 from .controls import asking
 from .markup import Content, Html, tag
-from .matrix import Roles, ratings_slice
+from .matrix import Roles, ratings_slice, whole_matrix
 
 Cast = tuple[Ratings, Roles, Iterable[Cell]]
 InTheMatrix = Similarity | Prediction | Baseline
@@ -72,7 +72,11 @@ def roles_in(result: InTheMatrix, opened: Similarity | None = None) -> Cast:
 
 def cells_used(result: Worked) -> Content:
     """The part of the matrix behind a result, to look at."""
-    return isinstance(result, InTheMatrix) and ratings_slice(*roles_in(result))
+    if not isinstance(result, InTheMatrix):
+        return None
+    r, roles, used = roles_in(result)
+    whole = len(r.users) <= 12 and len(r.items) <= 7
+    return whole_matrix(r, roles) if whole else ratings_slice(r, roles, used)
 
 
 def _with_lines(roles: Roles, rows: Rows, lines: dict[int, str]) -> Roles:

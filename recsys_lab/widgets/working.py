@@ -22,10 +22,9 @@ def _nothing(step: Step) -> None:
     return None
 
 
-def answer(
-    view: View, what: Content, value: float | str, meaning: Content, decimals: int = 4
-) -> Html:
+def answer(view: View, what: str, value: float | str, meaning: Content, decimals: int = 4) -> Html:
     """The headline. `meaning` is the reason, if the value is undefined."""
+    view.headline = what
     if view.hidden:
         value, meaning = "?", "Make a guess. Then reveal the steps with the clicker or the → key."
     elif not isinstance(value, str):

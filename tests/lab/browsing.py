@@ -30,6 +30,8 @@ LESSONS = {address: run_path(str(page.path))["lesson"] for address, page in cour
 class Tab:
     """Like a browser, it holds the link and the storage, and the server may vanish at any time."""
 
+    origin = "http://lab.test/"
+
     def __init__(self, page, stored=None, **changes):
         self.page, self.stored = page, {} if stored is None else stored
         self.link, self.revision, self.sent = links.encode(DEFAULT.changed(**changes)), 0, 0
@@ -56,7 +58,7 @@ class Tab:
             self.page, self.visitor.going = self.visitor.going, None
         while True:
             self.visitor.turn_to(self.page)
-            self.view = View(self.visitor, self.page, "http://lab.test/")
+            self.view = View(self.visitor, self.page, self.origin)
             said = reply(self.view, LESSONS[self.page])
             self.first_reply = self.first_reply or time.perf_counter() - began
             if not said["waiting"]:
@@ -87,7 +89,9 @@ class Tab:
 
     def press(self, text):
         buttons = self.select("button[data-do]")
-        return self.use(next(b for b in buttons if text in (b.get_text(), b.get("aria-label"))))
+        return self.use(
+            next(b for b in buttons if text in (b.get_text(), b.get("aria-label"), *b.strings))
+        )
 
     def go(self, address):
         page, _, token = address.removeprefix("./").partition("?s=")

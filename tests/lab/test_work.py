@@ -158,7 +158,7 @@ def random_use(tab, random):
     by_action = {}
     for control in tab.select("[data-do]:not([disabled])"):
         by_action.setdefault(control["data-do"], []).append(control)
-    action = random.choice(sorted(by_action.keys() - {"discard"}))
+    action = random.choice(sorted(by_action.keys() - {"discard", "open_room"}))
     control, value = random.choice(by_action[action]), None
     if control.name == "select":
         value = random.choice(control.select("option"))["value"]

@@ -1,0 +1,1 @@
+"""A live class: rooms, the projector that asks, and the phones that answer."""
