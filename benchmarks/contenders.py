@@ -7,6 +7,7 @@ K = 40
 
 def ours(job, train, test, **settings):
     from recsys_core import Ratings, factorize, predict, predict_many, recommend
+    from recsys_core.recommendation import list_model
 
     (users, items, values), (asked_users, asked_items, _) = train, test
     user_labels, item_labels = (
@@ -14,13 +15,14 @@ def ours(job, train, test, **settings):
         for known, asked in ((users, asked_users), (items, asked_items))
     )
     genres = [[f"g{item % 17}", f"h{item % 5}"] for item in range(len(item_labels))]
-    r = Ratings.from_indices(user_labels, item_labels, users, items, values, (0.5, 5), genres)
+    r = Ratings.from_indices(user_labels, item_labels, users, items, values, None, genres)
     kind, _, method = job.partition(":")
     near = {"by": method, "k": K, "min_shared": 1, **settings}
     heaviest = int(np.bincount(users).argmax())
     return {
         "knn": lambda: predict_many(r, asked_users, asked_items, **near),
         "factors": lambda: factorize(r, biases=True, **settings).predict_cells(*test[:2]),
+        "als": lambda: list_model(r).predict_cells(*test[:2]),
         "first": lambda: [
             step.substitution for step in predict(r, asked_users[0], asked_items[0], **near).steps
         ],
@@ -33,7 +35,7 @@ def surprise(job, train, test, model, **settings):
     import surprise
 
     frame = pd.DataFrame(dict(zip("uir", train, strict=True)))
-    reader = surprise.Reader(rating_scale=(0.5, 5))
+    reader = surprise.Reader(rating_scale=(train[2].min(), train[2].max()))
     data = surprise.Dataset.load_from_df(frame, reader).build_full_trainset()
     users = numbered(test[0], map(data.to_raw_uid, data.all_users()))
     items = numbered(test[1], map(data.to_raw_iid, data.all_items()))

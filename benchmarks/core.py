@@ -20,12 +20,12 @@ import numpy as np
 from recsys_lab.movielens import movielens
 
 from .contenders import CONTENDERS
-from .data import invented, split
+from .data import invented, split, triples_in
 
 RACES = tomllib.loads(Path(__file__).with_name("races.toml").read_text())
 # The rivals fit a whole model before their first answer, so these jobs are no race.
-ALONE = ["knn:users", "knn:items", "factors", "first:users", "first:items"]
-ALONE += [f"top:{m}" for m in ("popular", "users", "items", "factorization", "content", "hybrid")]
+ALONE = ["knn:users", "knn:items", "als", "factors", "first:users", "first:items"]
+ALONE += [f"top:{m}" for m in ("popular", "users", "items", "factorization", "likes", "hybrid")]
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "RAYON", "LK")
 
 
@@ -66,12 +66,15 @@ def race(title, train, test, job, rmse=np.inf, **entries):
         filled = np.nan_to_num(run.guesses, nan=train[2].mean())
         return np.sqrt(np.mean((filled.clip(train[2].min(), train[2].max()) - test[2]) ** 2))
 
-    best = {}
+    best, results = {}, {}
     for name, tries in entries.items():
-        runs = [in_fresh_process(name, job, train, test, settings) for settings in tries]
+        results[name] = [in_fresh_process(name, job, train, test, settings) for settings in tries]
+    if rmse is None:  # the lowest that every rival reaches
+        rmse = max(min(map(error, runs)) for name, runs in results.items() if name != "ours")
+    for name, runs in results.items():
         # The quickest that reaches the goal, or else the most accurate.
         run = best[name] = min(runs, key=lambda run: (max(error(run), rmse), run.ms))
-        verdict = f"{run.ms / best['ours'].ms:.2f}" if error(run) <= rmse else f"misses {rmse}"
+        verdict = f"{run.ms / best['ours'].ms:.2f}" if error(run) <= rmse else f"misses {rmse:.3f}"
         remark = ", ".join(f"{key}={value}" for key, value in run.settings.items())
         if rmse == np.inf and name != "ours":
             same = np.isclose(run.guesses, best["ours"].guesses, atol=1e-9, equal_nan=True)
@@ -97,14 +100,25 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="only the races and jobs with this in the name")
     parser.add_argument("--ours", action="store_true", help="leave the races out")
+    parser.add_argument("--ratings", help="race on this file, to an RMSE that all rivals reach")
     options = parser.parse_args()
     os.environ |= {f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS}
     rows = movielens().by_user
-    real = split([rows.row_of, rows.column_of, rows.values])
+    real = split(
+        triples_in(options.ratings)
+        if options.ratings
+        else [rows.row_of, rows.column_of, rows.values]
+    )
     print("| race | library | ms | times ours | peak MB | RMSE | settings |\n" + "|---" * 7 + "|")
     for title, terms in RACES.items():
         if options.only in title and not options.ours:
-            race(title, *real, **terms)
+            race(
+                title,
+                *real,
+                **terms | ({"rmse": None} if options.ratings and "rmse" in terms else {}),
+            )
+    if options.ratings:
+        return
 
     tables = [real, split(invented(6_000, 3_700)), split(invented(20_000, 20_000))]
     print("\n| ours alone: ms (peak MB) | MovieLens | 6,000 × 3,700 | 20,000 × 20,000 |")

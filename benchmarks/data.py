@@ -1,5 +1,7 @@
 """Ratings to time things on."""
 
+from pathlib import Path
+
 import numpy as np
 
 
@@ -15,6 +17,15 @@ def invented(users, items, count=1_000_000, seed=0):
     user_of, item_of = np.divmod(np.sort(random.permutation(cells)[:count]), items)
     taste = random.normal(0, 0.4, users)[user_of] + random.normal(0, 0.5, items)[item_of]
     return user_of, item_of, np.clip(np.rint(3.5 + taste + random.normal(0, 0.8, count)), 1, 5)
+
+
+def triples_in(path):
+    """A file whose lines start with a user's number, an item's and a rating, by "," or "::"."""
+    lines = Path(path).read_text().replace("::", ",").splitlines()
+    *ids, values = np.loadtxt(
+        lines, delimiter=",", usecols=(0, 1, 2), skiprows=int(lines[0][0].isalpha())
+    ).T
+    return [*(np.unique_inverse(own)[1] for own in ids), values]
 
 
 def split(triples, seed=0):

@@ -16,6 +16,10 @@ def sketch(r: Ratings, factors: int, damping: float, seed: int) -> dict[str, Flo
     b = np.bincount(items.row_of, gaps, len(items)) / np.maximum(items.counts + damping, 1)
     gaps -= np.repeat(b, items.counts)
     c = np.bincount(items.column_of, gaps, len(users)) / np.maximum(users.counts + damping, 1)
+    x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
+    start = {"x": x, "theta": theta, "b": b, "c": c}
+    if not factors:
+        return start
 
     head = items.most_rated_first[: max(min(MOST_ITEMS, MOST_CELLS // len(users)), factors)]
     at, unit = items.positions(head), float(gaps.std()) or 1.0
@@ -28,6 +32,5 @@ def sketch(r: Ratings, factors: int, damping: float, seed: int) -> dict[str, Flo
         strengths = directions.T @ left_over
         directions = np.linalg.qr(left_over @ strengths.T)[0]
     sizes = np.sqrt(unit * np.linalg.norm(directions.T @ left_over, axis=1).astype(float))
-    x = np.zeros((factors, len(items)))
     x[: len(sizes), head] = (directions * sizes).T
-    return {"x": x, "theta": np.zeros((factors, len(users))), "b": b, "c": c}
+    return start
