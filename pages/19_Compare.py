@@ -24,6 +24,7 @@ def lesson(view: ui.View) -> ui.Content:
         ui.fold("How each method predicts and ranks", HOW),
     )
     trial = [compare.matrix(view, contest), ui.edit_buttons(view, "trial"), ui.small(TEXT["trial"])]
+    trial.append(ui.row(ui.number(view, "list_length", "Length of the list")))
     working = ui.tag("div.sidebar", ui.tag("div.stack.pinned", trial), compare.steps(view, contest))
     example = ui.card("Each measure, on five invented ratings", working)
     charts = compare.more_pictures(view, contest)

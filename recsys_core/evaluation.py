@@ -59,7 +59,7 @@ def rmse(
 ) -> Quantity:
     squares = Sum(_misses(predicted, true, rows) ** 2, groups or r"\mathrm{test}")
     mean_square = (squares / Given("n", groups.sizes if groups else len(true))).named(
-        r"\mathrm{MSE}", "Mean squared error", "Squaring makes large misses count most."
+        r"\mathrm{MSE}", "Mean squared error", "Squaring makes large misses count most.", "mse"
     )
     meaning = "The typical miss, in stars. Lower is better."
     return sqrt(mean_square).named(r"\mathrm{RMSE}", "Root mean squared error (RMSE)", meaning)
@@ -91,7 +91,7 @@ class ListScores:
         meaning, liked = "The share of the L liked items that the list found.", Given("L", relevant)
         self.recall = (h / liked).named(r"\mathrm{recall}", f"Recall at {n}", meaning)
         places = [np.arange(1, len(own) + 1) for own in hits]
-        meaning = "A hit at place p earns 1/log₂(p + 1), so hits near the top count most."
+        meaning = "A hit earns 1 in first place, and less the further down it is."
         gain = _discounted(marks, places).named(r"\mathrm{DCG}", "Discounted gain (DCG)", meaning)
         places = [np.arange(1, min(count, n) + 1) for count in relevant]
         meaning = "What a perfect list would earn, with the liked items at the top."
@@ -111,12 +111,18 @@ def _end_to_end(lists: Sequence[Any], subscript: str) -> tuple[Floats, Groups]:
 
 
 def _discounted(gains: Expr | float, places: Sequence[Ints]) -> Expr:
-    p, by_list = _end_to_end(places, "p")
-    return Sum(gains / Expr("log2", Given("p", p) + 1), by_list)
+    p, by_list = _end_to_end(places, r"\mathrm{list}")
+    return Sum(gains / Expr("log2", Given(r"\mathrm{place}", p) + 1), by_list)
 
 
 def _mean(values: Floats | Mask) -> float:
     return float(values.mean()) if len(values) else np.nan
+
+
+class Measured(Worked):
+    """A measure that is easily mistaken for another."""
+
+    twin: Worked
 
 
 class SmallTest:
@@ -129,12 +135,14 @@ class SmallTest:
         lists = ListScores([liked[top]], [int(liked.sum())], n, rows[top])
         nothing = "The user liked nothing, so there was nothing to find."
         self.results = [
-            Worked(rmse(predicted, true, rows=rows)),
-            Worked(mae(predicted, true, rows)),
-            Worked(lists.precision, (0,)),
-            Worked(lists.recall, (0,), nothing),
-            Worked(lists.ndcg, (0,), nothing),
+            Measured(rmse(predicted, true, rows=rows)),
+            Measured(mae(predicted, true, rows)),
+            Measured(lists.precision, (0,)),
+            Measured(lists.recall, (0,), nothing),
+            Measured(lists.ndcg, (0,), nothing),
         ]
+        for one, other in ((0, 1), (2, 3), (3, 2)):
+            self.results[one].twin = self.results[other]
         distinct = {step.quantity: step for result in self.results for step in result.steps}
         self.steps = list(distinct.values()) if len(rows) else []
 

@@ -237,6 +237,20 @@ class Student:
         below = head if "tail_over_head" in self.slips else head + tail
         return self.write("Share that the shelf misses", above / below)
 
+    def held_out(self, trial, list_length, asked):
+        if asked != "rmse":
+            top = sorted(trial, reverse=True)[:list_length]
+            hits = self.write("Hits", sum(true >= 4 for _, true in top))
+            by_length = (asked == "precision") != ("other_divisor" in self.slips)
+            below = list_length if by_length else sum(true >= 4 for _, true in trial)
+            return self.write(f"{asked.title()} at {list_length}", hits / below)
+        if "mae" in self.slips:
+            return sum(abs(guess - true) for guess, true in trial) / len(trial)
+        squares = self.total(self.square(guess - true) for guess, true in trial)
+        mse = self.write("Mean squared error", squares / (1 if "not_averaged" in self.slips else 5))
+        root = mse if "no_square_root" in self.slips else math.sqrt(mse)
+        return self.write("Root mean squared error (RMSE)", root)
+
     def tfidf(self, texts, story, word):
         words = texts[story].split()
         tf = words.count(word) / (1 if "raw_count" in self.slips else len(words))
@@ -283,6 +297,8 @@ class Student:
     def _solve(self, topic, **inputs):
         if topic in ("long_tail", "tfidf", "baseline"):
             return getattr(self, topic)(**inputs)
+        if "trial" in inputs:
+            return self.held_out(**inputs)
         if "start" in inputs:
             return self.factors(topic, **inputs)
         if topic == "weighted_average":

@@ -36,7 +36,12 @@ def formula_sheet() -> dict[str, list[Entry]]:
     )
     profile = Profile(ItemVectors("ab", "ab", np.eye(2)), {0: 5}, (1, 5))
     alike, trial = ("similarity",), SmallTest(pair, pair, 10, 1).results
-    judging = *(error.last_step.name for error in trial[:2]), "Precision at n", "Recall at n"
+    judging = (
+        *(error.last_step.name for error in trial[:2]),
+        "Precision at n",
+        "Recall at n",
+        "NDCG at n",
+    )
     return {
         "Long tail": [
             _entry("Power law", Worked(power_law(2, 1), (0,))),

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from ..baselines import Baseline, global_mean, offsets
+from ..evaluation import Measured
 from ..prediction import SYMBOLS, Prediction, TypedAverage
 from ..ratings import REAL_DATA, Ratings, Side
 from ..similarities import MEASURES, Comparison, Similarity, compare
@@ -235,6 +236,11 @@ def _unclipped(result: Worked) -> Worked | None:
     return Worked(result.unclipped, result.index, folded=result.folded)
 
 
+def _twin(of_errors: bool, result: Worked) -> Worked | None:
+    fits = isinstance(result, Measured) and of_errors == (result.steps[0].quantity.role == "mse")
+    return getattr(result, "twin", None) if fits else None
+
+
 def _measure(name: str, text: str = "") -> Slip:
     def related(result: Asked) -> bool:
         return result.conventions.declared.is_distance == MEASURES[name].is_distance
@@ -391,6 +397,13 @@ SLIPS |= {
     "no_damping": Slip(
         "The offsets were not damped: β was left out.",
         _also_of_a_baseline(lambda asked: asked.conventions.centred == "baseline", damping=0),
+    ),
+    "mae": Slip("It is the MAE: the misses were averaged without squaring.", partial(_twin, True)),
+    "not_averaged": Slip("The squares were not divided by n.", _within("mse", "divide", _first)),
+    "other_divisor": Slip(
+        "Precision and recall were swapped. Precision divides by the length of the list, and "
+        "recall by the number of likes.",
+        partial(_twin, False),
     ),
     "head_share": Slip(
         "It is the share that the shelf meets, not the share that it misses.",

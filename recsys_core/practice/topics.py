@@ -10,6 +10,7 @@ import numpy as np
 
 from ..baselines import baseline, of_damping
 from ..content import TfIdf
+from ..evaluation import SmallTest
 from ..factorization import factorize
 from ..long_tail import MissedShare
 from ..prediction import TypedAverage, predict
@@ -187,6 +188,23 @@ def _long_tail(random: Random) -> Question:
     )
 
 
+def _held_out(of_list: bool, random: Random) -> Question:
+    guesses = [halves / 2 for halves in random.sample(range(2, 11), 9 if of_list else 5)]
+    true = [random.choice([1, 2, 3, 4, 4, 5, 5]) for _ in guesses]
+    n, asked = (random.randint(4, 7), random.choice([2, 3])) if of_list else (3, 0)
+    cells = [list(pair) for pair in zip(guesses, true, strict=True)]
+    films = [f"Film {place + 1}" for place in range(len(cells))]
+    return Question(
+        f"Find the {['precision', 'recall'][asked - 2]} at {n}." if of_list else "Find the RMSE.",
+        f"The list is the {n} films predicted highest. A true rating of 4 or 5 is a like."
+        if of_list
+        else "The mean is over all of these ratings.",
+        [Figures("Held-out ratings", films, ["Predicted", "True"], cells, partial(Cell, "test"))],
+        SmallTest(np.array(guesses), np.array(true, float), n, 4).results[asked],
+        {"trial": cells, "list_length": n, "asked": ("rmse", "", "precision", "recall")[asked]},
+    )
+
+
 def _measure_topic(measure: str, *traps: str, **wording: Any) -> dict[str, Topic]:
     return {measure: Topic(MEASURES[measure].title, partial(_pair, measure, **wording), traps)}
 
@@ -242,5 +260,9 @@ TOPICS: dict[str, Topic] = {
         "One gradient step",
         partial(_factors, "step"),
         ("uphill", "no_rate", "no_penalty", "error_reversed"),
+    ),
+    "rmse": Topic("RMSE", partial(_held_out, False), ("no_square_root", "mae", "not_averaged"), 2),
+    "precision_recall": Topic(
+        "Precision and recall", partial(_held_out, True), ("other_divisor",), 2
     ),
 }

@@ -38,7 +38,7 @@ def result(view: ui.View) -> Contest:
     """The steps are those of the small test."""
     state, splits = view.settings.compare, dict[str, list[Report]]()
     predicted, true = (np.array(state.trial.column(place)) for place in (0, -1))
-    steps = SmallTest(predicted, true, n=3, liked_from=4).steps
+    steps = SmallTest(predicted, true, state.list_length, liked_from=4).steps
     view.pace(None, steps, len(steps) + 1)  # the results come last
     view.tables["data"] = r = view.real_data[0]
     count = 5 if len(r) < LARGE else 3
@@ -113,9 +113,9 @@ def results(view: ui.View, contest: Contest) -> ui.Content:
         return able and ui.grid(title, [title, *columns.values()], rows, "results")
 
     fields = [field for columns in TEXT["columns"].values() for field in columns]
-    lines: list[list[Any]] = list(
-        [METHODS[m], *(contest.mean(m, field) for field in fields)] for m in contest.splits
-    )
+    lines: list[list[Any]] = [
+        [METHODS[m], *(contest.mean(m, f) for f in fields)] for m in contest.splits
+    ]
     view.tables["results"] = [["method", *fields], *lines]
     tables = (table(title.format(n=first.length), own) for title, own in TEXT["columns"].items())
     formulas = TEXT["centred" if view.settings.compare.centre_and_biases else "plain"]

@@ -199,7 +199,9 @@ def _cold_start(view: ui.View) -> Stage:
 def _compare(view: ui.View) -> Stage:
     trial = view.settings.compare.trial
     predicted, true = trial.column(0), trial.column(-1)
-    test = SmallTest(np.array(predicted), np.array(true), n=3, liked_from=4)
+    test = SmallTest(
+        np.array(predicted), np.array(true), view.settings.compare.list_length, liked_from=4
+    )
 
     def contest() -> ui.Content:
         titles = {"biases": "Learns offsets", "popular": "Most rated"}

@@ -61,6 +61,9 @@ def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str,
         return "content-based", taking("story", "word") | rules | {"stories": stories}
     fresh = defaults("source", "rules", *SELECTIONS, "use_lists", "use_neighbours")
     names = tuple(problem.tables[0].rows), tuple(problem.tables[0].columns)
+    if "trial" in given:
+        trial = Table(*names, tuple(map(tuple, given["trial"])))
+        return "compare", taking("list_length") | {"trial": trial}
     if "typed" in given:
         typed = Table(*names, tuple(map(tuple, given["typed"])), -1000, 1000)
         return "user-based", fresh | {"use_neighbours": True, "neighbours": typed}

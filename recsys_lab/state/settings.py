@@ -164,6 +164,7 @@ class CompareLesson(Group, frozen=True):
     split_seed: Seed = 0
     centre_and_biases: bool = True
     trial: Table = _TRIAL
+    list_length: Annotated[int, Meta(ge=1, le=MOST_LINES)] = 3  # in the trial
 
 
 class Learn(Group, frozen=True):

@@ -70,6 +70,8 @@ PLANTED = [
     (solving, {"topic": "factor_cost"}, "no_half no_penalty no_squares"),
     (solving, {"topic": "gradient_step"}, "uphill no_rate no_penalty error_reversed"),
     (solving, {"topic": "long_tail"}, "head_share tail_over_head"),
+    (solving, {"topic": "rmse"}, "mae not_averaged no_square_root"),
+    (solving, {"topic": "precision_recall"}, "other_divisor"),
 ]
 
 

@@ -26,6 +26,8 @@ DIGESTS = {
     "factor_prediction": "744471ebbb0d",
     "factor_cost": "c37419078a16",
     "gradient_step": "edee12614c1a",
+    "rmse": "8d1a3780820b",
+    "precision_recall": "145a1a6ff16b",
 }
 
 

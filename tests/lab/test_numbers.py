@@ -73,7 +73,7 @@ def test_compare(helped, seed):
         for title, m in METHODS.items()
     }
     reports = {title: each[0] for title, each in splits.items()}
-    columns = table(tab, "Predictions") | table(tab, "Top-6 lists")
+    columns = table(tab, "Predictions") | table(tab, "Top-4 lists")
     for heading, field, best in [
         ("RMSE ↓", "rmse", np.argmin),
         ("MAE ↓", "mae", np.argmin),
