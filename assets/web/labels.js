@@ -1,4 +1,5 @@
 // Only the browser knows how large a label is. One that would cover another, or a dot, steps aside.
+// Faint dots are a background, which labels may cover.
 const ASIDE = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 const TRIES = [[0, 0], ...[0.5, 1, 1.5, 2.2, 3].flatMap((far) => ASIDE.map(([x, y]) => [x * far, y * far]))];
 
@@ -14,7 +15,7 @@ export function spreadLabels(plot) {
   const frame = boxOf(plot);
   const all = (selector) => [...plot.querySelectorAll(selector)];
   const taken = all(".xtick text, .ytick text, .g-xtitle text, .g-ytitle text").map(boxOf);
-  const dots = all(".scatterlayer .point").filter((dot) => dot.style.opacity !== "0").map(boxOf).filter(({ width }) => width > 3);
+  const dots = all(".scatterlayer .point").filter((dot) => dot.style.opacity === "1").map(boxOf).filter(({ width }) => width > 3);
   const labels = all(".textpoint text").map((label) => {
     const [x, y] = label.aside ?? [0, 0];
     return [label, moved(inkOf(boxOf(label)), -x, -y)];

@@ -1,4 +1,5 @@
 // Hands Python's figures to Plotly, in the colours and type size of the current theme.
+import { send } from "./channel.js";
 import { placeHandles } from "./handles.js";
 import { spreadLabels } from "./labels.js";
 
@@ -61,8 +62,17 @@ export function redraw() {
     const traces = data.map((trace) => ({ ...trace, ...latest.atFrame(trace) }));
     const steady = layout.xaxis.range && layout.yaxis.range && data.every(({ type }) => type === "scatter");
     if (steady && before && frameOf(before) === frameOf(text)) move(plot, traces);
-    else Plotly.react(plot, traces, layout, CONFIG);
+    else Plotly.react(plot, traces, layout, CONFIG).then(layout.meta && listen);
   }
+}
+
+// A figure's `meta` names the settings that a click on a dot, and a drag of the whole plot, change.
+function listen(plot) {
+  const { pick, pan } = plot.layout.meta;
+  const change = (name, value) => send({ do: "apply", args: [{ [name]: value }] });
+  for (const event of ["plotly_click", "plotly_relayout"]) plot.removeAllListeners(event);
+  plot.on("plotly_click", ({ points }) => change(pick, points[0].customdata));
+  plot.on("plotly_relayout", () => change(pan, [...plot.layout.xaxis.range, ...plot.layout.yaxis.range]));
 }
 
 // A figure without its points. While that stays the same, moving them is enough, and far quicker.

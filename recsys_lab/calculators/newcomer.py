@@ -23,13 +23,19 @@ class Newcomer(NamedTuple):
     opened: Suggestion | None
 
 
+def own_stars(view: ui.View, r: Ratings) -> dict[int, float]:
+    """Those of your ratings that fit these data, the latest last."""
+    place_of, (low, high) = r.by_item.row_of_label, r.scale
+    stars = view.settings.cold_start.stars
+    return {place_of[name]: n for name, n in stars if name in place_of and low <= n <= high}
+
+
 def result(
     view: ui.View, methods: tuple[str, ...] = tuple(TEXT["methods"]), base: Ratings | None = None
 ) -> Newcomer:
     state, base = view.settings.cold_start, base or view.real_data[0]
-    place_of = base.remember("item places", lambda: {name: i for i, name in enumerate(base.items)})
-    low, high = base.scale
-    mine = {name: n for name, n in state.stars if name in place_of and low <= n <= high}
+    given = own_stars(view, base)
+    mine = {base.items[item]: n for item, n in given.items()}
     view.tables["data"] = [("item", "rating"), *mine.items()]
     you = "You" if "You" not in base.users else distinct([*base.users, "You"])[-1]
     r = base.with_user(you, mine)
@@ -49,7 +55,7 @@ def result(
     opened = next((one for one in lists.get(method) or () if one.column == item), None)
     if opened:
         view.pace(opened.working, decimals=2)
-    return Newcomer(r, {place_of[name]: n for name, n in mine.items()}, lists, opened)
+    return Newcomer(r, given, lists, opened)
 
 
 def stars(view: ui.View, you: Newcomer) -> ui.Content:

@@ -65,7 +65,7 @@ def plane_chart(training: Training, names: Sequence[str]) -> Chart:
     for kind, rows, labels, colour, symbol, place in sides:
         xs = [cell_key(kind, row, 0) for row in rows]
         ys = ["zero" if flat else cell_key(kind, row, 1) for row in rows]
-        texts = [label(short_title(labels[row]), 20 if real else 10) for row in rows]
+        texts = [label(short_title(labels[row], 20 if real else 10)) for row in rows]
         named = {"text": texts, "textposition": place, "textfont": {"color": colour, "size": 13}}
         heads = _heads(xs, ys, colour, 10, symbol, hovertext=[label(labels[row]) for row in rows])
         if failed:  # it has no end worth naming
@@ -84,9 +84,13 @@ def plane_chart(training: Training, names: Sequence[str]) -> Chart:
     return draw.chart("plane", "The latent plane", says, traces, across, up, left=40, bottom=36)
 
 
-def short_title(name: str) -> str:
-    """A film's name without its year, its subtitle or a "The" at the end."""
-    return re.split(r" \(|, (?:The|An?)\b", name)[0].split(" - ")[-1] or name
+def short_title(name: str, longest: int = 40) -> str:
+    """A film's name as people say it: "Matrix, The (1999)" is "The Matrix"."""
+    title = re.sub(r"^(.+), (The|An?)$", r"\2 \1", name.split(" (")[0]).split(" - ")[-1] or name
+    series, _, episode = title.partition(": ")
+    if episode and len(title) > longest:
+        title = episode if len(series) > 15 else series
+    return title if len(title) <= longest else f"{title[: longest - 1].rstrip()}…"
 
 
 def _by_step(training: Training, title: str, keys: list[str], from_zero: bool) -> tuple[Axis, Axis]:

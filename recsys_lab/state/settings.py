@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple, fields, replace
 
+from recsys_core.item_map import FACTORS
 from recsys_core.similarities import MEASURES, Centring, Conventions, Means, Missing
 
 from ..paths import ASSETS
@@ -150,6 +151,15 @@ class FactorizationLesson(Group, frozen=True):
     single: Table = Table(("U1",), ("M1",), ((5,),))
 
 
+class FilmMap(Group, frozen=True):
+    film: Place | None = None
+    other_film: Place | None = None  # the neighbour that is worked out
+    genre: Short = ""
+    across: Annotated[int, Meta(ge=0, lt=FACTORS)] = 0
+    up: Annotated[int, Meta(ge=0, lt=FACTORS)] = 1
+    window: tuple[Rating, Rating, Rating, Rating] | None = None
+
+
 class ColdStartLesson(Group, frozen=True):
     newcomer: bool = False
     with_u5: Table = _WITH_U5
@@ -209,6 +219,7 @@ class Settings(Struct, frozen=True):
     long_tail: LongTailLesson = LongTailLesson()
     content: ContentLesson = ContentLesson()
     factorization: FactorizationLesson = FactorizationLesson()
+    film_map: FilmMap = FilmMap()
     cold_start: ColdStartLesson = ColdStartLesson()
     compare: CompareLesson = CompareLesson()
     learn: Learn = Learn()
@@ -241,7 +252,17 @@ TYPES = {field.name: field.type for group in astuple(DEFAULT) for field in field
 CONVENTIONS = Rules.__struct_fields__
 TRAINING = tuple(name for name in FactorizationLesson.__struct_fields__ if name != "single")
 # These point into the ratings, so they mean nothing once the ratings are other ones.
-SELECTIONS = ("pair", "cell", "see_known", "opened", "held_out", "at_step", "parameter", "story")
+SELECTIONS: tuple[str, ...] = (
+    "pair",
+    "cell",
+    "see_known",
+    "opened",
+    "held_out",
+    "at_step",
+    "parameter",
+    "story",
+)
+SELECTIONS += ("film", "other_film", "window")
 TABLES = tuple(name for name, kind in TYPES.items() if kind is Table)
 UNDOABLE = (*TABLES, "stories", "stars", "sales", "start", "data", "upload")
 

@@ -105,7 +105,7 @@ KINDS = {
     ),
     "sales": Kind(("sales",), _sales_title, "long-tail", {"demand": "typed", "shelf": None}),
     "stories": Kind(("stories",), _stories_title, "content-based", {"use_genres": False}, _WEIGHTS),
-    "stars": Kind(("stars",), _stars_title, "cold-start", {"newcomer": True}),
+    "stars": Kind(("stars",), _stars_title, "cold-start film-map", {"newcomer": True}),
     "exam": Kind(("exam_answers", "exam"), _exam_title, "quiz", {"tab": "exam"}, ("exam_done",)),
 }
 

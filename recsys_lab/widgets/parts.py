@@ -22,6 +22,7 @@ from .matrix import Roles, ratings_slice, whole_matrix
 Cast = tuple[Ratings, Roles, Iterable[Cell]]
 InTheMatrix = Similarity | Prediction | Baseline
 _MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": "■", "diamond": "◆"}
+_MARKS["triangle-up"] = "▲"
 
 
 def figure(view: View, chart: Chart | None) -> Content:

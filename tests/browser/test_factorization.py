@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, press, type_in
+from benchmarks.servers import settle
+from tests.browser.steps import PHONE, drawn, press, type_in
+from tests.browser.tab import until
 from tests.browser.test_hall import serious_faults
 
 IN_VIEW = """(e) => {
@@ -49,4 +51,41 @@ def test_als_and_typing_are_accessible(visit, theme):
     expect(page.locator(".equations")).to_contain_text("Equation 2")
     assert serious_faults(page) == []
     press(page, "Type the start")
+    assert serious_faults(page) == []
+
+
+def test_a_dot_on_the_film_map_can_be_picked(tab):
+    tab.open("film-map", genre="Western")
+    tab.shows(".chosen-film", "Pulp Fiction")
+    middle = "(e) => (({x, y, width}) => [x + width / 2, y + width / 2])(e.getBoundingClientRect())"
+    dot = [round(at) for at in until(lambda: tab.each("[data-figure=map] .point", middle))[0]]
+    tab.engine.move(*dot)
+    tab.shows("[data-figure=map] .hovertext", "Dances with Wolves")
+    tab.engine.click(*dot)
+    tab.shows(".chosen-film", "Dances with Wolves")
+
+
+def test_the_film_map_zooms_and_drags_and_a_link_keeps_the_view(visit):
+    page = visit("film-map")
+    press(page, "Zoom in")
+    zoomed, address = drawn(page, "map"), page.url
+    box = page.locator("[data-figure=map]").bounding_box()
+    page.mouse.move(box["x"] + 400, box["y"] + 200)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 200, box["y"] + 260, steps=4)
+    page.mouse.up()
+    page.wait_for_url(lambda url: url != address and "s=" in url)
+    settle(page)
+    page.wait_for_timeout(500)  # the address is written a little after the reply
+    dragged = drawn(page, "map")
+    page.reload()
+    settle(page)
+    assert drawn(page, "map") == dragged != zoomed
+
+
+def test_on_a_phone_you_move_on_the_screen_where_you_rate(visit):
+    page = visit("film-map", window=PHONE)
+    page.locator(".to-rate .stars").last.get_by_role("button").last.tap()
+    expect(page.locator("[data-figure=map]")).to_contain_text("You")
+    assert page.locator("[data-figure=map]").evaluate(IN_VIEW)
     assert serious_faults(page) == []
