@@ -35,7 +35,7 @@ def bar_chart(
         )
     texts = ["?" if isnan(values[name]) else spelt(values[name]) for name in names]
     traces.append(draw.words([max(end, 0) for end in ends], rows, texts, "middle right", 6))
-    low, high = draw.covering(min(*ends, 0), max(*ends, 0.5), 0.5)
+    low, high = draw.covering(min(*ends, 0), max(*ends, 1))
     down, left = draw.named_rows(names, 18)
     across = axis(unit, range=[low - 0.02, high + 0.2 * (high - low)])
     down["range"][1] = -0.6
