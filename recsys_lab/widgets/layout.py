@@ -58,16 +58,6 @@ def titled(title: str) -> Html:
     return tag("h2.source", title)
 
 
-def columns(inputs: Content, working: Content, plots: Content, style: str = "") -> Html:
-    """Inputs on one side, the working beside them, then the plots. On a phone they stack."""
-    return tag(
-        f"div.columns.{style}",
-        tag("section.inputs", inputs, aria_label="Inputs"),
-        tag("section.working", working, aria_label="Working"),
-        tag("section.plots", plots, aria_label="Pictures"),
-    )
-
-
 def beside(*parts: Content) -> Html:
     return tag("div.beside", (tag("div", part) for part in parts))
 

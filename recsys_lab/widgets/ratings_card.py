@@ -59,11 +59,5 @@ def scale_fields(view: View) -> Content:
 
 
 def ratings_inputs(view: View, matrix: Content, *controls: Content) -> Content:
-    return inputs(
-        data_button(view), matrix, view.editable and edit_buttons(view, "table"), controls
-    )
-
-
-def ratings_card(view: View, matrix: Content, *controls: Content) -> Html:
     edits = view.editable and edit_buttons(view, "table")
-    return tag("div.card", data_button(view), matrix, edits, controls)
+    return inputs(data_button(view), matrix, edits, controls)

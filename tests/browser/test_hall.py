@@ -20,7 +20,8 @@ HOSTILE = (
 )
 STICKING_OUT = """() => {
   const right = (element) => element.getBoundingClientRect().right;
-  const frame = (e) => e.parentNode.closest(".card, .working:not(.run *)") ?? document.body;
+  const box = (e) => e.parentNode.closest(".card, .working");
+  const frame = (e) => (box(e)?.clientWidth ? box(e) : document.body);
   return [...document.querySelectorAll(".lab :is(math, .card, button, .plot)")]
     .filter((e) => e.checkVisibility())
     .filter((e) => !e.closest(".scroll, .figures, .tries, .lists, .skip, .corner"))
@@ -108,10 +109,7 @@ def test_a_phone_by_touch(visit):
     page.get_by_label("U2, M2", exact=True).tap()
     page.get_by_role("button", name="Predict U2, M2").tap()
     expect(page.locator(".answer")).to_contain_text("U2 on M2")
-    assert (
-        page.locator(".inputs .matrix").bounding_box()["y"]
-        < page.locator(".answer").bounding_box()["y"]
-    )
+    expect(page.locator(".answer .value")).to_be_in_viewport()
 
 
 def test_hostile_names_show_as_typed_and_fetch_nothing(visit):
