@@ -133,24 +133,16 @@ def _stage_values(view: ui.View, found: News) -> tuple[Floats, tuple[str, str, F
 
 def picture(view: ui.View, found: News | Films) -> ui.Content:
     """The ranking or, at an earlier stage, one story's words or the profile's."""
-    stage, names, spelt = (
-        view.settings.content.stage,
-        found.profile.vectors.items,
-        view.spelling.shown,
-    )
+    stage, names = view.settings.content.stage, found.profile.vectors.items
+    spelt, matches = view.spelling.shown, found.profile.match
     if isinstance(found, Films) or stage == "match" or not found.features:
-        ranking, matches = (
-            sorted(found.ranking) if view.hidden else found.ranking,
-            found.profile.match,
-        )
+        ranking = sorted(found.ranking) if view.hidden else found.ranking
         bars = {names[item]: nan if view.hidden else matches.value[item] for item in ranking}
         words = "The ranking", SAYS["ranking"], "Cosine with the profile"
         return ui.figure(view, bar_chart(*words, bars, names[found.item], spelt))
     table, last = _stage_values(view, found)
     values = last[2] if last and stage in ("idf", "profile") else table[found.item]
-    used = {"profile": values, "vectors": values}.get(
-        stage, found.stories.weights.counts[found.item]
-    )
+    used = values if stage in OF_VECTORS else found.stories.weights.counts[found.item]
     places = sorted({found.word, *np.flatnonzero(used).tolist()})
     places = places if view.hidden else sorted(places, key=lambda word: -abs(values[word]))
     bars = {found.features[word]: values[word] for word in places}

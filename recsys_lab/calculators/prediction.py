@@ -119,11 +119,8 @@ def steps(view: ui.View, found: Result) -> ui.Content:
 def desk(view: ui.View, found: Prediction, handout: ui.Content, more: ui.Content = None) -> ui.Html:
     """The user-based and item-based pages are laid out alike."""
     inputs = ui.ratings_inputs(view, matrix(view, found), _controls(view, found))
-    working = [
-        steps(view, found),
-        ui.tag("div", view.spoiler(handout)),
-        ui.why_different(view, found),
-    ]
+    notes = ui.tag("div", view.spoiler(handout)), ui.why_different(view, found)
+    working = [steps(view, found), notes]
     more = [view.spoiler(neighbour_table(view, found)), more_pictures(view, found), more]
     return ui.desk(picture(view, found), inputs, answer(view, found), working, more)
 

@@ -100,10 +100,8 @@ def ratings_axis(title: str, low: float, high: float, room: float = 0.12) -> Axi
 def named_rows(names: Sequence[str], longest: int = 14) -> tuple[Axis, int]:
     """An axis with one row for each name, the first at the top, and the margin that it needs."""
     names = [re.sub(r"(?<=.{8}) \(\d{4}\)$", "", name) for name in names]  # no room for a year
-    ticks = {
-        "tickvals": list(range(len(names))),
-        "ticktext": [label(one, longest) for one in names],
-    }
+    texts = [label(name, longest) for name in names]
+    ticks = {"tickvals": list(range(len(names))), "ticktext": texts}
     rows = axis(range=[len(names) - 0.4, -0.9], zeroline=False, showgrid=False) | ticks
     return rows, 14 + round(6.5 * min(max(map(len, names)), longest))
 
@@ -132,12 +130,9 @@ def words(
     x: Any, y: Any, text: Any, place: Any = "top center", clear: int = 0, **font: Any
 ) -> Trace:
     """Labels that keep `clear` of a dot so large, in a `color` and `size` of their own."""
-    look = {
-        "textposition": place,
-        "textfont": {"color": INK, "size": 13} | font,
-        "hoverinfo": "skip",
-    }
-    return dots(x, y, INK, text=text) | look | {"marker": {"size": clear or 0.1, "opacity": 0}}
+    look = {"textposition": place, "textfont": {"color": INK, "size": 13} | font}
+    unseen = {"marker": {"size": clear or 0.1, "opacity": 0}, "hoverinfo": "skip"}
+    return dots(x, y, INK, text=text) | look | unseen
 
 
 def bars(

@@ -43,11 +43,8 @@ def demand_chart(
     traces.append(draw.line([shelf, shelf], [low / 2 if log else 0, 2 * high], INK, 2))
     traces.append(draw.dots([shelf], [middle], INK, 12, hoverinfo="skip"))
     share = "?" if hidden or missed.reason else percent(missed.value)
-    place = (
-        "middle left"
-        if shelf > (len(demand) ** 0.6 if log else 0.6 * len(demand))
-        else "middle right"
-    )
+    far_right = shelf > (len(demand) ** 0.6 if log else 0.6 * len(demand))
+    place = "middle left" if far_right else "middle right"
     text = f"A shelf of {shelf:,}<br><b>misses {share}</b>"
     traces.append(draw.words([shelf], [middle], [text], place, 30, size=16))
     slider = Slider("End of the shelf", (1, len(demand)), 1, ("choose", "shelf"))

@@ -25,9 +25,8 @@ def pull_chart(result: Average, hidden: bool = False, table: str = "") -> Chart 
     traces = [draw.line(*rails, RULE, 4)]
     says = SAYS["pull_guess"]
     if hidden or votes != ratings:
-        traces.append(
-            draw.dots(ratings, places, NEIGHBOUR, 12, "circle" if hidden else "circle-open")
-        )
+        symbol = "circle" if hidden else "circle-open"
+        traces.append(draw.dots(ratings, places, NEIGHBOUR, 12, symbol))
     if not hidden:
         low, high = draw.covering(min(low, *votes), max(high, *votes), 0.5)
         texts = [percent(share, 0 if max(shares) > 0.1 else 1) for share in shares]
@@ -35,10 +34,9 @@ def pull_chart(result: Average, hidden: bool = False, table: str = "") -> Chart 
         facts = zip(map(label, names), map(shown, ratings), map(shown, weights), strict=True)
         hover = ["{}: rating {}, similarity {}".format(*one) for one in facts]
         pulling = draw.dots(votes, places, NEIGHBOUR, 14, hovertext=hover)
+        widths = [0.8 * share / max(shares) for share in shares]
         traces += [
-            draw.shape(
-                *draw.bars(raw, votes, [0.8 * s / max(shares) for s in shares]), NEIGHBOUR, width=1
-            ),
+            draw.shape(*draw.bars(raw, votes, widths), NEIGHBOUR, width=1),
             draw.line([raw, raw], [-0.5, len(names)], TARGET, 3, "dash"),
             draw.words([raw], [-0.5], [f"<b>{shown(raw, 2)}</b>"], color=TARGET, size=20),
             pulling,
@@ -46,9 +44,8 @@ def pull_chart(result: Average, hidden: bool = False, table: str = "") -> Chart 
         ]
         says = SAYS["pull"] + SAYS["pull_some"].format(len(names)) * (sum(shares) < 0.999)
         says += SAYS["pull_votes"] * (votes != ratings)
-    sliders = {
-        result.name_of(t): _slider(result, table, t) for t in result.chosen.tolist() if table
-    }
+    movable = result.chosen.tolist() if table else []
+    sliders = {result.name_of(place): _slider(result, table, place) for place in movable}
     handles = [Handle(ratings[y], y, "neighbour", sliders.get(names[y])) for y in places]
     (rows, left), across = draw.named_rows(names), draw.ratings_axis("Rating", low, high, 0.25)
     rows["range"][1] = -0.6 - 0.14 * len(names)  # room for the prediction's label
@@ -70,17 +67,11 @@ def guesses_chart(r: Ratings, user: int, guesses: dict[int, float], table: str =
     made = {item: guess for item, guess in guesses.items() if not isnan(guess)}
     texts = [f"<b>{shown(guess, 2)}</b>" for guess in made.values()]
     blanks = [item for item in range(len(r.items)) if item not in items and item not in made]
+    middles = [sum(r.scale) / 2] * len(blanks)
     traces = [
         draw.dots(items, given, NEIGHBOUR, 16, name="Rated"),
         draw.dots([*made], [*made.values()], TARGET, 18, "diamond", text=texts, name="Predicted"),
-        draw.words(
-            blanks,
-            [sum(r.scale) / 2] * len(blanks),
-            ["?"] * len(blanks),
-            "middle center",
-            color=TARGET,
-            size=24,
-        ),
+        draw.words(blanks, middles, ["?"] * len(blanks), "middle center", color=TARGET, size=24),
     ]
     sliders = (draw.rating_slider(table, r, r.by_user.cell(user, i), r.scale) for i in items)
     handles = map(Handle, items, given, ["neighbour"] * len(items), [None] * len(items), sliders)

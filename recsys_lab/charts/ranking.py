@@ -30,9 +30,8 @@ def bar_chart(
     traces = [draw.dots(ends, rows, INK, 0.1, hoverinfo="x")]
     for colour in (NEIGHBOUR, OTHER, TARGET):
         own = [0.66 * (one == colour) for one in colours]
-        traces.append(
-            draw.line(*draw.bars(0, ends, own), colour, 0, fill="toself", fillcolor=colour)
-        )
+        solid = {"fill": "toself", "fillcolor": colour}
+        traces.append(draw.line(*draw.bars(0, ends, own), colour, 0) | solid)
     texts = ["?" if isnan(values[name]) else spelt(values[name]) for name in names]
     traces.append(draw.words([max(end, 0) for end in ends], rows, texts, "middle right", 6))
     low, high = draw.covering(min(*ends, 0), max(*ends, 1))

@@ -12,20 +12,7 @@ from recsys_core.working.numbers import shown
 
 from ..state.table import ANY_NUMBER
 from . import figure as draw
-from .figure import (
-    INK,
-    NEIGHBOUR,
-    OTHER,
-    SAYS,
-    SHARED,
-    TARGET,
-    Chart,
-    Handle,
-    Slider,
-    Trace,
-    axis,
-    label,
-)
+from .figure import NEIGHBOUR, SAYS, SHARED, TARGET, Chart, Handle, Slider, Trace, axis, label
 
 MOST_POINTS, MOST_LISTED = 400, 12
 _LOOKS = ("target", TARGET, "diamond"), ("neighbour", NEIGHBOUR, "circle")
@@ -74,9 +61,8 @@ def _wedge(start: float, degrees: float, radius: float) -> list[Trace]:
     turned = np.dot([1, 1j], geometry.arc(radius, degrees)) * np.exp(1j * start)
     x, y, middle = [0, *turned.real], [0, *turned.imag], 1.08 * turned[len(turned) // 2]
     place = "middle right" if middle.real > middle.imag else "top center"
-    size = draw.words(
-        [middle.real], [middle.imag], [f"<b>{shown(abs(degrees), 1)}°</b>"], place, size=17
-    )
+    text = f"<b>{shown(abs(degrees), 1)}°</b>"
+    size = draw.words([middle.real], [middle.imag], [text], place, size=17)
     return [draw.shape(x, y, SHARED, width=1.5), size]
 
 
@@ -96,11 +82,8 @@ def _plane(found: Similarity, hidden: bool, table: str) -> Chart:
         traces += [draw.arrow(x, y, look[1]), _name(x, y, name, look[1], "top center", 28)]
         handles.append(Handle(x, y, look[0], *(_slider(found, table, row, at) for at in places)))
     start, pad = min(low, 0), 0.12 * (high - min(low, 0))
-    square = {
-        "range": [start - pad * (low < 0), high + pad],
-        "zeroline": True,
-        "constrain": "domain",
-    }
+    reach = [start - pad * (low < 0), high + pad]
+    square = {"range": reach, "zeroline": True, "constrain": "domain"}
     titles = (label(found.pairs.columns.labels[place], 30) for place in places)
     across, up = (draw.ratings_axis(title, start, high) | square for title in titles)
     up["scaleanchor"] = "x"
@@ -119,9 +102,8 @@ def _angle(found: Similarity, hidden: bool) -> Chart:
     reach = float(1.25 ** np.ceil(np.log(longest) / np.log(1.25)))  # it seldom changes
     tip, pad = (0, 0) if hidden else (x[1], y[1]), 0.08 * reach
     left, top = draw.covering(min(tip[0], 0), max(tip[1], 0.3 * reach), reach / 8)
-    return _drawing(
-        "The angle", says, traces, [left - pad, reach + 1.5 * pad], [-1.5 * pad, top + pad]
-    )
+    across, up = [left - pad, reach + 1.5 * pad], [-1.5 * pad, top + pad]
+    return _drawing("The angle", says, traces, across, up)
 
 
 def lists_chart(found: Similarity, table: str = "") -> Chart | None:
@@ -139,9 +121,8 @@ def lists_chart(found: Similarity, table: str = "") -> Chart | None:
         sliders = (_slider(found, table, row, column) for column in places)
         handles += map(Handle, x, y, [role] * len(x), [None] * len(x), sliders)
     across = draw.named_columns([found.pairs.columns.labels[place] for place in places])
-    up = draw.ratings_axis(
-        "Rating", min(low, 0) if found.conventions.blanks_are_zero else low, high, 0.2
-    )
+    low = min(low, 0) if found.conventions.blanks_are_zero else low
+    up = draw.ratings_axis("Rating", low, high, 0.2)
     says = SAYS["lists"].format(found.pairs.columns.noun)
     return draw.chart(
         "lists", "The two lists", says, traces, across, up, bottom=22, handles=handles
@@ -162,7 +143,7 @@ def _scatter(found: Similarity) -> Chart:
         points |= {"text": texts, "mode": "markers+text"}
     reach, less = draw.covering(0, 1.2 * float(np.abs([x, y]).max()), 0.5)[1], " − mean" * centred
     sides, tops = np.array([0, 1, 1, 0, 0, -1, -1, 0]), np.array([0, 0, 1, 1, -1, -1, 0, 0])
-    corners = [(sides, NEIGHBOUR), (-sides, OTHER)] * centred
+    corners = [(sides, NEIGHBOUR), (-sides, draw.OTHER)] * centred
     washes = [draw.shape(reach * side, reach * tops, colour, width=0) for side, colour in corners]
     first, second = (axis(label(name, 18) + less, range=[-reach, reach]) for name in found.names)
     title = "Ratings, each minus its mean" if centred else "The two lists of ratings"
@@ -182,9 +163,8 @@ def _sets(found: Similarity, hidden: bool) -> Chart:
 
     x, y = geometry.ball(2, 1)
     traces = [draw.shape(x - 0.5, y, TARGET), draw.shape(x + 0.5, y, NEIGHBOUR, "dash")]
-    traces.append(
-        draw.words([-0.9, 0.9], [1, 1], [label(name, 16) for name in found.names], size=15)
-    )
+    names = [label(name, 16) for name in found.names]
+    traces.append(draw.words([-0.9, 0.9], [1, 1], names, size=15))
     if not hidden:
         traces.append(draw.words([-1, 0, 1], [0, 0, 0], [*map(listed, parts)], "middle center"))
     says = SAYS["sets"].format(columns.noun, found.measure.meaning)
@@ -201,7 +181,7 @@ def _paths(found: Similarity) -> Chart:
     traces = [
         draw.shape(ball_x + ax, ball_y + ay, TARGET, width=1),
         draw.line([ax, bx, bx], [ay, ay, by], SHARED, 4 if p == 1 else 1.5, "dash"),
-        draw.line([ax, bx], [ay, by], INK, 4 if p == 2 else 1.5),
+        draw.line([ax, bx], [ay, by], draw.INK, 4 if p == 2 else 1.5),
         draw.dots([ax], [ay], TARGET, 12, "diamond", text=[label(found.names[0], 16)]),
         draw.dots([bx], [by], NEIGHBOUR, 12, text=[label(found.names[1], 16)]),
     ]

@@ -95,9 +95,8 @@ def editor(
     long = max(map(len, typed.users + typed.items)) > 8 and not named_columns
     across = sum(max(map(len, item.split()), default=0) for item in typed.items)
     upright = across > max(WIDEST_NAMES, 3 * len(typed.items)) and not named_columns
-    matrix = table(
-        "matrix" + ".long-names" * long + ".upright" * upright, ["", *top], rows, data_editable=True
-    )
+    style = "matrix" + ".long-names" * long + ".upright" * upright
+    matrix = table(style, ["", *top], rows, data_editable=True)
     return tag("div", tag("div.scroll", matrix), tag("div", map(fault, reasons)), roles.key())
 
 
