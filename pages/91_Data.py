@@ -82,8 +82,7 @@ def look_over(visitor: Visitor) -> None:
         if r is not None:
             with st.container(key="as-read", gap="xsmall"):
                 preview.result(r)
-    if reading.opening:
-        preview.options(browser, draft.choices, reading)
+    preview.options(browser, draft.choices, reading)
 
 
 def paste_box(visitor: Visitor) -> None:

@@ -72,6 +72,7 @@ class Reading:
     sheet: str = ""
     opening: dict[int, list[str]] = field(default_factory=dict)  # the first rows, by line
     header: int = 0
+    top: int = 0  # the line where the table starts
     roles: dict[str, Role] = field(default_factory=dict)
     odd: list[Odd] = field(default_factory=list)
     zeros: int = 0

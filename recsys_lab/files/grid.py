@@ -118,7 +118,7 @@ def _sheets(data: bytes, wanted: str | None) -> dict[str, Grid]:
 
 def _commonest_separator(lines: list[str]) -> str:
     """The mark that most lines have, and then the one that they have equally often."""
-    lines = [re.sub(r'"[^"]*"', "q", line).strip(" ") for line in lines]
+    lines = [re.sub(r'"[^"]*"', "q", line).strip(" ") for line in lines if line[:2] != "# "]
 
     def regularity(mark: str) -> tuple[float, int]:
         counts = Counter(line.count(mark) for line in lines if mark in line)
@@ -138,7 +138,7 @@ def _text(data: bytes, choices: Choices) -> Grid:
     if "\0" in text or re.search(r"[\x01-\x08]", text[:10_000]):
         raise RefusalError("This is not a text file or a workbook. Save it as CSV or xlsx.")
     lines = text.split("\n")
-    mark = choices.separator or _commonest_separator(lines[:100])
+    mark = choices.separator or _commonest_separator(lines[:300])
     if len(mark) > 1:  # pandas is only quick with a single character
         lines, mark = text.replace(mark, "\x1f").split("\n"), "\x1f"
     if mark == " ":

@@ -63,7 +63,9 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         grid = _sheet(grids_in(data, choices), choices, reading)
         reading.opening = dict(zip(grid.lines[:12].tolist(), grid.text(12), strict=True))
         layout = find_layout(grid, choices)
-        reading.header = layout.header
+        reading.header, reading.top = layout.header, layout.header or int(layout.body.lines[0])
+        table = grid.rows(slice(grid.lines.searchsorted(reading.top), None))
+        reading.opening |= zip(table.lines[:9].tolist(), table.text(9), strict=True)
         names = [column.name for column in layout.columns[: layout.width]]
         reading.roles = dict(zip(names, layout.roles, strict=False))
         if layout.doubt:

@@ -56,7 +56,7 @@ def saved_table(browser: str, reading: Reading) -> None:
         pages, name = range(0, len(roles), MOST_COLUMNS), lambda n: f"From column {n + 1}"
         start = st.selectbox(f"{len(roles):,} columns", pages, format_func=name, width=200)
     labels = ROLES | ({"keep": "User’s ratings"} if {"item", "keep"} <= {*roles.values()} else {})
-    rows = [(line, row) for line, row in reading.opening.items() if line >= reading.header][:9]
+    rows = [(line, row) for line, row in reading.opening.items() if line >= reading.top][:9]
     with st.container(horizontal=True, wrap=False, gap="xxsmall", key="saved"):
         for place, (column, role) in list(enumerate(roles.items()))[start : start + MOST_COLUMNS]:
             with st.container(width={"keep": 138, "skip": 88}.get(role, 112), gap="xxsmall"):

@@ -62,7 +62,7 @@ class UploadCookie:
 
 async def _sweep() -> None:
     while True:
-        await asyncio.sleep(60)
+        await asyncio.sleep(uploads.SWEEP_SECONDS)
         internals.drop_closed_sessions()
         uploads.sweep(time.time())
 

@@ -15,6 +15,7 @@ from recsys_core import Ratings, RefusalError
 from ..files import Choices, Reading
 
 HOURS = 2  # after its last use, an upload is dropped
+SWEEP_SECONDS = 60
 MOST_BYTES = 1_500_000_000
 MOST_EACH = 3  # for one browser; the one unused for longest makes way
 COOKIE, DRAFT = "recsys_lab_uploads", "draft"

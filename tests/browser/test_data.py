@@ -1,12 +1,14 @@
 """From a class's survey to the lessons, by way of the Data page."""
 
 import base64
+import sys
 import urllib.request
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import servers
 from tests.browser.steps import PHONE, press
 from tests.browser.tab import until
 from tests.lab.surveys import google_form, microsoft_form, text
@@ -80,6 +82,22 @@ def test_an_upload_survives_a_reload_and_is_seen_by_nobody_else(visit, server):
     assert "Secret" not in other.content()
     open_data(other)
     assert "class.csv" not in other.content()
+
+
+def test_a_file_is_freed_though_nobody_visits(visit):
+    hasty = "from recsys_lab.state import uploads as u; u.HOURS, u.SWEEP_SECONDS = 3 / 3600, 0.2"
+    start, port = (
+        "import runpy; runpy.run_module('recsys_lab', run_name='__main__')",
+        servers.free_port(),
+    )
+    command = [sys.executable, "-c", f"{hasty}; {start}", "--no-browser", f"--port={port}"]
+    with servers.serving(command, port) as server:
+        page = visit("data", on=server.url)
+        upload(page, google_form())
+        page.goto("about:blank")
+        page.wait_for_timeout(5000)
+        page.goto(f"{server.url}/data")
+        expect(page.locator("h1")).to_have_text("Choose the data")
 
 
 def test_kept_work_and_a_paste_are_there_after_a_reload(visit):

@@ -6,6 +6,8 @@ import time
 import weakref
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from recsys_core import Ratings, RefusalError
 from recsys_lab.charts.histogram import histogram
@@ -113,6 +115,18 @@ def test_the_sheet_the_header_the_sides_and_the_scale_can_be_changed():
     page.set("selectbox", "Sheet", "B").set("selectbox", "Header row", 2)
     r = page.set("checkbox", "Swap", True).set("number_input", "Highest", 7).used()
     assert (triples(r), r.scale) == ({(film, user, r) for user, film, r in RATED}, (1, 7))
+
+
+def test_a_table_is_shown_below_a_long_preamble():
+    page = Page("# a remark\n" * 30 + wide())
+    assert page.find("selectbox", "Header row").value == 31
+    assert "<b title" in page.app.get("html")[0].proto.body
+
+
+@given(st.text(',;\t\n" a1.5?-#', min_size=1, max_size=40))
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+def test_any_file_leaves_a_way_on(content):
+    assert Page(content).find("button", "Start again")
 
 
 def test_counts_stay_counts_however_few():
