@@ -47,7 +47,7 @@ def pull_chart(result: Average, hidden: bool = False, table: str = "") -> Chart 
     movable = result.chosen.tolist() if table else []
     sliders = {result.name_of(place): _slider(result, table, place) for place in movable}
     handles = [Handle(ratings[y], y, "neighbour", sliders.get(names[y])) for y in places]
-    (rows, left), across = draw.named_rows(names), draw.ratings_axis("Rating", low, high, 0.25)
+    (rows, left), across = draw.named_rows(names), draw.ratings_axis("Rating", low, high, 0.24)
     rows["range"][1] = -0.6 - 0.14 * len(names)  # room for the prediction's label
     title = "Who pulls the prediction"
     return draw.chart("pull", title, says, traces, across, rows, left=left, handles=handles)

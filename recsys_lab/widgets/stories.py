@@ -70,6 +70,6 @@ def word_table(
         cells += [lit(spelt(last[2][word]), last[1], word, element="td.last")] if last else []
         return [words[word], *cells]
 
-    body = table("live.words", ["", *names, *(last[:1] if last else ())], map(line, order))
+    body = table("words", ["", *names, *(last[:1] if last else ())], map(line, order))
     cut = f"The {MOST_WORDS} weightiest of {len(words):,}. The menu has them all."
     return [scrolling("Words by story", body, style="tall"), len(words) > MOST_WORDS and small(cut)]

@@ -16,6 +16,7 @@ EXAM = Table(
 TABLES = {
     **{name: ("user-based", {"table": example.table}) for name, example in EXAMPLES.items()},
     "exam matrix": ("user-based", {"table": EXAM}),
+    "words": ("content-based", {"stage": "tfidf"}),
     "movielens": ("user-based", {"data": "movielens"}),
     "layers": ("baseline", {"table": EXAM}),
     "typed lists": ("similarity", {"use_lists": True}),
@@ -35,7 +36,7 @@ def test_no_table_hides_a_column(tab, screen):
     tab.open(path, **changes)
     for size in (LAPTOP, PHONE):
         tab.resize(size)
-        assert set(tab.each(".matrix, .given", CUT_OFF)) == {0}, size
+        assert set(tab.each(".matrix, .given, .words", CUT_OFF)) == {0}, size
 
 
 @pytest.mark.parametrize("data", ["table", "movielens"])
