@@ -1,6 +1,6 @@
 """Pictures that make one point each, for the guided course."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 from math import isnan
 from typing import Any
@@ -116,7 +116,12 @@ def gaps_chart(result: Prediction, hidden: bool) -> Chart:
 
 
 def bars_chart(
-    title: str, unit: str, values: Mapping[str, float], focus: str = "", hidden: bool = False
+    title: str,
+    unit: str,
+    values: Mapping[str, float],
+    focus: str = "",
+    hidden: bool = False,
+    spelt: Callable[[float, int], str] = shown,
 ) -> Chart:
     """Named values, the highest first. The one in `focus` stands out, or is a question mark."""
     ranked = sorted(values.items(), key=lambda pair: (not (hidden and pair[0] == focus), -pair[1]))
@@ -138,7 +143,7 @@ def bars_chart(
                 TARGET if n == focus else NEIGHBOUR if values[n] >= 0 else OTHER for n in names
             ]
         },
-        "text": ["?" if unseen else shown(v, 2) for v, unseen in zip(lengths, secret, strict=True)],
+        "text": ["?" if unseen else spelt(v, 2) for v, unseen in zip(lengths, secret, strict=True)],
         "textposition": "outside",
         "cliponaxis": False,
         "constraintext": "none",

@@ -61,6 +61,8 @@ def _wedge(start: float, degrees: float, radius: float) -> list[Trace]:
     turned = np.dot([1, 1j], geometry.arc(radius, degrees)) * np.exp(1j * start)
     x, y, middle = [0, *turned.real], [0, *turned.imag], 1.08 * turned[len(turned) // 2]
     place = "middle right" if middle.real > middle.imag else "top center"
+    if abs(degrees) < 40:  # too narrow to hold its label, which goes under the lower arrow
+        middle, place = turned[0 if degrees > 0 else -1], "bottom right"
     text = f"<b>{shown(abs(degrees), 1)}°</b>"
     size = draw.words([middle.real], [middle.imag], [text], place, size=17)
     return [draw.shape(x, y, SHARED, width=1.5), size]

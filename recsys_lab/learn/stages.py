@@ -96,7 +96,9 @@ def _content(view: ui.View) -> Stage:
     profile, names = found.profile, found.profile.vectors.items
 
     def bars(title: str, unit: str, values: Mapping[str, float], focus: str) -> ui.Content:
-        return values and ui.figure(view, ideas.bars_chart(title, unit, values, focus, view.hidden))
+        return values and ui.figure(
+            view, ideas.bars_chart(title, unit, values, focus, view.hidden, view.spelling.shown)
+        )
 
     def stories() -> ui.Content:
         lines = (

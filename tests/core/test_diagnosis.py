@@ -8,6 +8,7 @@ from recsys_core.practice import TOPICS, generate, mark
 from recsys_core.practice.diagnosis import judge
 from recsys_core.practice.slips import SLIPS
 from recsys_core.similarities import MEASURES
+from tests.core import test_baselines
 from tests.core.test_practice import problems
 from tests.solver import Student
 
@@ -96,6 +97,7 @@ def test_an_unclipped_result(lecture):
 
 def test_no_slip_goes_untested():
     planted = {slip for *_, slips in PLANTED for slip in slips.split()}
+    planted |= {*test_baselines.SLIPS.split(), "no_damping"}
     assert set(SLIPS) - set(MEASURES) - planted == {"unclipped"}
 
 
