@@ -86,3 +86,14 @@ def test_all_pairs_of_long_rows_match_scipy_in_little_memory(upload, measure, me
 
 def test_the_example_cell_of_a_nearly_full_table_is_a_blank(upload):
     assert "The true rating is" not in opened("user-based", upload).draw().text()
+
+
+def test_counts_are_listed_and_never_predicted():
+    users, items, values = filled(40, 60)
+    plays = Ratings.from_triples(users[::2], items[::2], values[::2] ** 4, implicit=True)
+    tab = opened("compare", plays).draw()
+    assert "only lists are tested" in tab.text()
+    assert len(tab.select(".results")) == 1
+    assert "predicts" not in tab.text(".conclusion")
+    tab = opened("cold-start", plays, newcomer=True, stars=[("3", 1)]).draw()
+    assert "Because you used item 3." in tab.text("[data-list=factorization]")
