@@ -195,7 +195,8 @@ def _cold_start(view: ui.View) -> Stage:
         )
         return ui.tag("div.card.tryout", rows, ui.tag("div.three", cards))
 
-    return Stage(None, [], {"lists": lists}, {"likes": sum(n >= 4 for n in you.stars.values())})
+    likes = int(you.ratings.likes(np.array([*you.stars.values()])).sum())
+    return Stage(None, [], {"lists": lists}, {"likes": likes})
 
 
 def _compare(view: ui.View) -> Stage:
