@@ -9,7 +9,7 @@ from msgspec import Raw
 
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
-from recsys_core.factorization import OF_ITEMS, Factorization, defaults_for, steady_rate, unit_of
+from recsys_core.factorization import OF_ITEMS, Factorization, defaults_for, steady_rate
 from recsys_core.ratings import REAL_DATA, Side
 from recsys_core.sparse.arrays import Floats
 from recsys_core.sparse.rows import Rows
@@ -122,7 +122,8 @@ def train(r: Ratings, plan: Plan) -> Training:
         value = {"zero": 0, "constant": CONSTANT_START}.get(start)
         sides = (r.items, r.users)
         start = None if value is None else [np.full((len(side), factors), value) for side in sides]
-    bias_reg = reg / unit_of(r, biases=False) if real else reg  # the biases' λ has no unit
+    # The factors' λ grows with a scale wider than five stars. The biases' λ must not.
+    bias_reg = reg / max((r.scale[1] - r.scale[0]) / 5, 1) if real else reg
     run = factorize(known, factors, rate, reg, steps, seed, biases, start, method, fixed, bias_reg)
     return playable(run, r, held)
 
