@@ -269,9 +269,16 @@ def evaluate(term: Term, read: Callable[[Term], float] = lambda number: number.v
 
 def nodes_of(*formulas: Expr, enter_steps: bool = True) -> list[Expr]:
     """Each node once, after the nodes that it uses."""
-    tops = (top for top in formulas if enter_steps or not isinstance(top, Quantity))
-    nodes = (n for top in tops for n in (*nodes_of(*top.args, enter_steps=enter_steps), top))
-    return list(dict.fromkeys(nodes))
+    found: dict[Expr, None] = {}
+
+    def visit(nodes: Iterable[Expr]) -> None:
+        for node in nodes:
+            if node not in found and (enter_steps or not isinstance(node, Quantity)):
+                visit(node.args)
+                found[node] = None
+
+    visit(formulas)
+    return list(found)
 
 
 def rewritten(formula: Expr, rule: Callable[[Expr], Expr | None], enter_steps: bool = True) -> Expr:

@@ -1,5 +1,6 @@
 """A factorization run laid out for watching: every frame at once, and the cost as a landscape."""
 
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -27,19 +28,26 @@ class Frames:
         kept = sorted(run.kept)
         picks = np.unique(np.linspace(0, len(kept) - 1, min(most, len(kept))).round().astype(int))
         self.steps = [kept[pick] for pick in picks]
-        self._frames = [run.kept[step] for step in self.steps]
+        # Each kind of parameter, with the frames along its last axis but one.
+        self._stacks = {
+            kind: np.stack([run.kept[step][kind] for step in self.steps], axis=-2)
+            for kind in run.at()
+        }
 
     def parameters(self, kind: str, rows: Ints) -> Floats:
         """Frames × factors × rows, or frames × rows for a bias."""
-        return np.array([frame[kind][..., rows] for frame in self._frames])
+        return np.moveaxis(self._stacks[kind][..., rows], -2, 0)
 
     def path(self, parameter: Parameter) -> Floats:
-        return np.array([frame[parameter.kind][parameter.place] for frame in self._frames])
+        return self._stacks[parameter.kind][..., parameter.place[-1]][parameter.place[:-1]]
 
     def predictions(self, users: Ints, items: Ints) -> Floats:
         """Frames × cells, before clipping."""
         # With the frames side by side as if they were more users and items, one pass does them all.
-        together = {kind: np.hstack([f[kind] for f in self._frames]) for kind in self.run.at()}
+        together = {
+            kind: one.reshape(*one.shape[:-2], prod(one.shape[-2:]))
+            for kind, one in self._stacks.items()
+        }
         r, frame = self.run.ratings, np.arange(len(self.steps))[:, np.newaxis]
         cells = (frame * len(r.users) + users).ravel(), (frame * len(r.items) + items).ravel()
         return Model(self.run.setup, together, *cells).prediction.value.reshape(len(frame), -1)

@@ -213,7 +213,7 @@ def answer(view: ui.View, run: Run) -> ui.Content:
         return None
     r, trained, guess = run.ratings, run.paused.training.run, run.paused.guess
     what = f"{r.by_user.name(run.cell[0])} on {r.by_item.name(run.cell[1])}"
-    if trained.diverged_at is not None:
+    if trained.failed:
         return ui.answer(view, f"{what}:", "no prediction", TEXT["failed"])
     value, meaning = guess.value if guess.reason else guess.steps[0].value, TEXT["pick"]
     if value != guess.value:

@@ -26,6 +26,7 @@ MOST_NUMBERS = 60_000  # sent to the browser for one run
 MOST_SHOWN = 12  # users or items; of a larger matrix, a corner is shown
 CONSTANT_START = 0.1
 ALS_STEPS = 12
+_PRINTED = tuple(cell_key(table, 0, 0)[:2] for table in ("guess", "error"))
 _LIGHT_STEPS = 300
 _DEARER = {"descent": 1, "als": 8}  # one step, against one of descent
 
@@ -95,7 +96,7 @@ class Training:
         series = _series(self.whole, self.timeline, users, items, plotted)
         series |= {key: self.series[key] for key in ("train", "held") if key in self.series}
         moved = replace(self, users=users, items=items, plotted=plotted, series=series, _aside={})
-        moved.packed = Raw(encode(series))
+        moved.packed = Raw(_packed(series))
         self._aside = {(user, item): moved}
         return moved
 
@@ -144,7 +145,7 @@ def playable(
     series["train"] = timeline.rmse(known.by_user)
     if len(held.values):
         series["held"] = timeline.rmse(held)
-    packed = encode(series)
+    packed = _packed(series)
     name = hashlib.sha1(packed).hexdigest()[:12]
     sizes = [
         timeline.parameters("x", np.array(items)),
@@ -153,6 +154,15 @@ def playable(
     largest = float(np.abs(bounded(np.concatenate(sizes, axis=-1))).max(initial=0.1))
     shown = users, items, plotted
     return Training(run, r, timeline, held, *shown, series, Raw(packed), name, real, largest)
+
+
+def _packed(series: dict[str, Floats]) -> bytes:
+    """The cells of the product are only ever printed, so two decimals of them are enough."""
+    table = np.array([*series.values()], float)
+    printed = [key.startswith(_PRINTED) for key in series]
+    table[printed] = table[printed].round(2)
+    rows = zip(series.items(), table.round(7).tolist(), strict=True)
+    return encode({key: row if own.dtype.kind == "f" else own for (key, own), row in rows})
 
 
 def _series(
@@ -170,7 +180,9 @@ def _series(
     true = r.block(np.array(users), np.array(items)).ravel()
     guesses = timeline.predictions(user_of, item_of)
     errors = timeline.errors(user_of, item_of, true)
-    shades = np.digitize(guesses, np.linspace(*r.scale, 9)[1::2]) + 1  # as `matrix.shade` does
+    shades = (
+        np.digitize(guesses.round(2), np.linspace(*r.scale, 9)[1::2]) + 1
+    )  # as `matrix.shade` does
     for place, cell in enumerate(zip(user_of.tolist(), item_of.tolist(), strict=True)):
         series[cell_key("guess", *cell)] = guesses[:, place]
         series[cell_key("shade", *cell)] = shades[:, place]

@@ -54,9 +54,7 @@ class Edges:
         left, top, run = self.left, self.top, self.training.run
         names, blank = self.names + ["Bias"] * run.setup.biases, tag("td")
         formula = "μ + b + c + θᵀx" if run.setup.biases else "θᵀx"
-        title = (
-            f"Predictions {formula}" if run.diverged_at is None else f"{formula} in a failed run"
-        )
+        title = f"Predictions {formula}" if not run.failed else f"{formula} in a failed run"
         corner = tag("td.sign", self._sign(top, "→"), colspan=len(names) + 1)
         head = [tag("tr", corner, blank, (self._name(top, row, "col") for row in self.rows[top]))]
         for k, name in enumerate(names):

@@ -50,7 +50,7 @@ def test_each_prediction_is_its_rows_factors_times_its_columns():
     x = np.array([numbers(row, "x") for row in rows[1:3]])
     theta = np.array([numbers(row, "theta") for row in rows[4:]])
     assert np.array([numbers(row, "guess") for row in rows[4:]]) == pytest.approx(
-        theta @ x, abs=1e-5
+        theta @ x, abs=0.0051
     )
 
 
@@ -170,11 +170,14 @@ def test_a_survey_says_what_is_left_out_and_shows_the_chosen_cell():
     [chosen] = tab.select(".edges .guess [aria-pressed=true] [data-live]")
     series = played(tab)
     product = sum(series[f"th27.{k}"][-1] * series[f"x16.{k}"][-1] for k in (0, 1))
-    assert series[chosen["data-live"]][-1] == pytest.approx(product, abs=1e-5)
+    assert series[chosen["data-live"]][-1] == pytest.approx(product, abs=0.0051)
     assert "This shows" not in Tab("factorization").text(".product")
 
 
-def test_a_failed_run_gives_no_prediction():
-    tab = Tab("factorization", **PRESETS["α too large"] | {"at_step": 3})
+@pytest.mark.parametrize(
+    "changes", [{"rate": 0.18}, {"rate": 1, "steps": 2}]
+)  # 2 is too few to blow up
+def test_a_failed_run_gives_no_prediction(changes):
+    tab = Tab("factorization", at_step=2, **changes)
     assert tab.text(".answer .value") == "no prediction"
     assert "Predictions" not in tab.text(".edges")

@@ -314,8 +314,8 @@ def test_what_the_player_is_given(biases):
     frames, series = list(reference.descend(known, 2, **run)), json.loads(encode(tab.view.player))
     series = series["series"]
 
-    def assert_plays(key, value_at):
-        assert series[key] == printed([value_at(frame) for frame in frames]), key
+    def assert_plays(key, value_at, decimals=4):
+        assert series[key] == printed([value_at(frame) for frame in frames], decimals), key
 
     assert headline(tab) == printed(frames[6].guess[1, 2], 2)
     curves = [*traces(tab, "cost"), *traces(tab, "errors")]
@@ -333,8 +333,8 @@ def test_what_the_player_is_given(biases):
     guess, error = (one["data-live"] for one in row.select(".guess [data-live]")[:2])
     assert_plays(x, lambda f: f.x[1, 0])
     assert_plays(theta, lambda f: f.theta[1, 0])
-    assert_plays(guess, lambda f: f.guess[1, 0])
-    assert_plays(error, lambda f: f.guess[1, 0] - 4)
+    assert_plays(guess, lambda f: f.guess[1, 0], 2)
+    assert_plays(error, lambda f: f.guess[1, 0] - 4, 2)
     if biases:
         assert_plays(cell_key("b", 2, 0), lambda f: f.b[2])
         assert_plays(cell_key("c", 2, 0), lambda f: f.c[2])
