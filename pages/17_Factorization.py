@@ -29,7 +29,6 @@ def lesson(view: ui.View) -> ui.Content:
     working = run.paused and [
         factorization.answer(view, run),
         not view.projector and ui.tabs(view, "part", TEXT["parts"], "The working", part),
-        ui.tag("div", factorization.half_step(view, run)),
         factorization.steps(view, run),
         view.spoiler(ui.handout(TEXT["handout"])),
     ]
@@ -66,6 +65,7 @@ def inputs(view: ui.View, run: factorization.Run) -> ui.Content:
         ui.row(hold, factorization.typing_button(view, run)),
         plan.start != state.start and ui.note(TEXT["misfit"]),
         ui.way_back(view, "start"),
+        real and ui.tag("a", TEXT["to_map"], href=view.link("film-map")),
     ]
     rare = [
         ui.row(

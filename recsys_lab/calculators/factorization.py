@@ -113,9 +113,7 @@ def _spelt(view: ui.View, training: Training, frame: int, answer: Step) -> dict[
     steps = [answer, *(step for step in view.steps_shown if step.quantity.role not in _FOLDED)]
     used = {round(n.value, 9) for step in steps for n in (*step.numbers, step.result)}
     now = {key: float(values[frame]) for key, values in training.series.items()}
-    spelt = view.spelling.shown
-    both = {key: value for key, value in now.items() if round(value, 9) in used}
-    return {key: spelt(value) for key, value in both.items() if spelt(value) != shown(value, 2)}
+    return {key: view.spelling.shown(at, 2) for key, at in now.items() if round(at, 9) in used}
 
 
 def _parameter(
@@ -162,8 +160,9 @@ def edges(view: ui.View, run: Run, working: bool = True) -> ui.Content:
     roles = {step.quantity.role for step in view.steps_shown} if working else set()
     parameter = run.paused.parameter if roles & {"error", "a"} else None
     errors = bool(roles & {"error", "fit"})
+    typing = working and is_typing(view, run)
     return Edges(
-        view, run.paused.training, run.cell, parameter, errors, is_typing(view, run)
+        view, run.paused.training, run.cell, parameter, errors, typing, not working
     ).drawn()
 
 
@@ -225,14 +224,13 @@ def steps(view: ui.View, run: Run) -> ui.Content:
     if run.paused is None:
         return None
     titles = {} if run.paused.parts == ["prediction"] else run.paused.titles
-    return ui.paced_steps(view, title=titles.get)
-
-
-def half_step(view: ui.View, run: Run) -> ui.Content:
-    """The least-squares problem that ALS solves next, once the clicker has come to it."""
-    if run.paused is None or run.paused.problem is None:
-        return None
-    trained, row = run.paused.training.run, run.paused.parameter.place[-1]
-    reached = any(step.quantity.role == "a" for step in view.steps_shown)
-    side = trained.setup.side_solved(run.paused.step)
-    return reached and equations(view, trained, run.paused.problem, side, row)
+    problem, trained = run.paused.problem, run.paused.training.run
+    if problem is None:
+        return ui.paced_steps(view, title=titles.get)
+    side, row = trained.setup.side_solved(run.paused.step), run.paused.parameter.place[-1]
+    table = equations(view, trained, problem, side, row)
+    if not view.projector:
+        return [table, ui.paced_steps(view, title=titles.get)]
+    # For a class, the equations come once the numbers in them have been worked out.
+    last = [step for step in view.steps if step.quantity.role == "v"][-1]
+    return ui.paced_steps(view, {last: table}.get, titles.get)

@@ -124,7 +124,7 @@ def neighbours(view: ui.View, found: Found) -> ui.Content:
         go = ui.changer("→", _going_to(found, item), style="plain", label=f"Go to {r.items[item]}")
         return [name, "?" if view.hidden else view.spelling.shown(value, 2), go]
 
-    head = ["Films that suit you", "θ · x"] if scene.from_you else ["Its nearest films", "Cosine"]
+    head = ["Films that suit you", "θ·x"] if scene.from_you else ["Its nearest films", "Cosine"]
     count = int(r.by_item.counts[scene.film])
     few = scene.film not in found.map.known and TEXT["few"].format(counted(count, "rating"))
     back = bool(scene.stars) and ui.inline("Show what suits you", {"film": None})

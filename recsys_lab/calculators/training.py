@@ -138,6 +138,7 @@ def playable(
     real, factors, biases = len(r) >= REAL_DATA, run.X.shape[1], run.setup.biases
     fits = max(len(r.users), len(r.items)) <= MOST_SHOWN
     users, items = (best_known(side, MOST_SHOWN if fits else 5) for side in r.sides("users"))
+    users = users[:3] if real else users  # titles and biases take the room
     plotted = best_known(r.by_item, 12) if real else items
     moving = (len(plotted) + len(users)) * (factors + biases) + 3 * len(users) * len(items)
     timeline = Frames(run, 121 if real else MOST_NUMBERS // moving)

@@ -10,6 +10,7 @@ from recsys_core.working.frames import Parameter
 from recsys_core.working.numbers import counted, digits_of, shown
 
 from ..calculators.training import Training
+from ..charts.training import short_title
 from ..engine.view import View
 from .controls import fault, text_box
 from .layout import small
@@ -28,7 +29,10 @@ def factor_names(view: View, count: int) -> list[str]:
 
 
 class Edges:
-    """`errors` puts each cell's error in place of its rating. `typing` makes the edges boxes."""
+    """`errors` puts each cell's error in place of its rating. `typing` makes the edges boxes.
+
+    Nothing can be picked in one that is `still`.
+    """
 
     def __init__(
         self,
@@ -38,9 +42,11 @@ class Edges:
         parameter: Parameter | None = None,
         errors: bool = False,
         typing: bool = False,
+        still: bool = False,
     ) -> None:
         self.view, self.training, self.cell, self.parameter = view, training, cell, parameter
         self.errors, self.typing, self.reasons = errors, typing, list[str]()
+        self.button = "<button disabled" if still else "<button"
         self.r, self.start = training.whole, training.run.kept[0]
         self.rows = {"theta": training.users, "x": training.items}
         self.labels = {"theta": self.r.users, "x": self.r.items}
@@ -81,7 +87,7 @@ class Edges:
             )
             for row in self.rows[left]
         ]
-        look = ".typing" * self.typing + ".long" * (left == "x")
+        look = ".typing" * self.typing + ".long.dense" * (left == "x")
         look += ".dense" * (len(names) + len(self.rows[top]) > 8 or len(head) + len(body) > 10)
         sized = {"style": f"--largest:{self.training.largest:.2g}", "data_editable": self.typing}
         table = tag(f"table.edges{look}", tag("tbody", head, body), **sized)
@@ -99,8 +105,8 @@ class Edges:
         ]
 
     def _name(self, kind: str, row: int, scope: str) -> Html:
-        chosen = row == self.cell[kind == "x"]
-        return heading(self.labels[kind][row], scope, f"{kind}{'.chosen' * chosen}")
+        name = self.labels[kind][row]
+        return heading(short_title(name) if self.left == kind == "x" else name, scope, kind)
 
     def _box(self, value: str, label: str, *asks: object) -> Html:
         box, reason = text_box(self.view, value, str(asks[0]), *asks[1:], aria_label=label)
@@ -121,9 +127,10 @@ class Edges:
             box = self._box(value, label, "type_factor", kind, row, k)
         key, changes = cell_key(kind, row, k), {"parameter": (kind, row, k), "part": "update"}
         used = " used" * (self.parameter is None and row == self.cell[kind in OF_ITEMS])
+        button = f"{self.button} {choosing(changes, self.parameter == (kind, place))}"
         return Html(
-            f'<td class="factor {side}{used}" data-cell="{key}" data-tint="{key}">{box}<button '
-            f'{choosing(changes, self.parameter == (kind, place))} data-live="{key}"></button></td>'
+            f'<td class="factor {side}{used}" data-cell="{key}" data-tint="{key}">{box}'
+            f'{button} data-live="{key}"></button></td>'
         )
 
     def _product(self, user: int, item: int) -> Html:
@@ -144,7 +151,8 @@ class Edges:
         changes = {"cell": (user, item), "parameter": None, "part": "prediction"}
         return Html(
             f'<td class="{style}" data-cell="{cell_key("ratings", user, item)}"{shade}>'
-            f"<button {choosing(changes, chosen)}>{number} <small>{under}</small></button></td>"
+            f"{self.button} {choosing(changes, chosen)}>{number} <small>{under}</small>"
+            "</button></td>"
         )
 
     def _left_out(self) -> Content:
@@ -156,4 +164,4 @@ class Edges:
         if len(users) * len(items) == len(r.users) * len(r.items):
             return None
         shows = f"{part(users, r.users, 'user')} and {part(items, r.items, 'item')}"
-        return small(f"This shows {shows}. The others take part in the run too.")
+        return small(f"This shows {shows}. The run uses them all.")

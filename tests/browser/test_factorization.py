@@ -39,10 +39,10 @@ def test_typed_factors_multiply_out_and_then_play(tab):
     tab.press("Romance and action")
     tab.press("Type the start")
     tab.type_in("[aria-label='Factor 2 of Ana']", "3")
-    tab.shows(".edges [data-cell='ra0.3']", "2.70")  # 0 × 0 + 3 × 0.9
+    tab.shows(".edges [data-cell='ra0.3']", "2.7")  # 0 × 0 + 3 × 0.9
     tab.click("[data-play=toggle]")
     tab.shows(".answer h2", "at step 40")
-    tab.shows(".edges [data-cell='x3.1']", "0.90")
+    tab.shows(".edges [data-cell='x3.1']", "0.9")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

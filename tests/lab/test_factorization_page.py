@@ -88,7 +88,8 @@ def test_the_matrix_spells_a_number_as_the_working_does():
     tab = Tab("factorization", at_step=30, part="update")
     spelt, printed = tab.view.player["spelt"], {n.get_text() for n in tab.select(".steps mn")}
     assert spelt["x2.0"] in printed
-    assert {text.lstrip("−") for text in spelt.values()} <= printed
+    on_show = {one["data-live"] for one in tab.select(".edges [data-live]")}
+    assert {spelt[key].lstrip("−") for key in on_show & spelt.keys()} <= printed
 
 
 def test_a_half_step_is_two_equations_in_two_unknowns():
@@ -124,6 +125,16 @@ def test_a_held_side_stays_and_the_other_reaches_the_ridge_solution(method):
 def test_every_shape_of_half_step_has_an_equation_for_each_unknown(changes, step):
     tab = Tab("factorization", method="als", at_step=step, **changes)
     assert len(lines(tab, "The equations")) == changes.get("factors", 3)
+
+
+def test_a_class_sees_the_equations_only_once_their_numbers_are_worked_out():
+    assert not Tab("factorization", method="als", projector=True, clicks=5).select(".equations")
+    assert Tab("factorization", method="als", projector=True, clicks=6).select(".equations")
+
+
+def test_nothing_can_be_picked_in_a_scene_that_is_about_one_cell():
+    buttons = Tab("learn", scene="factor-product").select(".edges button")
+    assert {button.has_attr("disabled") for button in buttons} == {True}
 
 
 def test_the_new_presets_show_what_they_claim():
