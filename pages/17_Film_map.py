@@ -31,7 +31,8 @@ def lesson(view: ui.View) -> ui.Content:
         ),
     )
     working = [film_map.neighbours(view, found), film_map.steps(view, found)]
-    parts = film_map.picture(view, found), inputs, film_map.answer(view, found), working
+    picture = [film_map.picture(view, found), film_map.zoom_buttons(found)]
+    parts = picture, inputs, film_map.answer(view, found), working
     desk = ui.desk(*parts, film_map.ends(found))
     return [ui.tag("div.atlas", desk), ui.small(r is movielens() and CREDIT)]
 

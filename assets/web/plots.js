@@ -67,9 +67,10 @@ export function redraw() {
 }
 
 // A figure's `meta` names the settings that a click on a dot, and a drag of the whole plot, change.
+// A scene's text is about the picture as it is, so there they change nothing.
 function listen(plot) {
   const { pick, pan } = plot.layout.meta;
-  const change = (name, value) => send({ do: "apply", args: [{ [name]: value }] });
+  const change = (name, value) => plot.closest("[data-scene]") || send({ do: "apply", args: [{ [name]: value }] });
   for (const event of ["plotly_click", "plotly_relayout"]) plot.removeAllListeners(event);
   plot.on("plotly_click", ({ points }) => change(pick, points[0].customdata));
   plot.on("plotly_relayout", () => change(pan, [...plot.layout.xaxis.range, ...plot.layout.yaxis.range]));

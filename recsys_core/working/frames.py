@@ -39,7 +39,8 @@ class Frames:
         return np.moveaxis(self._stacks[kind][..., rows], -2, 0)
 
     def path(self, parameter: Parameter) -> Floats:
-        return self._stacks[parameter.kind][..., parameter.place[-1]][parameter.place[:-1]]
+        values: Floats = np.moveaxis(self._stacks[parameter.kind], -2, -1)[parameter.place]
+        return values
 
     def predictions(self, users: Ints, items: Ints) -> Floats:
         """Frames × cells, before clipping."""

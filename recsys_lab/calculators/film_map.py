@@ -70,9 +70,8 @@ def _going_to(found: Found, item: int) -> dict[str, object]:
     return {"film": item} | ({} if window == found.whole else {"window": window.zoomed(1, point)})
 
 
-def picture(view: ui.View, found: Found) -> ui.Content:
-    state, scene = view.settings.film_map, found.scene
-    window, point = scene.window, scene.points[scene.film]
+def zoom_buttons(found: Found) -> ui.Html:
+    window, point = found.scene.window, found.scene.points[found.scene.film]
     closer = window.closer_than(found.whole)
     inward = window.zoomed(ZOOM, point if window.holds(point) else None)
     outward = window.zoomed(1 / ZOOM) if closer > 1.5 * ZOOM else None
@@ -80,10 +79,14 @@ def picture(view: ui.View, found: Found) -> ui.Content:
         ui.changer("+", {"window": inward}, label="Zoom in", disabled=closer > CLOSEST),
         ui.changer("−", {"window": outward}, label="Zoom out", disabled=window == found.whole),
     ]
+    return ui.tag("div.zoom", zoom)
+
+
+def picture(view: ui.View, found: Found) -> ui.Content:
+    state, scene = view.settings.film_map, found.scene
     names = [f"Factor {factor + 1}" for factor in (state.across, state.up)]
     genre = state.genre if state.genre in genres_of(scene.ratings) else ""
-    chart = map_chart(scene, names, genre, window != found.whole)
-    return [ui.figure(view, chart), ui.tag("div.zoom", zoom)]
+    return ui.figure(view, map_chart(scene, names, genre, scene.window != found.whole))
 
 
 def genres_of(r: Ratings) -> list[str]:
@@ -99,9 +102,9 @@ def search(view: ui.View, found: Found) -> ui.Html:
     return ui.search_box(view, "Film", r, r.by_item, choice)
 
 
-def stars(found: Found) -> ui.Content:
+def stars(found: Found, offering: int = 5) -> ui.Content:
     r, given = found.scene.ratings, found.scene.stars
-    offered = r.remember("map starters", lambda: varied_items(r, 5))
+    offered = r.remember("map starters", lambda: varied_items(r, 5))[:offering]
     return [star_row(r, item, given.get(item)) for item in dict.fromkeys([*offered, *given])]
 
 

@@ -20,6 +20,7 @@ from ..calculators import (
     compare,
     content,
     factorization,
+    film_map,
     long_tail,
     newcomer,
     prediction,
@@ -174,6 +175,18 @@ def _factorization(view: ui.View) -> Stage:
     return Stage(run.paused.guess, view.steps, parts, numbers, run.ratings)
 
 
+def _film_map(view: ui.View) -> Stage:
+    found = film_map.result(view)
+    if found is None:
+        raise NotReadyError
+    parts: dict[str, Part] = {
+        "map": lambda: film_map.picture(view, found),
+        "neighbours": lambda: ui.card(None, film_map.neighbours(view, found)),
+        "stars": lambda: ui.card(None, film_map.stars(found, 4), style="to-rate"),
+    }
+    return Stage(found.worked, view.steps, parts, {"ratings": len(found.scene.stars)})
+
+
 def _cold_start(view: ui.View) -> Stage:
     if not view.settings.cold_start.newcomer:
         found = cold_start.result(view)
@@ -245,6 +258,7 @@ STAGES: dict[str, Callable[[ui.View], Stage]] = {
     "content-based": _content,
     "baseline": _baseline,
     "factorization": _factorization,
+    "film-map": _film_map,
     "cold-start": _cold_start,
     "compare": _compare,
 }

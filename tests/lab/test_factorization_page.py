@@ -85,7 +85,7 @@ def test_four_presets_show_and_the_rest_fold_away():
 
 
 def test_the_matrix_spells_a_number_as_the_working_does():
-    tab = Tab("factorization", at_step=30, part="update")
+    tab = Tab("factorization", at_step=30, projector=True, clicks=9)
     spelt, printed = tab.view.player["spelt"], {n.get_text() for n in tab.select(".steps mn")}
     assert spelt["x2.0"] in printed
     on_show = {one["data-live"] for one in tab.select(".edges [data-live]")}
