@@ -60,6 +60,8 @@ def answer_scene(visitor: Visitor, reply: str | None = None) -> None:
     """Settle on a guess or a choice, or have a check marked."""
     moment = _moment(visitor)
     scene, reply = moment.scene, moment.state.typed if reply is None else reply
+    if scene.guess:  # the slider may have moved since the button was drawn
+        reply = moment.state.typed or reply
     if not scene.check:
         return update(visitor, reply=reply, beat=1)
     verdict = moment.mark(reply).verdict

@@ -53,9 +53,7 @@ def _guess(view: View, moment: Moment, guess: Guess) -> Content:
         **controls.asking("type_text", "typed"),
     )
     mine = tag("div.track.open", marker("own", "You", read_number(typed).value), slider)
-    lock = controls.button(
-        "Lock in my guess", "answer_scene", *[middle] * (not moment.state.typed), style="primary"
-    )
+    lock = controls.button("Lock in my guess", "answer_scene", middle, style="primary")
     return [tag("div.guess", mine, ends), controls.row(lock)]
 
 

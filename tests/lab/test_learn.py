@@ -358,3 +358,9 @@ def test_an_instructor_adds_the_screen_as_a_scene(page):
 def test_a_saved_path_still_opens():
     try_out(saved := read_path(Path(__file__).with_name("saved-path-v1.toml").read_text("utf-8")))
     assert len(saved.stops) == 53
+
+
+def test_a_guess_counts_though_the_button_was_drawn_before_the_slider_moved():
+    tab = Tab("learn", scene="hits")
+    (button,) = (one for one in tab.select("button") if "Lock in" in one.text)
+    assert "You 40%" in tab.do("type_text", "typed", value="0.4").use(button).text(".track")
