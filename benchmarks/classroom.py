@@ -6,14 +6,14 @@ Each student edits every 5 seconds. The simulation shares the machine with the s
 import argparse
 import asyncio
 import time
-import urllib.request
 from random import Random
 
 import numpy as np
 import psutil
+from playwright.async_api import async_playwright
 
 from .data import invented
-from .servers import PLAIN_PAGES, lab, plain_page
+from .servers import PLAIN_PAGES, QUIET, find_chromium, lab, plain_page
 from .students import HABITS, Student
 
 PAUSE, ARRIVAL = 5, 15
@@ -37,17 +37,6 @@ async def finished(student, event):
         await student.send({"do": "wait"})
 
 
-async def upload(student, data):
-    address = (
-        f"http://127.0.0.1:{student.port}/lab/upload/{student.reply['visitor']}?name=large.csv"
-    )
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    await asyncio.to_thread(direct.open, address, data)
-    await finished(student, {"do": "show_panel", "args": ["data"]})
-    await student.send({"do": "use_draft"})
-    assert "large.csv" in student.reply["html"]
-
-
 def as_csv(triples):
     lines = map("{},{},{:g}\n".format, *(part.tolist() for part in triples))
     return ("user,item,rating\n" + "".join(lines)).encode()
@@ -55,11 +44,19 @@ def as_csv(triples):
 
 async def hog(port, data):
     """The heaviest job allowed: upload 2 million ratings, and compare every method on them."""
-    await asyncio.sleep(ARRIVAL)
-    async with Student(port, "compare") as student:
-        await upload(student, data)
-        for seed in range(1, 100):
-            await finished(student, {"do": "apply", "args": [{"split_seed": seed}]})
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        page = await browser.new_page()
+        page.set_default_timeout(120_000)
+        await page.goto(f"http://127.0.0.1:{port}/compare")
+        await page.locator("[data-role=choose-data]").click()
+        await asyncio.sleep(ARRIVAL)
+        file = {"name": "large.csv", "mimeType": "text/csv", "buffer": data}
+        await page.locator("input[type=file]").first.set_input_files(file)
+        await page.get_by_role("button", name="Use these ratings").click()
+        await page.locator("[data-role=choose-data]", has_text="large.csv").wait_for()
+        print("(the upload is in use)", flush=True)
+        await asyncio.Future()
 
 
 async def warm_up(port):
