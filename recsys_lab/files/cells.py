@@ -56,7 +56,7 @@ def distinct(names: list[str]) -> list[str]:
 
 def without_question(headings: list[str]) -> list[str]:
     """The items of "How good is it? [Up]" and "How good is it? [Heat]" are Up and Heat."""
-    start, end = commonprefix(headings), commonprefix([one[::-1] for one in headings])[::-1]
+    start, end = commonprefix(headings), commonprefix([one[::-1] for one in headings])[::-1]  # noqa: RUF071
     lead = re.match(r".*\[|.*[:?._–-] *|.* |", start)
     trail = re.search(r"[]?].*", end) or re.search(r" .*|$", end)
     assert lead

@@ -17,10 +17,12 @@ _USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watche
 _USER += "|respondent|participant|utilisateur|benutzer|nutzer|usuario"
 _ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|game|titre|titel|pelicula"
 COUNTS = r".*count|(num|total)?(play|click|view|listen|purchase|visit)s|quantity|hours"
+_ASKED_NAME = "(whatis|whats)?(your)?(full|first|nick)?name"
+_MARK = r".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight"
 _HEADINGS = {
-    "user": rf"({_USER})s?(id|name)?|uid|who|nom|nombre|(whatis|whats)?(your)?(full|first|nick)?name",
+    "user": rf"({_USER})s?(id|name)?|uid|who|nom|nombre|{_ASKED_NAME}",
     "item": rf"({_ITEM})s?(id|name|title)?|iid|title",
-    "rating": rf".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight|{COUNTS}",
+    "rating": f"{_MARK}|{COUNTS}",
 }
 _NAMES = f"{_HEADINGS['user']}|{_HEADINGS['item']}"
 _ABOUT = r"(.*your)?(age|year|yearofstudy|semester|gender|sex|group|class|rank|price|zip|phone)"

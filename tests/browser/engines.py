@@ -10,7 +10,7 @@ from selenium.webdriver import ActionChains, Keys, WebKitGTK, WebKitGTKOptions, 
 
 _KEYS = {"Alt": Keys.ALT, "Control": Keys.CONTROL, "Shift": Keys.SHIFT, "Tab": Keys.TAB}
 _KEYS |= {"Enter": Keys.RETURN, "Backspace": Keys.BACKSPACE}
-_KEYS |= {"PageUp": Keys.PAGE_UP, "PageDown": Keys.PAGE_DOWN}
+_KEYS |= {"PageUp": Keys.PAGE_UP, "PageDown": Keys.PAGE_DOWN, "Home": Keys.HOME, "End": Keys.END}
 _KEYS |= {f"Arrow{way}": getattr(Keys, way.upper()) for way in ("Up", "Down", "Left", "Right")}
 # WebDriver has no event for errors. The app's scripts start later than this, once it has connected.
 _KEEP_ERRORS = """() => {

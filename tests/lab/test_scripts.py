@@ -22,7 +22,7 @@ EXAMPLE = SITE / "docs" / "My_lesson.py"
 def test_every_page_is_a_script_that_runs_alone(address):
     app = AppTest.from_file(course.pages()[address].path, default_timeout=60).run()
     assert not app.exception
-    assert app.title or address == "learn"  # where each scene has its own
+    assert app.title or address in ("learn", "data")  # whose components draw their titles
 
 
 def test_the_documented_addresses_stay():
