@@ -39,7 +39,7 @@ def lesson(view: ui.View) -> ui.Content:
         ui.tag("section.working.when-paused", working, aria_label="Working"),
         ui.tag("section.inputs.card", inputs(view, run), aria_label="Inputs"),
     ]
-    return [ui.presets(view), claim, ui.tag("div.run", body)]
+    return [ui.presets(view), claim, ui.tag("div.run" + ".revealed" * (not view.hidden), body)]
 
 
 def knobs(view: ui.View, run: factorization.Run) -> ui.Content:

@@ -93,7 +93,10 @@ class Edges:
         table = tag(f"table.edges{look}", tag("tbody", head, body), **sized)
         whole = scrolling(title, table)
         return tag(
-            "div.card.product", whole, tag("div", map(fault, self.reasons)), self._left_out()
+            "div.card.product" + ".large" * ("dense" in look),
+            whole,
+            tag("div", map(fault, self.reasons)),
+            self._left_out(),
         )
 
     def _sign(self, kind: str, arrow: str) -> Content:
@@ -136,7 +139,7 @@ class Edges:
     def _product(self, user: int, item: int) -> Html:
         chosen, held = (user, item) == self.cell, self.training.held.has(user, item)
         rating = self.ratings[user][self.training.items.index(item)]
-        style = "guess" + " held" * held + " blank" * isnan(rating)
+        style = "guess" + " chosen" * chosen + " held" * held + " blank" * isnan(rating)
         number = f'<b data-live="{cell_key("guess", user, item)}"></b>'
         shade = f' data-shade="{cell_key("shade", user, item)}"'
         under = (

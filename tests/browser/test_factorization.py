@@ -1,5 +1,7 @@
 """The whole run on one screen."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -89,3 +91,12 @@ def test_on_a_phone_you_move_on_the_screen_where_you_rate(visit):
     expect(page.locator("[data-figure=map]")).to_contain_text("You")
     assert page.locator("[data-figure=map]").evaluate(IN_VIEW)
     assert serious_faults(page) == []
+
+
+def test_an_edit_restyles_only_a_small_part_of_the_page(visit, browser):
+    page = visit("factorization")
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    type_in(page, "U1, M1", "4.9")
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [e["args"].get("elementCount", 0) for e in events if e["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) < page.locator(".lab *").count() / 2
