@@ -9,6 +9,7 @@ from recsys_lab.state.settings import DEFAULT
 PICTURES = {
     "user-based": ("user-based", {}),
     "factorization": ("factorization", {"at_step": 30}),
+    "film-map": ("film-map", {}),
     "projector": ("similarity", {"projector": True, "clicks": 2}),
 }
 
