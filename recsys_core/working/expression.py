@@ -269,16 +269,15 @@ def evaluate(term: Term, read: Callable[[Term], float] = lambda number: number.v
 
 def nodes_of(*formulas: Expr, enter_steps: bool = True) -> list[Expr]:
     """Each node once, after the nodes that it uses."""
-    found: dict[Expr, None] = {}
+    return list(_visited(formulas, enter_steps, {}))
 
-    def visit(nodes: Iterable[Expr]) -> None:
-        for node in nodes:
-            if node not in found and (enter_steps or not isinstance(node, Quantity)):
-                visit(node.args)
-                found[node] = None
 
-    visit(formulas)
-    return list(found)
+def _visited(nodes: Iterable[Expr], enter_steps: bool, seen: dict[Expr, None]) -> dict[Expr, None]:
+    # Not a closure: one that calls itself is a cycle, and would keep every node's arrays alive.
+    for node in nodes:
+        if node not in seen and (enter_steps or not isinstance(node, Quantity)):
+            _visited(node.args, enter_steps, seen)[node] = None
+    return seen
 
 
 def rewritten(formula: Expr, rule: Callable[[Expr], Expr | None], enter_steps: bool = True) -> Expr:
