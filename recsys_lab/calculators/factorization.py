@@ -212,7 +212,8 @@ def answer(view: ui.View, run: Run) -> ui.Content:
         return None
     r, trained, guess = run.ratings, run.paused.training.run, run.paused.guess
     what = f"{r.by_user.name(run.cell[0])} on {r.by_item.name(run.cell[1])}"
-    if trained.failed:
+    by_hand = run.paused.step == 0 and isinstance(view.settings.factorization.start, tuple)
+    if trained.failed and not by_hand:  # typed factors predict what they do, whatever follows
         return ui.answer(view, f"{what}:", "no prediction", TEXT["failed"])
     value, meaning = guess.value if guess.reason else guess.steps[0].value, TEXT["pick"]
     if value != guess.value:

@@ -77,4 +77,5 @@ def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str,
         page = "item-based" if problem.topic == "item_based" else "user-based"
         return page, fresh | taking("cell", "k", "centred")
     step = {"cell": (0, 0), "parameter": ("x", 0, given["factor"]), "steps": 1}
+    step["part"] = "cost" if problem.topic == "factor_cost" else "update"
     return "factorization", fresh | defaults(*TRAINING) | taking("start", "rate", "reg") | step

@@ -92,6 +92,7 @@ def test_the_calculator_shows_the_problems_own_answer(topic):
         results = [result.get_text() for result in tab.select(".result")]
         spelt = {shown(problem.value, decimals) for decimals in range(2, 7)}
         assert spelt & {*results} or percent(problem.value) in tab.text(".answer")
+        assert "no prediction" not in tab.text()
 
 
 def test_a_mock_exam_is_marked_at_the_end():
