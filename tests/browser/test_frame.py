@@ -197,7 +197,7 @@ def test_share_copies_without_https_holds_the_clicker_and_reopens(visit):
 
 def test_progress_is_exported_erased_and_imported(visit):
     page = visit("quiz", tab="concepts")
-    press(page, "Jaccard on purchase histories")
+    press(page, "Jaccard on purchase histories", exact=False)
     press(page, "Progress")
     record, stored = (
         download(page, "Export"),

@@ -31,8 +31,8 @@ def test_two_tabs_export_reset_and_import(visit, tmp_path):
     second = first.context.new_page()
     second.goto(first.url)
     press(second, "Next question →")
-    press(second, "Only the hits bring in any real money")
-    press(first, "Jaccard on purchase histories")
+    press(second, "Only the hits bring in any real money", exact=False)
+    press(first, "Jaccard on purchase histories", exact=False)
     press(first, "Progress")
     expect(first.locator(".queue li")).to_have_count(2)
 

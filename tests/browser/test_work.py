@@ -87,7 +87,7 @@ def test_a_double_click_removes_one_column(visit, pause):
 def test_progress_left_open_through_a_restart_exports_whole(visit):
     with servers.lab() as first:
         page = visit("quiz", on=first.url, tab="concepts")
-        press(page, "Jaccard on purchase histories")
+        press(page, "Jaccard on purchase histories", exact=False)
         press(page, "Progress")
     with servers.lab(first.port):
         page.get_by_role("dialog").wait_for(state="hidden")
@@ -97,7 +97,7 @@ def test_progress_left_open_through_a_restart_exports_whole(visit):
 def test_a_full_browser_still_exports_its_answers(visit):
     page = visit("quiz", tab="concepts")
     page.evaluate(FILL_STORAGE)
-    press(page, "Jaccard on purchase histories")
+    press(page, "Jaccard on purchase histories", exact=False)
     expect(page.locator(".notices")).to_contain_text("will not store")
     press(page, "Progress")
     assert len(exported(page)) == 1
