@@ -48,6 +48,10 @@ def star(page, turn):
     page.locator(".stars").nth(turn % 12).get_by_role("button").nth(4 - turn // 12).click()
 
 
+def star_on_the_map(page, turn):
+    page.locator(".inputs .stars").nth(turn % 5).get_by_role("button").nth(4 - turn // 5).click()
+
+
 def plain_edit(page, turn):
     box = page.locator("[data-testid=stDataFrame] canvas").first.bounding_box()
     page.mouse.click(box["x"] + box["width"] * 0.25, box["y"] + 52)
@@ -63,6 +67,7 @@ def choose_k(page, turn):
     typing("Neighbours, k", [str(5 + 3 * turn)])(page, 0)
 
 
+REAL = "long-tail", "film-map"
 CASES = [
     ("long-tail", {}, pressing("Items on the shelf", ["PageUp", "ArrowRight", "PageDown"])),
     ("similarity", {}, unseen("U1, M1")),
@@ -70,13 +75,19 @@ CASES = [
     ("item-based", {}, unseen("U3, M1")),
     ("content-based", {}, pressing("Your rating of S2", ["ArrowUp", "ArrowDown"])),
     ("baseline", {}, unseen("U1, M1")),
-    ("factorization", {}, unseen("U1, M1")),
+    ("factorization", {"at_step": 40}, unseen("U1, M1")),
     ("cold-start", {}, unseen("U1, M1")),
     ("compare", {}, unseen("Film 1, Predicted")),
+    ("learn", {"scene": "second-rating"}, unseen("Ed, Alien")),
+    ("film-map", {}, star_on_the_map),
     ("similarity", {"data": "movielens"}, pressing("Measure", ["ArrowDown", "ArrowUp"])),
     ("user-based", {"data": "movielens"}, choose_k),
     ("item-based", {"data": "movielens"}, choose_k),
-    ("baseline", {"data": "movielens"}, pressing("Damping", ["ArrowRight"])),
+    (
+        "baseline",
+        {"data": "movielens"},
+        pressing("Damping", ["ArrowRight", "ArrowRight", "ArrowLeft"]),
+    ),
     ("cold-start", {"newcomer": True}, star),
 ]
 
@@ -129,8 +140,8 @@ def main():
             for name, changes, edit in CASES:
                 address = links.address(name, links.encode(DEFAULT.changed(**changes)))
                 page, size = open_page(browser, server.url + address[1:], settle)
-                took = milliseconds(page, edit, ".steps, .lists", 500)
-                data = "MovieLens" if changes or name == "long-tail" else "lecture"
+                took = milliseconds(page, edit, ".steps, .lists, .telling", 500)
+                data = "MovieLens" if {"data", "newcomer"} & {*changes} or name in REAL else "small"
                 faster = ", ".join(f"{theirs / took:.1f}" for theirs in plain)
                 print(f"| {name} | {data} | {took:.0f} | {faster} | {size:.2f} |", flush=True)
             _, size = open_page(browser, f"{server.url}/user-based", settle, "gzip")

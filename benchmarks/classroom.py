@@ -42,7 +42,7 @@ def as_csv(triples):
     return ("user,item,rating\n" + "".join(lines)).encode()
 
 
-async def hog(port, data):
+async def hog(port, data, until):
     """The heaviest job allowed: upload 2 million ratings, and compare every method on them."""
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
@@ -55,8 +55,7 @@ async def hog(port, data):
         await page.locator("input[type=file]").first.set_input_files(file)
         await page.get_by_role("button", name="Use these ratings").click()
         await page.locator("[data-role=choose-data]", has_text="large.csv").wait_for()
-        print("(the upload is in use)", flush=True)
-        await asyncio.Future()
+        await asyncio.sleep(until - time.monotonic())
 
 
 async def warm_up(port):
@@ -77,12 +76,9 @@ async def lecture(title, server, students, seconds, plain=False, heavy=None):
             study(server.port, number, until, replies, plain), ARRIVAL + seconds + 90
         )
 
-    hogging = heavy and asyncio.create_task(hog(server.port, heavy))
-    outcomes = await asyncio.gather(*map(arrive, range(students)), return_exceptions=True)
+    hogging = [hog(server.port, heavy, until)] if heavy else []
+    outcomes = await asyncio.gather(*map(arrive, range(students)), *hogging, return_exceptions=True)
     errors = sum(outcome is not None for outcome in outcomes)
-    if hogging:
-        errors += hogging.done()
-        hogging.cancel()
     times = 1000 * np.array([took for at, took in replies if at > measured_from])
     middle, slow = np.percentile(times, [50, 95]) if len(times) else (np.nan, np.nan)
     print(
