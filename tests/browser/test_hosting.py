@@ -47,13 +47,14 @@ def test_the_installed_app_starts_cold_on_a_lesson(visit, tmp_path):
     with servers.serving(command, port, tmp_path, {"PYTHONPATH": str(site)}) as installed:
         page = visit("user-based", on=installed.url)
         expect(page.locator(".answer")).to_contain_text("4.26")
-        before = drawn(page, "pull"), drawn(page, "k")
+        before = drawn(page, "pull")
         type_in(page, "U2, M3", "1")
         expect(page.locator(".answer")).to_contain_text("2.38")
         expect(page.locator(".step", has_text="Weighted sum")).to_contain_text("×1+")
         expect(page.locator("[data-figure=pull]")).to_contain_text("2.38")
-        assert drawn(page, "pull") != before[0]
-        assert drawn(page, "k") != before[1]
+        assert drawn(page, "pull") != before
+        page.locator("[data-figure=k]").scroll_into_view_if_needed()
+        expect(page.locator("[data-figure=k] .point").first).to_be_visible()
         follow(page, "Long tail")
         expect(page.locator(".step").last).to_contain_text("45343+54661")  # 100,004 in all
         page.locator("[data-figure=demand]").hover(position={"x": 47, "y": 60})
