@@ -83,11 +83,7 @@ CASES = [
     ("similarity", {"data": "movielens"}, pressing("Measure", ["ArrowDown", "ArrowUp"])),
     ("user-based", {"data": "movielens"}, choose_k),
     ("item-based", {"data": "movielens"}, choose_k),
-    (
-        "baseline",
-        {"data": "movielens"},
-        pressing("Damping", ["ArrowRight", "ArrowRight", "ArrowLeft"]),
-    ),
+    ("baseline", {"data": "movielens"}, pressing("Damping", ["End", "Home"])),
     ("cold-start", {"newcomer": True}, star),
 ]
 
