@@ -7,6 +7,7 @@ from recsys_lab.state import links
 from recsys_lab.state.settings import DEFAULT
 
 PICTURES = {
+    "course": ("learn", {"scene": "arrows"}),
     "user-based": ("user-based", {}),
     "factorization": ("factorization", {"at_step": 30}),
     "film-map": ("film-map", {}),
