@@ -229,13 +229,9 @@ def _compare(view: ui.View) -> Stage:
         ready = {title: report for title, report in reports.items() if report}
         if len(ready) < len(reports):
             raise NotReadyError
-        errors = ideas.bars_chart(
-            "RMSE: lower is better", "", {t: r.rmse for t, r in ready.items()}
-        )
+        errors = ideas.bars_chart("Lower is better", "RMSE", {t: r.rmse for t, r in ready.items()})
         hits = ideas.bars_chart(
-            "Precision of a top ten: higher is better",
-            "",
-            {t: r.precision for t, r in ready.items()},
+            "Higher is better", "Precision of a top ten", {t: r.precision for t, r in ready.items()}
         )
         return [
             ui.figure(view, errors),

@@ -23,7 +23,13 @@ def task(view: View, moment: Moment) -> Content:
         return _guess(view, moment, scene.guess)
     if scene.choose:
         return _choices(moment, scene.choose)
-    return _check(view, moment) if scene.check and not view.settings.display.projector else None
+    if not scene.check:
+        return None
+    if not view.settings.display.projector:
+        return _check(view, moment)
+    # Long working runs off the screen, and would take the answer with it.
+    answer = tag("b", f"The answer is {shown(moment.answer.value, 2)}.")
+    return moment.revealed and tag("p.told-answer", answer)
 
 
 def _guess(view: View, moment: Moment, guess: Guess) -> Content:

@@ -364,3 +364,7 @@ def test_a_guess_counts_though_the_button_was_drawn_before_the_slider_moved():
     tab = Tab("learn", scene="hits")
     (button,) = (one for one in tab.select("button") if "Lock in" in one.text)
     assert "You 40%" in tab.do("type_text", "typed", value="0.4").use(button).text(".track")
+
+
+def test_a_revealed_check_gives_its_answer_above_the_working():
+    assert "The answer is 2.25." in revealed("problem-3", projector=True).text(".told-answer")
