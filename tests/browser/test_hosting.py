@@ -57,7 +57,8 @@ def test_the_installed_app_starts_cold_on_a_lesson(visit, tmp_path):
         expect(page.locator("[data-figure=k] .point").first).to_be_visible()
         follow(page, "Long tail")
         expect(page.locator(".step").last).to_contain_text("45343+54661")  # 100,004 in all
-        page.locator("[data-figure=demand]").hover(position={"x": 47, "y": 60})
+        area = page.locator("[data-figure=demand] .nsewdrag").bounding_box()
+        page.mouse.move(area["x"] + area["width"] / 2, area["y"] + area["height"] - 4, steps=3)
         expect(page.locator("[data-figure=demand] .hoverlayer")).to_contain_text(
             re.compile(r"\(\d{4}\)")
         )
