@@ -164,11 +164,7 @@ class Student:
             rows, row, column, letter = transposed(rows), item, user, "M"
         near = []
         for other, line in enumerate(rows):
-            wanted = line[column] is not None or self.slips & {
-                "k_before_filtering",
-                "unrated_neighbours",
-            }
-            if other != row and wanted and len(shared(rows[row], line)) >= options["min_shared"]:
+            if other != row and len(shared(rows[row], line)) >= options["min_shared"]:
                 try:
                     weight = self.compare(rows, row, other, options, letter)
                 except ZeroDivisionError:
@@ -176,6 +172,8 @@ class Student:
                 near.append(
                     (self.weight(weight) if options["measure"] in POWERS else weight, other)
                 )
+        if not self.slips & {"k_before_filtering", "unrated_neighbours"}:
+            near = [(w, other) for w, other in near if rows[other][column] is not None]
         near = [(w, o) for w, o in near if w > 1e-9 or (options["keep_negative"] and w < -1e-9)]
         near = sorted(near, key=lambda pair: -round(pair[0], 9))[: options["k"]]
         if "unrated_neighbours" not in self.slips:

@@ -1,7 +1,7 @@
 """Drawing questions until one is worth setting."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import isfinite
 from random import Random
 
@@ -12,7 +12,8 @@ from ..working.estimate import Estimate
 from ..working.notation import escape_markdown
 from ..working.numbers import digits_of, shown
 from ..working.refusal import check_choice, refuses_unknown_options
-from ..working.steps import Step
+from ..working.steps import Step, Worked
+from .choice import NEIGHBOURS, NeighbourChoice
 from .rounding import interval_of
 from .slips import SLIPS
 from .topics import TOPICS, Figures, Question
@@ -25,10 +26,29 @@ class Problem(Question):
     topic: str = ""
     seed: int = 0
 
-    @property
+    @cached_property
+    def choice(self) -> NeighbourChoice | None:
+        return NeighbourChoice.of(self.result)
+
+    @cached_property
     def steps(self) -> list[Step]:
-        """The steps to answer. The last is the final value."""
-        return self.result.steps
+        """The numbers to give. The last is the final value, and their names give nothing away."""
+        return self.choice.steps if self.choice else self.result.steps
+
+    @cached_property
+    def asked(self) -> list[str]:
+        """The names of all that is marked, in order: the steps, and any choice of neighbours."""
+        names, roles = [s.name for s in self.steps], [s.quantity.role for s in self.steps]
+        if self.choice:
+            names.insert(roles.index("top"), NEIGHBOURS)
+        return names
+
+    def working_of(self, step: Step) -> tuple[Worked, Step]:
+        """Where to diagnose a step. A similarity stands alone, whether or not it is chosen."""
+        for one in self.choice.similarities.values() if self.choice else ():
+            if (weight := one.weight).last_step.name == step.name:
+                return weight, weight.last_step
+        return self.result, step
 
     @property
     def value(self) -> float:

@@ -91,7 +91,9 @@ def _prediction(side: Side, centred: bool, random: Random) -> Question:
     result = predict(r, r.users[user], r.items[item], by=side, k=k, centred=centred)
     text = f"Predict the rating of {r.users[user]} for {r.items[item]}, {side[:-1]}-based."
     inputs = {"rows": rows, "cell": [user, item], "k": k, "centred": centred}
-    return Question(text, result.conventions.of_prediction(), [table], result, inputs)
+    convention = result.conventions.of_prediction()
+    convention += " Those without the needed rating are dropped first." * bool(k)
+    return Question(text, convention, [table], result, inputs)
 
 
 def _baseline(random: Random) -> Question:

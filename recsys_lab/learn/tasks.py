@@ -9,7 +9,7 @@ from recsys_core.working.numbers import digits_of, percent, shown
 from ..classroom.question import LETTERS
 from ..engine.view import View
 from ..quiz.bank import Choice
-from ..quiz.problem_tab import SIGNS
+from ..quiz.statement import SIGNS
 from ..widgets import controls
 from ..widgets.markup import Content, Html, tag
 from ..widgets.why_different import explanations

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from recsys_core import RefusalError
-from recsys_core.practice import TOPICS, Mark, Problem, generate, is_fair, mark, score
+from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, generate, is_fair, mark, score
 
 from ..actions.dispatch import action, edit, update
 from ..state.settings import Answers, Quiz, defaults
@@ -80,8 +80,18 @@ def answer_step(visitor: Visitor, name: str, typed: str) -> None:
     update(visitor, answers=_with(visitor.settings.quiz.answers, name, typed))
 
 
+def _toggled(answers: Answers, name: str, option: str) -> list[tuple[str, str]]:
+    chosen = {*dict(answers).get(name, "").splitlines()}
+    return _with(answers, name, "\n".join(sorted(chosen ^ {option})))
+
+
+@action
+def toggle_neighbour(visitor: Visitor, option: str) -> None:
+    update(visitor, answers=_toggled(visitor.settings.quiz.answers, NEIGHBOURS, option))
+
+
 def answers_to(problem: Problem, state: Quiz, given: Answers) -> dict[str, str]:
-    asked = {step.name for step in problem.steps[-1 if state.final_only else 0 :]}
+    asked = problem.asked[-1 if state.final_only else 0 :]
     return {name: typed for name, typed in given if name in asked}
 
 
@@ -130,11 +140,17 @@ def answer_exam(visitor: Visitor, number: int, typed: str) -> None:
 
 
 @action
+def toggle_in_exam(visitor: Visitor, number: int, option: str) -> None:
+    if not (state := visitor.settings.quiz).exam_done:
+        edit(visitor, exam_answers=_toggled(state.exam_answers, f"{number} {NEIGHBOURS}", option))
+
+
+@action
 def finish_exam(visitor: Visitor) -> None:
     state = visitor.settings.quiz
     if state.exam is None or state.exam_done:
         return
-    marked = [(question, exam_score(question, typed)) for question, typed in exam_paper(state)]
+    marked = [(one.question, exam_score(*one)) for one in exam_paper(state)]
     for number, (_, share) in enumerate(marked, 1):
         if share is None:
             reason = f"The answer to question {number} is not a number. Fix it or clear it."

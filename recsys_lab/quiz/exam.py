@@ -1,8 +1,9 @@
 """Which ten questions make a mock exam, and what an answer to one earns."""
 
 from random import Random
+from typing import NamedTuple
 
-from recsys_core.practice import TOPICS, Problem, generate, mark, score
+from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, generate, mark, score
 
 from ..state.settings import Quiz
 from .bank import Concept, bank
@@ -24,18 +25,34 @@ def exam_questions(seed: int) -> list[Concept | Problem]:
     return [*concepts, *(generate(topic, random.randrange(100_000)) for topic in topics)]
 
 
-def exam_paper(state: Quiz) -> list[tuple[Concept | Problem, str]]:
-    """Each question, with what was answered."""
-    answers, questions = dict(state.exam_answers), exam_questions(state.exam or 0)
-    return [(one, answers.get(str(number), "")) for number, one in enumerate(questions, 1)]
+class Answered(NamedTuple):
+    question: Concept | Problem
+    typed: str
+    neighbours: str
 
 
-def exam_score(question: Concept | Problem, typed: str) -> float | None:
-    """None if the answer cannot be read."""
-    if not typed:
-        return 0
+def exam_paper(state: Quiz) -> list[Answered]:
+    answers = dict(state.exam_answers)
+    return [
+        Answered(one, answers.get(str(number), ""), answers.get(f"{number} {NEIGHBOURS}", ""))
+        for number, one in enumerate(exam_questions(state.exam or 0), 1)
+    ]
+
+
+def _asked(problem: Problem) -> list[str]:
+    return [problem.asked[-1], *[NEIGHBOURS] * bool(problem.choice)]
+
+
+def exam_marks(problem: Problem, *answers: str) -> dict[str, Mark]:
+    """For the final value and then the neighbours, where they were given."""
+    given = zip(_asked(problem), answers, strict=False)
+    return mark(problem, {name: text for name, text in given if text})
+
+
+def exam_score(question: Concept | Problem, typed: str, neighbours: str = "") -> float | None:
+    """None if the number cannot be read. A choice of neighbours is worth half."""
     if isinstance(question, Concept):
         return float(any(c.right and typed == str(at) for at, c in enumerate(question.choices)))
-    name = question.steps[-1].name
-    marks = mark(question, {name: typed})
-    return None if marks[name].verdict == "unreadable" else score(question, marks)
+    marks = exam_marks(question, typed, neighbours)
+    unreadable = typed and marks[question.asked[-1]].verdict == "unreadable"
+    return None if unreadable else score(question, marks, _asked(question))

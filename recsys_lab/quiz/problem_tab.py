@@ -1,7 +1,7 @@
 """Working a generated problem, step by step."""
 
 from recsys_core import diagnose
-from recsys_core.practice import TOPICS, Mark, Problem, mark, score
+from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, mark, score
 from recsys_core.working.steps import Step
 
 from .. import ui
@@ -11,10 +11,9 @@ from ..widgets.controls import asking, text_box
 from ..widgets.mathml import cell_keys, formula, substitution
 from ..widgets.why_different import explanations
 from .attempts import SOLUTION, answers_to, current_problem, is_finished
-from .statement import calculator_link, left_out, statement
+from .statement import calculator_link, left_out, neighbour_buttons, statement, verdict
 
 TEXT = ui.text_of("quiz")
-SIGNS = {"right": "✓", "follows": "✓", "wrong": "✗", "unreadable": "?"}
 _WAYS = {False: "Step by step", True: "Final value only"}
 
 
@@ -29,39 +28,50 @@ def problem_tab(view: ui.View) -> ui.Content:
     asked = ui.tag("div.pinned", ui.card(None, ui.row(chooser), title, statement(problem)))
     body = [] if view.projector else [_form(view, problem)]
     if view.projector:
-        view.pace(problem.result)
+        view.pace(problem.result, problem.steps)
         view.question = lambda: about_result(heading, statement(problem), problem.result)
-        body = [ui.answer(view, problem.steps[-1].name, problem.value, ""), ui.paced_steps(view)]
+        chosen = {step: left_out(problem) for step in problem.steps if step.quantity.role == "top"}
+        answer = ui.answer(view, problem.steps[-1].name, problem.value, "")
+        body = [answer, ui.paced_steps(view, chosen.get)]
     elif view.settings.quiz.hints == SOLUTION:
-        view.pace(problem.result)
-        link = ui.tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))
-        solution = left_out(problem), ui.paced_steps(view), ui.row(link)
-        body.append(ui.card("The full solution", solution))
+        view.pace(problem.result, problem.steps)
+        body.append(ui.card("The full solution", solution(view, problem, ui.paced_steps(view))))
     key = f"{problem.topic}{problem.seed}"
     return ui.tag("div.beside.quiz", asked, ui.tag("div.stack", body, data_key=key))
 
 
+def solution(view: ui.View, problem: Problem, steps: ui.Html) -> ui.Content:
+    link = ui.tag("a.button", "Open it in the calculator", href=calculator_link(view, problem))
+    return [left_out(problem), steps, ui.row(link)]
+
+
 def _form(view: ui.View, problem: Problem) -> ui.Html:
-    state = view.settings.quiz
+    state, steps = view.settings.quiz, {step.name: step for step in problem.steps}
     typed, checked = (answers_to(problem, state, given) for given in (state.answers, state.marked))
-    marks, steps = mark(problem, checked), problem.steps[-1:] if state.final_only else problem.steps
+    marks, asked = mark(problem, checked), problem.asked[-1 if state.final_only else 0 :]
     # Hints are for the first step that has not yet earned its mark.
-    earned = {name for name, one in marks.items() if one.verdict in ("right", "follows")}
-    stuck = next((step for step in steps if step.name not in earned), steps[-1])
-    hinted = problem.steps if state.final_only else [stuck]
-    hints = 0 < state.hints < SOLUTION and [_hint(step, state.hints) for step in hinted]
+    earned = {name for name, one in marks.items() if one.is_earned}
+    stuck = next((name for name in asked if name not in earned), asked[-1])
+    hinted = problem.asked if state.final_only else [stuck]
+    hints = 0 < state.hints < SOLUTION and [_hint(steps.get(n), state.hints) for n in hinted]
 
-    def line(step: Step) -> ui.Html:
-        text = typed.get(step.name, "")
-        given = marks.get(step.name) if text == checked.get(step.name) else None
-        box, _ = text_box(view, text, "answer_step", step.name, maxlength=200, autocapitalize="off")
-        feedback = _feedback(problem, step, text, marks) if given else None
-        label = ui.tag("label", ui.tag("b", step.name), box)
-        parts = label, ui.tag("div", feedback, aria_live="polite")
-        style = f"li.ask.{given.verdict if given else ''}"
-        return ui.tag(style, parts, step is stuck and hints, data_cells=cell_keys(step.cells))
+    def line(name: str) -> ui.Html:
+        text, cells = typed.get(name, ""), None
+        given = marks.get(name) if text == checked.get(name) else None
+        if problem.choice and name == NEIGHBOURS:
+            control = neighbour_buttons(problem.choice, text, "toggle_neighbour")
+            feedback: ui.Content = verdict(given) if given else None
+        else:
+            box, _ = text_box(view, text, "answer_step", name, maxlength=200, autocapitalize="off")
+            control = ui.tag("label", ui.tag("b", name), box)
+            feedback = _feedback(problem, steps[name], text, marks) if given else None
+            # The cells that an average lights up are the neighbours'.
+            if not problem.choice or problem.working_of(steps[name])[0] is not problem.result:
+                cells = cell_keys(steps[name].cells)
+        parts = control, ui.tag("div", feedback, aria_live="polite"), name == stuck and hints
+        return ui.tag(f"li.ask.{given.verdict if given else ''}", parts, data_cells=cells)
 
-    finished, total = typed == checked and is_finished(problem, marks), len(steps)
+    finished, total = typed == checked and is_finished(problem, marks), len(asked)
     share = score(problem, marks) if finished else 0
     buttons = ui.row(
         ui.tag("button.primary", "Check", type="submit"),
@@ -69,21 +79,23 @@ def _form(view: ui.View, problem: Problem) -> ui.Html:
         finished and ui.button("Next problem →", "new_problem", problem.topic),
     )
     result = ui.note(f"{round(share * total)} of {total} marks.", style="good" * (share == 1))
-    asks = ui.tabs(view, "final_only", _WAYS, "How to answer"), ui.tag("ol.asks", map(line, steps))
+    asks = ui.tabs(view, "final_only", _WAYS, "How to answer"), ui.tag("ol.asks", map(line, asked))
     below = ui.small(TEXT["forms"]), buttons, finished and result
     return ui.tag("form.card", asks, below, **asking("check_answers"))
 
 
-def _hint(step: Step, level: int) -> ui.Html:
+def _hint(step: Step | None, level: int) -> ui.Html:
+    if step is None:
+        return ui.tag("div.hint", TEXT["choosing"])
     numbers = level > 1 and ui.tag("div.numbers", substitution(step, with_result=False))
     return ui.tag("div.hint", formula(step.formula), numbers)
 
 
 def _feedback(problem: Problem, step: Step, typed: str, marks: dict[str, Mark]) -> ui.Content:
-    given = marks[step.name]
-    text = given.text + " That cost no attempt." * (given.verdict == "unreadable")
-    found = diagnose(problem.result, typed, step) if given.verdict == "wrong" else []
+    given, (working, goal) = marks[step.name], problem.working_of(step)
+    free = given.verdict == "unreadable" and ui.small("That cost no attempt.")
+    found = diagnose(working, typed, goal) if given.verdict == "wrong" else []
     # A method that goes astray at a step that the student got right cannot be theirs.
     right = {name for name, one in marks.items() if one.verdict == "right"}
     found = [one for one in found if not (one.theirs and one.theirs.name in right)]
-    return [ui.tag("p.verdict", f"{SIGNS[given.verdict]} {text}"), explanations(found)]
+    return [verdict(given), free, explanations(found)]

@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from recsys_core.practice import Problem
+from recsys_core.practice import NEIGHBOURS, Mark, Problem
+from recsys_core.practice.choice import NeighbourChoice
 from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Figures
-from recsys_core.prediction import Prediction, Verdict
-from recsys_core.working.numbers import shown
 
 from ..engine.view import View
 from ..state.settings import SELECTIONS, TRAINING, RatedStory, defaults
 from ..state.table import Table
+from ..widgets.controls import button, row
 from ..widgets.markup import Content, Html, tag
 from ..widgets.tables import lit, table
+
+SIGNS = {"right": "✓", "follows": "✓", "wrong": "✗", "unreadable": "?"}
 
 
 def statement(problem: Problem) -> Content:
@@ -25,14 +27,22 @@ def statement(problem: Problem) -> Content:
 
 
 def left_out(problem: Problem) -> Content:
-    """The candidates that a solver must weigh up and drop, which have no step of their own."""
-    result = problem.result
-    if not isinstance(result, Prediction):
+    """Who the neighbours are, and why each of the others is not."""
+    if not (choice := problem.choice):
         return None
-    candidates = map(result.candidate, range(len(result.weights)))
-    dropped = (one for one in candidates if one.verdict != Verdict.NEIGHBOUR)
-    facts = ((one.similarity.names[1], shown(one.weight), one.why.lower()) for one in dropped)
-    return [tag("p.small", "{} has similarity {}. Left out: {}.".format(*one)) for one in facts]
+    chosen = tag("b", f"{NEIGHBOURS}: {' and '.join(choice.right)}. ")
+    return tag("p.small", chosen, " ".join(choice.why_not.values()))
+
+
+def neighbour_buttons(choice: NeighbourChoice, answer: str, *action: Any) -> Html:
+    chosen = answer.splitlines()
+    buttons = (button(name, *action, name, pressed=name in chosen) for name in choice.options)
+    label = tag("b", "Choose the neighbours")
+    return tag("div.pick", label, row(buttons), role="group", aria_label=NEIGHBOURS)
+
+
+def verdict(given: Mark) -> Html:
+    return tag("p.verdict", f"{SIGNS[given.verdict]} {given.text}")
 
 
 def _figures(given: Figures) -> Html:

@@ -221,7 +221,8 @@ def test_mark_and_diagnosis_agree(topic):
         for step in problem.steps:
             typed = f"{step.value + random.uniform(-0.02, 0.02):.{random.randrange(4)}f}"
             given = mark(problem, {step.name: typed})[step.name]
-            judged = judge(problem.result, typed, step)
+            working, goal = problem.working_of(step)
+            judged = judge(working, typed, goal)
             if given.verdict == "right":
                 assert judged.verdict == "right" or judged.text.startswith("Rounding could")
             else:

@@ -117,3 +117,50 @@ def test_a_slip_is_carried_forward(lecture):
     assert score(problem, mark(problem, dict(zip(names, typed, strict=True)))) == 0.75
     assert verdicts(problem, *typed[:3], "0.82")[-1] == "wrong"
     assert verdicts(problem, "about 1") == ["unreadable"]
+
+
+# U1 has not rated M2, and nor has U3. By hand, U1's cosines with U2 to U5 are 12/√810 = 0.42,
+# 16/√810 = 0.56, 9/√180 = 0.67 and 14/√570 = 0.59. U2, U4 and U5 gave M2 a 4, a 5 and a 2.
+TOP_TWO = generate("user_based", 3)
+SIMS = {f"Similarity of U1 and U{n}": s for n, s in enumerate((0.42, 0.56, 0.67, 0.59), 2)}
+
+
+def with_neighbours(chosen, *average, **sims):
+    later = zip(TOP_TWO.asked[-4:], (chosen.split(), *average), strict=False)
+    typed = {name: sims.get(name[-2:], value) for name, value in SIMS.items()}
+    return mark(TOP_TWO, typed | dict(later))
+
+
+@pytest.mark.parametrize("topic", ["user_based", "item_based"])
+def test_the_boxes_are_the_same_whoever_the_neighbours_are(topic):
+    assert len({tuple(one.asked[:-1]) for one in problems(topic)}) == 1
+    assert len({tuple(one.choice.right) for one in problems(topic)}) == 6
+
+
+@pytest.mark.parametrize(
+    ("chosen", "words"),
+    [
+        ("U5 U4", "Right."),
+        ("U3 U4", "U3 has not rated M2"),
+        ("U2 U4", "U2 has the rating, but is not in the top 2"),
+        ("U2 U4 U5", "has 2 neighbours, and you chose 3"),
+        ("U1 U4", "“U1” is not one of"),
+    ],
+)
+def test_a_choice_of_neighbours_gets_a_reason(chosen, words):
+    assert words in with_neighbours(chosen)["Neighbours"].text
+
+
+def test_wrong_neighbours_cost_one_mark():
+    marks = with_neighbours("U2 U4", "0.42*4 + 0.67*5", 1.09, 4.61)
+    assert [one.verdict for one in marks.values()][4:] == ["wrong", *["follows"] * 3]
+    assert score(TOP_TWO, marks) == 7 / 8
+    assert with_neighbours("U4 U5", 5.03)["Weighted sum"].verdict == "wrong"
+    assert with_neighbours("U2 U4", 5.3)["Weighted sum"].verdict == "wrong"
+
+
+def test_neighbours_can_follow_from_a_wrong_similarity():
+    marks = with_neighbours("U2 U4", "0.92*4 + 0.67*5", 1.59, 4.42, U2=0.92)
+    assert [one.verdict for one in marks.values()] == ["wrong", *["right"] * 3, *["follows"] * 4]
+    assert with_neighbours("U3 U4", U3=0.92)["Neighbours"].verdict == "wrong"
+    assert with_neighbours("U2 U4", U2=1, U4=1, U5=1)["Neighbours"].verdict == "wrong"
