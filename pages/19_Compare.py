@@ -26,9 +26,11 @@ def lesson(view: ui.View) -> ui.Content:
     trial = [compare.matrix(view, contest), ui.edit_buttons(view, "trial"), ui.small(TEXT["trial"])]
     trial.append(ui.row(ui.number(view, "list_length", "Length of the list")))
     working = ui.tag("div.sidebar", ui.tag("div.stack.pinned", trial), compare.steps(view, contest))
-    example = ui.card("Each measure, on five invented ratings", working)
+    step = view.leading
+    asked = ui.answer(view, step.name, step.value, step.meaning) if step else None
+    example = ui.card("Each measure, on a few invented ratings", asked, working)
     charts = compare.more_pictures(view, contest)
-    parts = [lead, figures, example, charts]
+    parts = [example, lead, figures, charts] if asked else [lead, figures, example, charts]
     if view.projector:  # the measures are taught first, and the results are the last reveal
         parts = [example, ui.tag("div.stack", lead, data_current=not view.hidden), figures, charts]
     note = too_small and ui.note("Your matrix is too small to test on, so this is MovieLens.")

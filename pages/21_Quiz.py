@@ -9,11 +9,12 @@ from recsys_lab.quiz.concept_tab import concept_tab
 from recsys_lab.quiz.exam_tab import exam_tab
 from recsys_lab.quiz.problem_tab import problem_tab
 from recsys_lab.quiz.progress_tab import progress_tab
+from recsys_lab.quiz.slip_tab import slip_tab
 from recsys_lab.widgets.kept_work import exam_under_way
 
 TEXT = ui.text_of("quiz")
 TABS = {"problems": problem_tab, "concepts": concept_tab, "exam": exam_tab}
-TABS["progress"] = progress_tab
+TABS |= {"slips": slip_tab, "progress": progress_tab}
 FORMS = {"progress": record_form, "worksheets": worksheet_form}
 
 

@@ -25,7 +25,8 @@ T = TypeVar("T")
 # Changing one of these asks "what if" of the same question, so what is revealed stays so.
 _KNOBS = {"shelf", "exponent", "catalogue", "p", "at_step", "rate", "reg", "held_out", "damping"}
 _WHAT_IF = _KNOBS | {*UNDOABLE} - {"data"}
-_DISPLAY = {"clicks", "theme", "opened", "own_answer", "log_axes", "window", "genre", "chart"}
+_OF_ONE_QUESTION = ("clicks", "own_answer", "headline")
+_DISPLAY = {*_OF_ONE_QUESTION, "theme", "opened", "log_axes", "window", "genre", "chart"}
 
 
 class View:
@@ -44,6 +45,7 @@ class View:
         # For asking a class: the result and its headline, unless the page has its own question.
         self.result: Worked | None = None
         self.headline = ""
+        self.leading: Step | None = None  # a step that the link puts in place of the answer
         self.question: Callable[[], Any] | None = None
         self.unanswered = False
         self.faults_shown: set[str] = set()
@@ -102,10 +104,14 @@ class View:
         if steps is None:
             steps = result.steps if result is not None and not result.reason else []
         self.steps, self.reveals = steps, max(min(reveals or len(steps), len(steps) + 1), 1)
+        self._turn_to(about)
+        self.leading = next((s for s in steps if s.name == self.settings.display.headline), None)
+        if self.leading:
+            result = Worked(self.leading.quantity, self.leading.index)
+            answer_at, decimals = steps.index(self.leading) + 1, DECIMALS
         self._answer_at = answer_at or self.reveals
         answers = [step.value for step in steps[self._answer_at - 1 : self._answer_at]]
         self.spelling = Spelling(steps, {**(others or {}), **dict.fromkeys(answers, decimals)})
-        self._turn_to(about)
         self.result, self.unanswered = result, self.hidden
 
     def _turn_to(self, about: Hashable) -> None:
@@ -116,11 +122,14 @@ class View:
         with_numbers = hash((question, *settings))
         if visitor.question and visitor.question[0] != question:
             changes["clicks"] = 0
+            if visitor.question[2] == self.settings.display.headline:
+                changes["headline"] = ""
         if visitor.question and visitor.question[1] != with_numbers:
             changes["own_answer"] = visitor.own_answers.get(with_numbers, "")
         if any(self.settings[name] != value for name, value in changes.items()):
             visitor.move_to(self.settings.changed(**changes))
-        self.settings, visitor.question = visitor.settings, (question, with_numbers)
+        self.settings = visitor.settings
+        visitor.question = question, with_numbers, self.settings.display.headline
         if self.settings.prediction.own_answer or with_numbers in visitor.own_answers:
             visitor.own_answers[with_numbers] = self.settings.prediction.own_answer
 
@@ -144,8 +153,8 @@ class View:
     def link(self, page: str, **changes: Any) -> str:
         if page == "data" != self.page:
             changes["back_to"] = self.page
-        if self.settings.display.clicks or self.settings.prediction.own_answer:
-            changes = defaults("clicks", "own_answer") | changes
+        if any(self.settings[name] for name in _OF_ONE_QUESTION):
+            changes = defaults(*_OF_ONE_QUESTION) | changes
         token = links.encode(self.settings.changed(**changes)) if changes else self.visitor.token
         return links.address(page, token)
 

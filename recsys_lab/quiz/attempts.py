@@ -7,6 +7,7 @@ from typing import Any
 
 from recsys_core import RefusalError
 from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, generate, is_fair, mark, score
+from recsys_core.practice.planted import Planted, plant
 
 from ..actions.dispatch import action, edit, update
 from ..state.settings import Answers, Quiz, defaults
@@ -23,6 +24,10 @@ def current_problem(state: Quiz) -> Problem:
     return generate(state.topic if state.topic in TOPICS else "cosine", state.problem)
 
 
+def current_slip(state: Quiz) -> Planted:
+    return plant(state.slip_topic if state.slip_topic in TOPICS else "cosine", state.slip_problem)
+
+
 def current_concept(state: Quiz) -> Concept:
     return bank().get(state.question) or question_set(state.question_set)[0]
 
@@ -30,6 +35,10 @@ def current_concept(state: Quiz) -> Concept:
 def to_problem(topic: str, seed: int) -> dict[str, Any]:
     fresh = defaults("answers", "marked", "hints")
     return fresh | {"tab": "problems", "topic": topic, "problem": seed}
+
+
+def to_slip(topic: str, seed: int) -> dict[str, Any]:
+    return {"tab": "slips", "slip_topic": topic, "slip_problem": seed, "slip_pick": None}
 
 
 def to_concept(question: str, shuffle: int) -> dict[str, Any]:
@@ -63,6 +72,19 @@ def _with(answers: Answers, name: str, typed: str) -> list[tuple[str, str]]:
 def new_problem(visitor: Visitor, topic: str) -> None:
     topic = topic.strip('"')
     update(visitor, **to_problem(topic, _fair_seed(lambda seed: [generate(topic, seed)])))
+
+
+@action
+def new_slip(visitor: Visitor, topic: str) -> None:
+    update(visitor, **to_slip(topic.strip('"'), secrets.randbelow(SEEDS_AN_EDITION)))
+
+
+@action
+def pick_step(visitor: Visitor, place: int) -> None:
+    if (state := visitor.settings.quiz).slip_pick is None:
+        problem, _, wrong, _ = current_slip(state)
+        update(visitor, slip_pick=place)
+        record(visitor, problem.topic, f"{stored.SLIP}{problem.seed}", place == wrong)
 
 
 @action

@@ -39,7 +39,8 @@ def _asked(view: ui.View, number: int, answered: Answered) -> ui.Html:
     question, typed, neighbours = answered
     title, action = f"Question {number}", ("answer_exam", number)
     if isinstance(question, Problem):
-        box = ui.field(view, f"Your answer to question {number}", typed, *action, maxlength=200)
+        label = f"Your answer to question {number}, to two decimals or more"
+        box = ui.field(view, label, typed, *action, maxlength=200)
         unreadable = exam_score(question, typed) is None and ui.fault("That is not a number.")
         choice, toggle = question.choice, ("toggle_in_exam", number)
         pick = neighbour_buttons(choice, neighbours, *toggle) if choice else None

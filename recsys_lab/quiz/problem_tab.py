@@ -11,7 +11,7 @@ from ..widgets.controls import asking, text_box
 from ..widgets.mathml import cell_keys, formula, substitution
 from ..widgets.why_different import explanations
 from .attempts import SOLUTION, answers_to, current_problem, is_finished
-from .statement import calculator_link, left_out, neighbour_buttons, statement, verdict
+from .statement import asked_card, calculator_link, left_out, neighbour_buttons, statement, verdict
 
 TEXT = ui.text_of("quiz")
 _WAYS = {False: "Step by step", True: "Final value only"}
@@ -20,12 +20,8 @@ _WAYS = {False: "Step by step", True: "Final value only"}
 def problem_tab(view: ui.View) -> ui.Content:
     problem = current_problem(view.settings.quiz)
     view.tables["data"] = [line for table in problem.tables for line in grid_lines(*table[:4])]
-    titles = ((name, topic.title) for name, topic in TOPICS.items())
-    topics = ui.menu(titles, problem.topic, "new_problem")
-    chooser = ui.labelled("Topic", topics), ui.button("New problem", "new_problem", problem.topic)
     heading = f"{TOPICS[problem.topic].title}, problem {problem.seed}"
-    title = ui.tag("h2", heading)
-    asked = ui.tag("div.pinned", ui.card(None, ui.row(chooser), title, statement(problem)))
+    asked = asked_card(problem, heading, "new_problem")
     body = [] if view.projector else [_form(view, problem)]
     if view.projector:
         view.pace(problem.result, problem.steps)

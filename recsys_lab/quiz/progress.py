@@ -14,6 +14,7 @@ from ..state.storage import Storage
 FORMAT, VERSION = "recsys-lab-progress", 1
 PREFIX = "attempt/1/"
 SCENE = "scene:"  # before the id of a scene, as an attempt's question
+SLIP = "slip:"  # before the seed of a working with a slip in it
 MOST_ATTEMPTS = 10_000
 RECENT = 5
 

@@ -8,7 +8,7 @@ from ..engine.course import course
 from ..learn import library
 from ..learn.path import read_path
 from . import progress
-from .attempts import to_concept, to_problem, to_set
+from .attempts import to_concept, to_problem, to_set, to_slip
 from .bank import bank
 
 MOST_QUEUED = 12
@@ -43,9 +43,11 @@ def _again(view: ui.View, attempt: progress.Attempt) -> ui.Html | None:
             if progress.SCENE + stop.id == attempt.question:
                 there = view.link("learn", **library.to_scene(stop.id), path="")
                 return ui.tag("a", f"{stop.chapter}: the check in the course", href=there)
-    if attempt.topic in TOPICS and attempt.question.isdecimal() and len(attempt.question) < 10:
-        title = f"{TOPICS[attempt.topic].title}, problem {attempt.question}"
-        return ui.inline(title, to_problem(attempt.topic, int(attempt.question)))
+    seed = attempt.question.removeprefix(progress.SLIP)
+    if attempt.topic in TOPICS and seed.isdecimal() and len(seed) < 10:
+        noun, to = ("problem", to_problem) if seed == attempt.question else ("working", to_slip)
+        title = f"{TOPICS[attempt.topic].title}, {noun} {seed}"
+        return ui.inline(title, to(attempt.topic, int(seed)))
     if question := bank().get(attempt.question):
         opening = to_set(question.lesson) | to_concept(question.id, attempt.at % 1000)
         return ui.inline(question.text, opening)

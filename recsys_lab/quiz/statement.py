@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from recsys_core.practice import NEIGHBOURS, Mark, Problem
+from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem
 from recsys_core.practice.choice import NeighbourChoice
 from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Figures
@@ -11,7 +11,8 @@ from recsys_core.practice.topics import Figures
 from ..engine.view import View
 from ..state.settings import SELECTIONS, TRAINING, RatedStory, defaults
 from ..state.table import Table
-from ..widgets.controls import button, row
+from ..widgets.controls import button, labelled, menu, row
+from ..widgets.layout import card
 from ..widgets.markup import Content, Html, tag
 from ..widgets.tables import lit, table
 
@@ -24,6 +25,13 @@ def statement(problem: Problem) -> Content:
         tag("div.figures", map(_figures, problem.tables), tabindex=0),
         tag("p.small", tag("b", "Convention: "), problem.convention),
     ]
+
+
+def asked_card(problem: Problem, heading: str, draw: str) -> Html:
+    """The problem, under the controls that `draw` another."""
+    topics = menu(((name, topic.title) for name, topic in TOPICS.items()), problem.topic, draw)
+    chooser = row(labelled("Topic", topics), button("New problem", draw, problem.topic))
+    return tag("div.pinned", card(None, chooser, tag("h2", heading), statement(problem)))
 
 
 def left_out(problem: Problem) -> Content:
@@ -69,18 +77,19 @@ def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str,
         rules = {"tf": "relative", "idf": "plain", "stage": "tfidf", "use_genres": False}
         stories = [RatedStory(text) for text in given["texts"]]
         return "content-based", taking("story", "word") | rules | {"stories": stories}
-    fresh = defaults("source", "rules", *SELECTIONS, "use_lists", "use_neighbours")
+    fresh = defaults("data", "rules", *SELECTIONS, "use_lists", "use_neighbours")
+    final = {"headline": problem.steps[-1].name}  # for where the page would lead with another
     names = tuple(problem.tables[0].rows), tuple(problem.tables[0].columns)
     if "trial" in given:
         trial = Table(*names, tuple(map(tuple, given["trial"])))
-        return "compare", taking("list_length") | {"trial": trial}
+        return "compare", taking("list_length") | {"trial": trial, **final}
     if "typed" in given:
         typed = Table(*names, tuple(map(tuple, given["typed"])), -1000, 1000)
         return "user-based", fresh | {"use_neighbours": True, "neighbours": typed}
     fresh |= {"example": "own", "table": Table(*names, tuple(map(tuple, given["rows"])))}
     if "measure" in given:
         pair = {"between": "users", "pair": (0, 1), "pair_measure": given["measure"]}
-        return "similarity", fresh | pair
+        return "similarity", fresh | pair | (final if problem.topic == "manhattan" else {})
     if problem.topic == "baseline":
         return "baseline", fresh | taking("cell")
     if "cell" in given:
@@ -88,4 +97,6 @@ def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str,
         return page, fresh | taking("cell", "k", "centred")
     step = {"cell": (0, 0), "parameter": ("x", 0, given["factor"]), "steps": 1}
     step["part"] = "cost" if problem.topic == "factor_cost" else "update"
-    return "factorization", fresh | defaults(*TRAINING) | taking("start", "rate", "reg") | step
+    return "factorization", fresh | defaults(*TRAINING) | taking(
+        "start", "rate", "reg"
+    ) | step | final

@@ -60,6 +60,7 @@ class Display(Group, frozen=True):
     projector: bool = False
     clicks: Annotated[int, Meta(ge=0, le=ALL_SHOWN)] = 0
     theme: Literal["auto", "light", "dark"] = "auto"
+    headline: Short = ""  # the step that a calculator leads with, until its question changes
     back_to: Short | None = None  # the lesson that the Data page returns to
 
     def revealed(self, total: int) -> int:
@@ -188,13 +189,16 @@ class Learn(Group, frozen=True):
 
 
 class Quiz(Group, frozen=True):
-    tab: Literal["problems", "concepts", "exam", "progress", "worksheets"] = "problems"
+    tab: Literal["problems", "slips", "concepts", "exam", "progress", "worksheets"] = "problems"
     topic: Tag = "cosine"
     problem: Seed = 1
     final_only: bool = False
     answers: Answers = ()
     marked: Answers = ()
     hints: Annotated[int, Meta(ge=0, le=3)] = 0
+    slip_topic: Tag = "cosine"
+    slip_problem: Seed = 2  # another than `problem`, whose solution it would show
+    slip_pick: Place | None = None
     question_set: Tag = "lecture"
     question: Short = ""
     shuffle: Seed = 0

@@ -51,7 +51,7 @@ class Visitor:
     storage: Storage = field(default_factory=Storage)
     brought: set[str | None] = field(default_factory=set)  # work that came in the first link
     discarded: work.Piece | None = None
-    question: tuple[int, int] | None = None  # see `View.pace`
+    question: tuple[int, int, str] | None = None  # see `View.pace`
     own_answers: dict[int, str] = field(default_factory=dict)
     join: str = ""  # the classroom address that this visitor chose to hand out
     items_to_rate: list[str] = field(default_factory=list)  # as the instructor typed them

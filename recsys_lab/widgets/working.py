@@ -24,6 +24,8 @@ def _nothing(step: Step) -> None:
 
 def answer(view: View, what: str, value: float | str, meaning: Content, decimals: int = 4) -> Html:
     """The headline. `meaning` is the reason, if the value is undefined."""
+    if step := view.leading:
+        what, value, meaning, decimals = step.name, step.value, step.meaning, DECIMALS
     view.headline = what
     if view.hidden:
         value, meaning = "?", "Make a guess. Then reveal the steps with the clicker or the → key."

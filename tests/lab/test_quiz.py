@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import asdict
 
 from recsys_core.practice import TOPICS, generate
+from recsys_core.practice.planted import plant
 from recsys_core.working.numbers import percent, shown
 from recsys_lab.engine.course import course
 from recsys_lab.quiz import bank, progress
@@ -89,10 +90,48 @@ def test_the_calculator_shows_the_problems_own_answer(topic):
             generate(topic, seed),
         )
         tab.go(calculator_link(tab.view, problem))
-        results = [result.get_text() for result in tab.select(".result")]
-        spelt = {shown(problem.value, decimals) for decimals in range(2, 7)}
-        assert spelt & {*results} or percent(problem.value) in tab.text(".answer")
-        assert "no prediction" not in tab.text()
+        headline = tab.text(".answer .value")[2:]
+        assert headline in (percent(problem.value), *(shown(problem.value, n) for n in range(2, 7)))
+
+
+def test_a_solutions_headline_lasts_only_as_long_as_its_question():
+    tab = Tab("quiz")
+    tab.go(calculator_link(tab.view, generate("factor_cost", 3)))
+    assert "Cost ≈ 28.0938" in tab.reload().do("apply", {"chart": "errors"}).text(".answer")
+    assert "U2 on M1" in tab.do("apply", {"cell": (1, 0)}).text(".answer")
+    tab.go(calculator_link(tab.view, generate("manhattan", 3)))
+    assert "= 0.125" in tab.text(".answer")
+    assert "Similarity" not in tab.back_to("user-based").text(".answer h2")
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_solution_offers_the_way_back_to_the_students_own_work(topic):
+    tab = Tab("quiz")
+    for table in ("table", "neighbours", "trial"):
+        tab.do("rate", table, 0, 0, value="1")
+    own = tab.visitor.settings.changed(sales=(7, 3), stories=[{"text": "my own words"}])
+    tab.visitor.move_to(own, typed=True)
+    tab.draw().go(calculator_link(tab.view, generate(topic, 1)))
+    (taken,) = own.unlike(tab.settings).keys() & {
+        "table",
+        "neighbours",
+        "trial",
+        "sales",
+        "stories",
+    }
+    assert tab.reload().press("Go back to it").settings[taken] == own[taken]
+
+
+def test_a_slip_that_is_missed_is_explained_and_queued():
+    planted = plant("pearson", 5)
+    tab = Tab("quiz", tab="slips", slip_topic="pearson", slip_problem=5)
+    assert planted.why not in tab.text()
+    tab.do("pick_step", (planted.place + 1) % 6).do("pick_step", planted.place)
+    assert planted.why in tab.text(".told.slip")
+    tab.press("Progress").press("Pearson, working 5").press(planted.steps[planted.place].name)
+    assert "You found it" in tab.text()
+    assert [(one.topic, one.score) for one in tab.attempts] == [("pearson", 0), ("pearson", 1)]
+    assert not progress.missed(tab.attempts)
 
 
 def test_a_mock_exam_is_marked_at_the_end():

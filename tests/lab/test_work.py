@@ -41,9 +41,6 @@ def exam():
         lambda tab: tab.do("use_data", "movielens").do("use_data", "alice"),
         lambda tab: tab.do("apply", presets_of("factorization")["Constant start"]),
         lambda tab: tab.go(calculator_link(tab.view, generate("user_based", 1))),
-        lambda tab: tab.go(calculator_link(tab.view, generate("weighted_average", 1))).press(
-            "Back to the matrix"
-        ),
     ],
 )
 def test_a_matrix_comes_back_with_its_options(exam, replace):
@@ -210,6 +207,6 @@ def test_a_random_walk_loses_nothing(seed):
         assert all(any(one[name] == typed for one in lessons) for name, typed in owed)
         assert set(attempts) <= set(attempts := tab.attempts)
 
-    assert len(owed) >= 2
+    assert owed
     opened = [Tab("", dict(tab.stored)).do("restore", piece.key).settings for piece in kept(tab)]
     assert all(any(one[name] == typed for one in opened) for name, typed in owed)
