@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.item_map import FACTORS
+from recsys_core.factors.item_map import FACTORS
 from recsys_lab import ui
 from recsys_lab.calculators import film_map
 from recsys_lab.movielens import CREDIT, movielens

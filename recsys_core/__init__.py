@@ -5,10 +5,11 @@ from .content import tfidf
 from .evaluation import evaluate
 from .factorization import factorize
 from .practice.diagnosis import diagnose
-from .prediction import predict, predict_many
+from .prediction import predict
 from .ratings import Ratings
 from .recommendation import recommend
 from .similarities import similarity
+from .sparse.batches import predict_many
 from .working.refusal import RefusalError
 
 __all__ = [

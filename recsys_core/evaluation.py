@@ -1,22 +1,17 @@
 """Judging methods on ratings that they have not seen."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .factorization import factorize
 from .long_tail import in_tail
-from .prediction import predict_for_each_k
-from .ratings import Ratings, Side
-from .recommendation import SCORERS, Scores, by_factors, by_popularity, list_model, top_items
-from .similarities import Conventions
+from .ratings import Ratings
+from .recommendation import top_items
 from .sparse.arrays import Floats, Ints, Mask, best_first
-from .sparse.own_measure import own_predictions
+from .sparse.contestants import MOST_TERMS, Fit, K, affordable, fitted
 from .sparse.rows import Rows
-from .sparse.vectors import own_mean
 from .working.expression import Cell, Expr, Given, Quantity, Sum, sqrt
 from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
 from .working.steps import Worked
@@ -33,14 +28,9 @@ METHODS = {
     "factorization": "Factorization",
     "likes": "Factors of likes",
 }
-ONLY_LISTS = ("content", "hybrid", "likes")  # they put items in order, and predict no rating
-K, KS = 40, (1, 2, 5, 10, 20, 40, 80)
 LONGEST_LIST = 10
 ACTIVITY_EDGES = (0, 1, 5, 10, 20, 40, 80, 160, 320)
-
-# On large data a seeded sample is scored, so that one method takes seconds and not minutes.
-MOST_TERMS = 100_000_000
-MOST_TESTED, MOST_LISTS = 25_000, 1_000
+MOST_LISTS = 1_000
 
 
 def _tested(symbol: str, numbers: Floats, rows: Ints | None, column: int) -> Given:
@@ -194,53 +184,6 @@ class Report:
     by_activity: dict[int, float]  # RMSE for users with at least this many training ratings
 
 
-class Fitted(NamedTuple):
-    """All that `evaluate` asks of a method, once it has seen the training ratings."""
-
-    predict: Callable[[Ints, Ints], dict[int, Floats]] | None  # for each k, or for K alone
-    score: Callable[[int], Scores]  # every item, for one user
-    knows: Callable[[Ints, Ints], Mask | bool] = lambda users, items: True  # or else it guesses
-
-
-Fit = Callable[[Ratings], Callable[[str, str], Any]]  # fit(train) gives predict(user, item)
-
-
-def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted:
-    if callable(method):
-        guess, every = own_predictions(method, train), np.arange(len(train.items))
-        popular = by_popularity(train, 0)
-        return Fitted(
-            lambda users, items: {K: guess(users, items)},
-            lambda user: replace(popular, values=guess(np.full_like(every, user), every)),
-        )
-    if method in ONLY_LISTS or (train.implicit and method in SCORERS):
-        return Fitted(None, partial(SCORERS[method], train))
-    if method in ("users", "items"):
-        side: Side = "users" if method == "users" else "items"
-        rules = Conventions(centred=centre_and_biases)
-
-        def by_k(users: Ints, items: Ints) -> dict[int, Floats]:
-            guesses = predict_for_each_k(train, users, items, side, rules, KS)
-            return dict(zip(KS, guesses, strict=True))
-
-        return Fitted(by_k, partial(SCORERS[method], train))
-    if method == "popular":
-        means = own_mean(train, train.by_item, r"\bar{r}_i").value
-        return Fitted(lambda _, items: {K: means[items]}, partial(by_popularity, train))
-    if method == "mean":  # every item ties, which leaves the catalogue's order
-        same = np.full(len(train.items), train.by_user.values.mean())
-        tied = replace(by_popularity(train, 0), values=np.zeros_like(same))
-        return Fitted(lambda _, items: {K: same[items]}, lambda _: tied)
-    if method == "biases":
-        model = factorize(train, factors=0, biases=True, method="als")
-    else:
-        model = list_model(train) if centre_and_biases else factorize(train, steps=60)
-    if model.failed:
-        raise RefusalError(model.advice)
-    score = partial(by_factors, train, model=model)
-    return Fitted(lambda users, items: {K: model.predict_cells(users, items)}, score, model.knows)
-
-
 @refuses_unknown_options
 def evaluate(
     r: Ratings,
@@ -259,7 +202,7 @@ def evaluate(
         check_choice("method", method, METHODS)
     check_count("lists", lists, 0)
     train, test = hold_out(r, share, seed)
-    model, sample = fitted(train, method, centre_and_biases), _affordable(train, test, seed)
+    model, sample = fitted(train, method, centre_and_biases), affordable(train, test, seed)
     users, items, true = sample.row_of, sample.column_of, sample.values
     raw = model.predict(users, items) if model.predict else {K: true * np.nan}
     fallback = train.by_user.values.mean() if model.predict else np.nan
@@ -304,20 +247,3 @@ def leaders(splits: Mapping[str, Sequence[Report]], measure: str) -> list[str]:
     scored = [method for method, own in scores.items() if not np.isnan(own).any()]
     ranked = sorted(scored, key=lambda method: -scores[method].mean())
     return [m for m in ranked if not np.all(scores[ranked[0]] > scores[m] + 1e-9 * abs(scores[m]))]
-
-
-def _affordable(train: Ratings, test: Rows, seed: int) -> Rows:
-    """The held-out ratings, or as large a sample as both neighbour methods can afford."""
-    order = np.random.RandomState(seed).permutation(len(test.values))[:MOST_TESTED]
-
-    def terms(side: Side, row_of: Ints) -> float:
-        rows, columns = train.sides(side)
-        targets = np.unique(row_of[order])
-        reach = columns.counts[rows.column_of[rows.positions(targets)]].sum()
-        return float(reach + len(targets) * len(rows) / 8)
-
-    while len(order) > 1 and (
-        max(terms("users", test.row_of), terms("items", test.column_of)) > MOST_TERMS
-    ):
-        order = order[: len(order) * 2 // 3]
-    return test.keeping(np.sort(order))

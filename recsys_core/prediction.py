@@ -3,11 +3,11 @@
 Everything here speaks of rows and columns. User-based has users as rows; item-based has items.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import isnan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from .similarities import (
     Similarity,
 )
 from .sparse.arrays import Floats, Ints, Mask, best_first, ranges, top_k, whole_units
-from .sparse.batches import batched, is_rated
 from .sparse.pairs import Pairs
 from .sparse.vectors import own_mean
 from .working.estimate import Estimate
@@ -346,37 +345,3 @@ def predict(
         measure, missing, mean, p, k, centred, keep_negative, min_shared, hide_known, damping
     )
     return Prediction(r, r.by_user.number(user), r.by_item.number(item), by, rules)
-
-
-def predict_many(
-    r: Ratings, users: Iterable[object], items: Iterable[object], by: Side = "users", **options: Any
-) -> Floats:
-    """`predict(r, user, item, ...).value` for each user and item in turn, as an array."""
-    conventions = refuses_unknown_options(Conventions)(**options)
-    return predict_for_each_k(r, *r.cells(users, items), by, conventions, [conventions.k])[0]
-
-
-def predict_for_each_k(
-    r: Ratings, users: Ints, items: Ints, side: Side, rules: Conventions, ks: Sequence[int | None]
-) -> list[Floats]:
-    """One array of predictions for each k. The similarities are worked out only once."""
-    width = max(len(r.items), 1)
-    distinct, place_of = np.unique(users * width + items, return_inverse=True)
-    users, items = np.divmod(distinct, width)
-    row_of, column_of = (users, items) if side == "users" else (items, users)
-    values = np.full((len(ks), len(row_of)), np.nan)
-
-    def fill(seen: Ratings, cells: Ints) -> None:
-        around = Neighbourhoods(seen, side, row_of[cells], column_of[cells], rules)
-        for line, chosen in zip(values, map(around.chosen, ks), strict=True):
-            raw = around.average(chosen, around.cell_of.take(chosen), np.arange(len(cells)))
-            line[cells] = raw.value.clip(*seen.scale)
-
-    hidden = is_rated(r.by_user, width, users, items) & rules.hide_known
-    # Each hidden rating makes a different table, so these cells cannot share any work.
-    for cell in np.flatnonzero(hidden):
-        fill(r.without(users[cell], items[cell]), np.array([cell]))
-    whole_rows = rules.blanks_are_zero and (rules.declared.is_distance or callable(rules.measure))
-    for cells in batched(*r.sides(side), row_of, column_of, np.flatnonzero(~hidden), whole_rows):
-        fill(r, cells)
-    return list(values[:, place_of])

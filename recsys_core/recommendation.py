@@ -8,12 +8,15 @@ import numpy as np
 
 from .content import genre_profile, liking, liking_scale, of_liking
 from .factorization import Factorization, factorize
+from .factors.newcomer import for_user
 from .likes import LikeFactors
-from .prediction import SYMBOLS, Prediction, predict_for_each_k
+from .prediction import SYMBOLS, Prediction
 from .ratings import REAL_DATA, Ratings, Side
 from .similarities import Comparison, Conventions, cosine
 from .sparse.arrays import Floats, Ints, best_first
+from .sparse.batches import predict_for_each_k
 from .sparse.pairs import Entries, Pairs
+from .sparse.votes import all_item_votes
 from .working.expression import Expr, Given, Quantity, Sum
 from .working.notation import escape_markdown
 from .working.numbers import counted, shown
@@ -104,7 +107,7 @@ def by_similar_items(r: Ratings, user: int) -> Scores:
         return _because(r, rated[best], ratings[best])
 
     # Dislikes say what to avoid, but not what to suggest.
-    values = np.where(np.any(likes > 0), _all_item_votes(r, rated, likes), np.nan)
+    values = np.where(np.any(likes > 0), all_item_votes(r, rated, likes), np.nan)
     return Scores(values, why, lambda item: _explaining(votes(item)[0])(0), NEEDS_A_LIKE)
 
 
@@ -131,27 +134,6 @@ def _vote(r: Ratings, side: Side, sims: Expr, positions: Ints, over: Groups) -> 
     meaning = of_liking(liking_scale(r))
     votes = sims.called(SYMBOLS[side].weight) * liking(ratings, liking_scale(r))
     return Sum(votes, over).named(r"\mathrm{score}", "Score", meaning, "score")
-
-
-def _all_item_votes(r: Ratings, rated: Ints, likes: Floats) -> Floats:
-    """The item-based score of every item, without forming any item × item similarity.
-
-    A cosine is a dot product of unit vectors, so Σ_j cos(i, j) × liking_j is the dot product of
-    item i's unit vector with Σ_j liking_j × (item j's unit vector): two passes over the ratings.
-    """
-    items = r.by_item
-
-    def unit_vectors() -> tuple[Floats, Floats]:
-        entries = liking(Given("r", items.values), liking_scale(r)).value
-        lengths = np.sqrt(np.bincount(items.row_of, entries**2, len(items)))
-        return entries / np.where(lengths > 0, lengths, 1)[items.row_of], lengths
-
-    units, lengths = r.remember("unit item vectors", unit_vectors)
-    positions = items.positions(rated)
-    terms = units[positions] * np.repeat(likes, items.counts[rated])
-    taste = np.bincount(items.column_of[positions], terms, len(r.users))
-    scores = np.bincount(items.row_of, units * taste.take(items.column_of), len(items))
-    return np.where(lengths > 0, scores, np.nan)
 
 
 def by_content(r: Ratings, user: int) -> Scores:
@@ -185,7 +167,7 @@ def by_factors(r: Ratings, user: int, model: Factorization | LikeFactors | None 
     if isinstance(model, LikeFactors) or (r.implicit and model is None):
         return by_likes(r, user, model)
     model = model or r.remember("model", partial(list_model, r))
-    score, has_rated = model.for_user(r, user).prediction, r.by_user.counts[user] > 0
+    score, has_rated = for_user(model, r, user).prediction, r.by_user.counts[user] > 0
     reason = "The model knows none of these items."
     if model.failed or not has_rated:
         reason = (

@@ -1,11 +1,52 @@
-"""Cutting many predictions into batches that each fit the processor's cache."""
+"""Many predictions at once, in batches that each fit the processor's cache."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from .arrays import Ints, Mask
+from ..prediction import Neighbourhoods
+from ..ratings import Ratings, Side
+from ..similarities import Conventions
+from ..working.refusal import refuses_unknown_options
+from .arrays import Floats, Ints, Mask
 from .rows import Rows
 
 BATCH_TERMS = 150_000  # large enough to hide Python
+
+
+def predict_many(
+    r: Ratings, users: Iterable[object], items: Iterable[object], by: Side = "users", **options: Any
+) -> Floats:
+    """`predict(r, user, item, ...).value` for each user and item in turn, as an array."""
+    conventions = refuses_unknown_options(Conventions)(**options)
+    return predict_for_each_k(r, *r.cells(users, items), by, conventions, [conventions.k])[0]
+
+
+def predict_for_each_k(
+    r: Ratings, users: Ints, items: Ints, side: Side, rules: Conventions, ks: Sequence[int | None]
+) -> list[Floats]:
+    """One array of predictions for each k. The similarities are worked out only once."""
+    width = max(len(r.items), 1)
+    distinct, place_of = np.unique(users * width + items, return_inverse=True)
+    users, items = np.divmod(distinct, width)
+    row_of, column_of = (users, items) if side == "users" else (items, users)
+    values = np.full((len(ks), len(row_of)), np.nan)
+
+    def fill(seen: Ratings, cells: Ints) -> None:
+        around = Neighbourhoods(seen, side, row_of[cells], column_of[cells], rules)
+        for line, chosen in zip(values, map(around.chosen, ks), strict=True):
+            raw = around.average(chosen, around.cell_of.take(chosen), np.arange(len(cells)))
+            line[cells] = raw.value.clip(*seen.scale)
+
+    hidden = is_rated(r.by_user, width, users, items) & rules.hide_known
+    # Each hidden rating makes a different table, so these cells cannot share any work.
+    for cell in np.flatnonzero(hidden):
+        fill(r.without(users[cell], items[cell]), np.array([cell]))
+    whole_rows = rules.blanks_are_zero and (rules.declared.is_distance or callable(rules.measure))
+    for cells in batched(*r.sides(side), row_of, column_of, np.flatnonzero(~hidden), whole_rows):
+        fill(r, cells)
+    return list(values[:, place_of])
 
 
 def is_rated(rows: Rows, width: int, row_of: Ints, column_of: Ints) -> Mask:

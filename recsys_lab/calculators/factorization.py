@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from recsys_core import Ratings, RefusalError
-from recsys_core.factorization import KINDS, OF_ITEMS, OTHER
+from recsys_core.factors.setup import KINDS, OF_ITEMS, OTHER
 from recsys_core.least_squares import LeastSquares
 from recsys_core.ratings import REAL_DATA, Side
 from recsys_core.working.expression import Cell

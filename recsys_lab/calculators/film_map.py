@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.item_map import ItemMap, Window, item_map, window_round
+from recsys_core.factors.item_map import ItemMap, Window, item_map, window_round
 from recsys_core.recommendation import varied_items
 from recsys_core.sparse.arrays import Floats
 from recsys_core.working.numbers import counted, shown

@@ -9,7 +9,9 @@ from msgspec import Raw
 
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
-from recsys_core.factorization import OF_ITEMS, Factorization, defaults_for, steady_rate
+from recsys_core.factorization import Factorization
+from recsys_core.factors.defaults import defaults_for, steady_rate
+from recsys_core.factors.setup import OF_ITEMS
 from recsys_core.ratings import REAL_DATA, Side
 from recsys_core.sparse.arrays import Floats
 from recsys_core.sparse.rows import Rows

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core import Ratings
-from recsys_core.item_map import Window
+from recsys_core.factors.item_map import Window
 from recsys_core.sparse.arrays import Floats, Ints
 
 from . import figure as draw

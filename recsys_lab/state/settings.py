@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple, fields, replace
 
-from recsys_core.item_map import FACTORS
+from recsys_core.factors.item_map import FACTORS
 from recsys_core.similarities import MEASURES, Centring, Conventions, Means, Missing
 
 from ..paths import ASSETS

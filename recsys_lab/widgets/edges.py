@@ -5,7 +5,7 @@ from math import isnan
 
 import numpy as np
 
-from recsys_core.factorization import OF_ITEMS
+from recsys_core.factors.setup import OF_ITEMS
 from recsys_core.working.frames import Parameter
 from recsys_core.working.numbers import counted, digits_of, shown
 

@@ -1,6 +1,7 @@
 """Half a sweep of ALS for one user or item, laid out as the small problem that it is."""
 
-from recsys_core.factorization import KINDS, OTHER, Factorization
+from recsys_core.factorization import Factorization
+from recsys_core.factors.setup import KINDS, OTHER
 from recsys_core.least_squares import LeastSquares
 from recsys_core.ratings import Side
 from recsys_core.working.numbers import counted

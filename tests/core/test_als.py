@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from recsys_core import Ratings, evaluate, factorization, factorize
+from recsys_core import Ratings, evaluate, factorize
 from recsys_core.working.frames import Frames
 from tests import reference
 
@@ -82,7 +82,7 @@ def test_with_one_side_fixed_the_other_is_a_regression(method, size):
 def test_a_run_can_be_played_and_replayed(lecture, monkeypatch):
     whole = factorize(lecture, method="als")
     assert Frames(whole, 100).steps == list(range(len(whole.cost)))
-    monkeypatch.setattr(factorization, "KEPT_NUMBERS", 80)
+    monkeypatch.setattr("recsys_core.factors.run.KEPT_NUMBERS", 80)
     sparse = factorize(lecture, method="als")
     assert 5 not in sparse.kept
     assert np.array_equal(sparse.at(5)["x"], whole.at(5)["x"])

@@ -5,19 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from recsys_core import (
-    Ratings,
-    diagnose,
-    evaluation,
-    factorize,
-    predict,
-    recommend,
-    similarity,
-    tfidf,
-)
+from recsys_core import Ratings, diagnose, factorize, predict, recommend, similarity, tfidf
 from recsys_core.content import Profile, Stories, Story
 from recsys_core.evaluation import evaluate, hold_out
-from recsys_core.factorization import steady_rate
+from recsys_core.factors.defaults import steady_rate
 from recsys_core.practice import generate
 from recsys_core.practice.rounding import Interval, interval_of, near_miss
 from recsys_core.practice.slips import SLIPS
@@ -158,7 +149,8 @@ def test_errors_by_activity_for_busy_users():
 def test_large_data_is_scored_on_a_sample(monkeypatch):
     r = Ratings.from_matrix(reference.survey())
     whole = evaluate(r, "mean")
-    monkeypatch.setattr(evaluation, "MOST_TERMS", 6000)
+    for module in ("evaluation", "sparse.contestants"):
+        monkeypatch.setattr(f"recsys_core.{module}.MOST_TERMS", 6000)
     sample = evaluate(r, "mean")
     assert 1 < sample.tested < whole.tested
     assert 1 < sample.listed < whole.listed

@@ -6,8 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from recsys_core import Ratings, factorization, factorize
+from recsys_core import Ratings, factorize
 from recsys_core.factorization import Descent
+from recsys_core.factors.newcomer import for_user
 from recsys_core.working.frames import Frames, Parameter
 from tests import reference
 
@@ -68,7 +69,7 @@ def test_a_user_without_ratings_has_no_prediction():
 
 def test_steps_that_were_not_kept_are_worked_out_again(lecture, monkeypatch):
     whole = factorize(lecture, steps=40)
-    monkeypatch.setattr(factorization, "KEPT_NUMBERS", 100)
+    monkeypatch.setattr("recsys_core.factors.run.KEPT_NUMBERS", 100)
     sparse = factorize(lecture, steps=40)
     assert 23 not in sparse.kept
     assert np.array_equal(sparse.at(23)["x"], whole.at(23)["x"])
@@ -90,7 +91,7 @@ def test_frames_are_the_runs_own_numbers(lecture):
 
 def test_a_newcomer_is_fitted_by_ridge_regression(lecture):
     run = factorize(lecture)
-    parameters = run.for_user(lecture.with_user("U5", {"M1": 5, "M4": 1}), 4).parameters
+    parameters = for_user(run, lecture.with_user("U5", {"M1": 5, "M4": 1}), 4).parameters
     ridge = Ridge(1, fit_intercept=False).fit(run.X[[0, 3]], [5, 1])
     assert parameters["theta"][:, 4] == pytest.approx(ridge.coef_)
 

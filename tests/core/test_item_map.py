@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from recsys_core import Ratings, factorize
-from recsys_core.item_map import ItemMap, Window, item_map, window_round
+from recsys_core.factors.item_map import ItemMap, Window, item_map, window_round
 from recsys_lab.movielens import movielens
 
 X = np.array([[3, 4], [6, 8], [4, -3], [-3, -4], [0, 5], [0, 0]], float)

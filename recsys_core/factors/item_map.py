@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .factorization import Factorization, factorize
-from .ratings import Ratings
-from .sparse.arrays import Floats, Ints, Mask, best_first
-from .working.expression import Cell, Expr, Given, Quantity, Sum, sqrt
-from .working.steps import Worked
+from ..factorization import Factorization, factorize
+from ..ratings import Ratings
+from ..sparse.arrays import Floats, Ints, Mask, best_first
+from ..working.expression import Cell, Expr, Given, Quantity, Sum, sqrt
+from ..working.steps import Worked
+from .newcomer import fit_newcomer
 
 FACTORS, WELL_KNOWN = 12, 400
 REG, BIAS_REG, STEPS = 13, 4, 24  # λ is for ratings with a standard deviation of 1
@@ -102,7 +103,7 @@ class ItemMap:
     def taste(self, stars: Mapping[int, float]) -> Floats:
         """The θ of a newcomer who gave these ratings."""
         items, ratings = np.array([*stars], np.intp), np.array([*stars.values()], float)
-        return self._turned(self.model.fit_newcomer(items, ratings)["theta"])
+        return self._turned(fit_newcomer(self.model, items, ratings)["theta"])
 
     def appeal(self, taste: Floats, item: int) -> Worked:
         """What the factors add to a user's prediction for an item."""

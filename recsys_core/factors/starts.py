@@ -1,12 +1,39 @@
-"""A head start for ALS: the main directions in the most rated items, which are nearly dense."""
+"""Where a run begins: at random, at given factors, or from a sketch of the answer."""
+
+from typing import Any
 
 import numpy as np
 
-from ..ratings import Ratings
-from .arrays import Floats
+from ..ratings import REAL_DATA, Ratings
+from ..sparse.arrays import Floats
+from ..working.refusal import RefusalError
+from .defaults import unit_of
+from .setup import Setup
 
 MOST_ITEMS, MOST_CELLS = 600, 4_000_000
 ROUNDS = 4
+
+
+def random_start(setup: Setup, factors: int, seed: int) -> list[Floats]:
+    """Small random values. With one α they have two decimals, to check the first step by hand."""
+    r, random = setup.ratings, np.random.RandomState(seed)  # frozen, so a link keeps its run
+    size = 0.1 if len(r) >= REAL_DATA else 0.3
+    unit = 1 if setup.rate else unit_of(r, setup.biases) ** 0.5
+    sides = r.sides("items")
+    return [
+        random.normal(0, size, (factors, len(s))).round(2) * unit * (s.counts > 0) for s in sides
+    ]
+
+
+def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
+    x, theta = (np.array(part, float) for part in start)
+    shapes = [(len(side), *x.shape[-1:]) for side in r.sides("items")]
+    if [x.shape, theta.shape] != shapes or not np.all(np.abs(np.vstack([x, theta])) < 1e50):
+        raise RefusalError(
+            f"start must be (X, Theta): {len(r.items)} and {len(r.users)} rows of finite "
+            "numbers, with one column for each factor."
+        )
+    return [x.T.copy(), theta.T.copy()]
 
 
 def sketch(r: Ratings, factors: int, damping: float, seed: int) -> dict[str, Floats]:
