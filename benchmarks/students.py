@@ -1,4 +1,4 @@
-"""Simulated students, who speak Streamlit's own websocket protocol as a browser does."""
+"""Simulated students, who use Streamlit's websocket and the lesson's own, as a browser does."""
 
 import json
 import secrets
@@ -8,6 +8,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from recsys_lab.engine.line import PATH
 from recsys_lab.movielens import movielens
 from recsys_lab.state import links
 from recsys_lab.state.settings import DEFAULT
@@ -61,37 +62,43 @@ HABITS = [
 class Student:
     def __init__(self, port, page="", changes=None):
         self.port, self.page, self.widget, self.script = port, page, None, ""
-        self.fragment = ""
+        self.fragment, self.from_line = "", {}
         self.link, self.reply = links.encode(DEFAULT.changed(**changes or {})), {}
 
     async def __aenter__(self):
-        self.socket = await connect(
-            f"ws://127.0.0.1:{self.port}/_stcore/stream",
-            subprotocols=["streamlit"],
-            max_size=None,
-            compression=None,
-            open_timeout=60,
-            proxy=None,
-        )
+        self.socket = await self._connect("/_stcore/stream", subprotocols=["streamlit"])
         await self._rerun(self._message())
+        self.line = await self._connect(PATH) if self.reply else None
         return self
 
     async def __aexit__(self, *error):
-        await self.socket.close()
+        for socket in filter(None, (self.socket, self.line)):
+            await socket.close()
+
+    def _connect(self, path, **options):
+        options |= {"max_size": None, "compression": None, "open_timeout": 60, "proxy": None}
+        return connect(f"ws://127.0.0.1:{self.port}{path}", **options)
 
     async def send(self, event):
         """The seconds until the whole reply has come."""
-        message = self._message()
-        widget = message.rerun_script.widget_states.widgets.add()
+        began = time.perf_counter()
         sent = {"id": secrets.token_hex(4), "link": self.link, "events": [event]}
         # As a browser does: what it stores goes once, and later only which changes it has made.
         sent |= {"revision": self.reply["revision"]} if self.reply["answers"] else {"stored": {}}
-        widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.widget}__events"
-        widget.json_trigger_value = json.dumps([{"event": "message", "value": sent}])
-        seconds = await self._rerun(message)
+        await self.line.send(json.dumps(sent | {"tab": self.reply["tab"]}))
+        parts = json.loads(await self.line.recv())
+        if "declined" in parts:
+            message = self._message()
+            widget = message.rerun_script.widget_states.widgets.add()
+            widget.id = f"$$STREAMLIT_INTERNAL_KEY_{self.widget}__events"
+            widget.json_trigger_value = json.dumps([{"event": "message", "value": sent}])
+            await self._rerun(message)
+        else:
+            self.from_line |= parts
+            self.reply, self.link = self.from_line, self.from_line["link"]
         if self.reply["answers"] != sent["id"] or "This cannot be shown" in self.reply["html"]:
             raise RuntimeError(f"a bad reply on /{self.page}")
-        return seconds
+        return time.perf_counter() - began
 
     async def edit_plain_page(self, random):
         message = self._message()

@@ -12,6 +12,7 @@ from recsys_lab.learn import (
 )
 from recsys_lab.learn.contents import contents
 from recsys_lab.learn.screen import screen
+from recsys_lab.state.visitor import Visitor
 from recsys_lab.widgets.layout import note
 from recsys_lab.widgets.markup import Content
 
@@ -24,13 +25,17 @@ def lesson(view: View) -> Content:
     return screen(view, path, stop) if stop else contents(view, path)
 
 
+def in_a_scene(visitor: Visitor) -> bool:
+    state = visitor.settings.learn
+    return bool(state.scene) and state.path in ("", *library.own_texts(visitor.storage))
+
+
 @st.fragment
 def learn() -> None:
-    view = draw(lesson)
-    state = view.settings.learn
-    if not state.scene or state.path not in ("", *library.own_texts(view.visitor.storage)):
+    visitor = draw(lesson, alone=in_a_scene).visitor
+    if not in_a_scene(visitor):
         with st.container(key="form"):
-            path_form(view.visitor)
+            path_form(visitor)
 
 
 learn()

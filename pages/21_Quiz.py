@@ -26,7 +26,7 @@ def lesson(view: ui.View) -> ui.Content:
 
 @st.fragment
 def quiz() -> None:
-    visitor = ui.draw(lesson).visitor
+    visitor = ui.draw(lesson, alone=lambda one: one.settings.quiz.tab not in FORMS).visitor
     if form := FORMS.get(visitor.settings.quiz.tab):
         with st.container(key="form", border=True):
             form(visitor)

@@ -1,5 +1,6 @@
 // One message at a time goes to Python. Each names the link that its events start from, so a
 // restarted server carries on where the last one stopped.
+import * as line from "./line.js";
 import * as storage from "./storage.js";
 
 const RESEND_MS = 4000;
@@ -9,7 +10,7 @@ const HOME = new URL("../..", import.meta.url).pathname;
 
 const here = () => new URLSearchParams(location.search).get("s") ?? "";
 
-let component, flying, typed, timer, addressTimer, revision, warned;
+let component, paint, newest, flying, typed, timer, addressTimer, revision, warned, onLine;
 let queue = [];
 let whenIdle = [];
 let count = 0;
@@ -97,18 +98,32 @@ function flush() {
   transmit();
 }
 
-function transmit() {
+function transmit(direct = true) {
   clearTimeout(timer);
   if (!flying || !onLesson()) return; // the next lesson asks again
   if (serverLacksStorage) [flying.stored, serverLacksStorage] = [storage.entries(), false];
   document.documentElement.dataset.busy = "";
-  component.setTriggerValue("message", { ...flying, revision, phone: innerWidth < 761 });
-  timer = setTimeout(transmit, RESEND_MS);
+  const message = { ...flying, revision, phone: innerWidth < 761, tab: newest.tab };
+  onLine = direct && line.send(message);
+  if (!onLine) component.setTriggerValue("message", message);
+  // A phone that has slept may be holding a line that is long dead.
+  timer = setTimeout(() => (onLine && line.close(), transmit(false)), RESEND_MS);
 }
 
-export function receive(latest, paint) {
-  component = latest;
-  const reply = JSON.parse(new TextDecoder().decode(component.data));
+// With no id, the line has closed.
+function declined(id = flying?.id) {
+  if (onLine && id === flying?.id) transmit(false);
+}
+
+export function receive(latest, painter) {
+  [component, paint] = [latest, painter];
+  line.open(take, declined);
+  take(JSON.parse(new TextDecoder().decode(component.data)));
+}
+
+function take(reply) {
+  if (reply.tab === newest?.tab && reply.serial < newest.serial) return flush();
+  newest = reply;
   const stranger = reply.answers === null; // this server has had no word from this tab
   serverLacksStorage ||= stranger;
   if (flying && reply.answers !== flying.id) return void ((stranger || !reply.asked) && transmit());

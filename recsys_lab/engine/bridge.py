@@ -18,8 +18,11 @@ from ..state import uploads
 from ..state.visitor import Visitor
 from . import course
 from .exchange import Message, receive, reply
+from .line import Line, lines
 from .shell import Lesson
 from .view import View
+
+DIALOGS = {"share": share_dialog}  # by the name of their panel
 
 
 def current_visitor() -> Visitor:
@@ -40,24 +43,37 @@ def component(script: str) -> Callable[..., Any]:
     return st.components.v2.component(script, js=loader(script), isolate_styles=False)
 
 
-def draw(lesson: Lesson) -> View:
-    """Act on what the user did, then show the lesson. It belongs to the page that defines it."""
+def draw(lesson: Lesson, alone: Callable[[Visitor], bool] = lambda _: False) -> View:
+    """Act on what the user did, then show the lesson. It belongs to the page that defines it.
+
+    While the lesson is `alone`, with no widgets that depend on it, its edits need no rerun.
+    """
     visitor, page = current_visitor(), course.page_in(Path(lesson.__code__.co_filename)).address
-    visitor.turn_to(page)
-    if sent := st.session_state.get("lesson", {}).get("message"):
-        receive(visitor, msgspec.convert(sent, Message))
-    going, visitor.going = visitor.going, None
-    if going != page and going in course.pages():
-        switch_to(going)
-    view = View(visitor, page, st.context.url or "")
-    said = reply(view, lesson) | {"asked": bool(sent)}
-    component("main")(key="lesson", data=encode(said), on_message_change=lambda: None)
-    if visitor.panel == "share":
-        share_dialog(view)
+    origin, sent = st.context.url or "", st.session_state.get("lesson", {}).get("message")
+
+    def is_enough() -> bool:
+        return visitor.going is None and visitor.panel not in DIALOGS and alone(visitor)
+
+    line = st.session_state.line = Line(visitor, lesson, origin, is_enough)
+    with visitor.lock:
+        lines.pop(visitor.tab, None)
+        visitor.turn_to(page)
+        if sent:
+            receive(visitor, msgspec.convert(sent, Message))
+        going, visitor.going = visitor.going, None
+        if going != page and going in course.pages():
+            switch_to(going)
+        view = View(visitor, page, origin)
+        said = encode(reply(view, lesson, bool(sent)))
+        if is_enough():
+            lines[visitor.tab] = line
+    component("main")(key="lesson", data=said, on_message_change=lambda: None)
+    if dialog := DIALOGS.get(visitor.panel):
+        dialog(view)
     return view
 
 
 @st.fragment
 def calculator(lesson: Lesson) -> None:
-    """As a fragment, an edit reruns the lesson and not the page or the navigation."""
-    draw(lesson)
+    """As a fragment, an edit reruns the lesson at most, and not the page or the navigation."""
+    draw(lesson, alone=lambda _: True)

@@ -19,10 +19,11 @@ class Message(msgspec.Struct):
     stored: dict[str, str] | None = None  # all that the browser keeps, if the server may lack it
     revision: int = 0  # of the last changes that it has stored
     phone: bool = False
+    tab: str = ""  # whose it is, when it does not come through Streamlit
 
 
 def receive(visitor: Visitor, message: Message) -> None:
-    if message.id == visitor.answered:  # sent again, because the reply was slow or lost
+    if message.id in visitor.heard:  # sent again, because the reply was slow or lost
         return
     visitor.storage.hear(message.revision, message.stored)
     if any(event.do not in ("wait", "storage_failed") for event in message.events):
@@ -34,10 +35,10 @@ def receive(visitor: Visitor, message: Message) -> None:
         update(visitor, projector=False)  # a phone that opens the lecturer's link is a student's
     for event in message.events:
         perform(visitor, event)
-    visitor.answered = message.id
+    visitor.heard.append(message.id)
 
 
-def reply(view: View, lesson: Lesson) -> dict[str, Any]:
+def reply(view: View, lesson: Lesson, asked: bool = False) -> dict[str, Any]:
     visitor = view.visitor
     html = render(view, lesson)
     return {
@@ -50,7 +51,10 @@ def reply(view: View, lesson: Lesson) -> dict[str, Any]:
         "link": visitor.token,
         "greet": view.needs_browser or visitor.settings.display.projector,
         "follow": visitor.leaving,
+        "asked": asked,
         "answers": visitor.answered,
+        "tab": visitor.tab,
+        "serial": next(visitor.serials),  # replies come by two routes, so one may overtake another
         "store": visitor.storage.changes,
         "revision": visitor.storage.revision,
     }

@@ -17,6 +17,7 @@ from starlette.websockets import WebSocketClose
 
 from ..classroom.route import Phones, expire_rooms
 from ..engine import jobs
+from ..engine.line import Lines
 from ..movielens import movielens
 from ..state import uploads
 from . import internals, static
@@ -91,5 +92,6 @@ def options() -> dict[str, Any]:
             Middleware(static.StaticFiles),
             Middleware(UploadCookie),
             Middleware(Phones),
+            Middleware(Lines),
         ],
     }

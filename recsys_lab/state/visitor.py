@@ -1,9 +1,12 @@
 """What the server holds for one open tab. None of it has to last: the browser holds that."""
 
+import threading
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, NamedTuple
 
 from recsys_core import RefusalError
@@ -62,10 +65,17 @@ class Visitor:
     page: str | None = None
     going: str | None = None  # the page that a followed link leads to
     leaving: tuple[str, str] | None = None  # a link and page for the browser to follow
-    answered: str | None = None  # the last message dealt with
+    heard: deque[str] = field(default_factory=lambda: deque(maxlen=20))  # the latest messages' ids
+    tab: str = field(default_factory=uploads.secret)
+    serials: Iterator[int] = field(default_factory=count)
+    lock: threading.Lock = field(default_factory=threading.Lock)  # held while a message is answered
 
     def __post_init__(self) -> None:
         self.open(self.arrived_by, arriving=True)
+
+    @property
+    def answered(self) -> str | None:
+        return self.heard[-1] if self.heard else None
 
     @property
     def upload(self) -> uploads.Upload | None:
