@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from recsys_core.recommendation import Suggestion, varied_items
+from recsys_core.recommendation import Suggestion
 from recsys_lab import ui
 from recsys_lab.calculators import newcomer
+from recsys_lab.calculators.selection import to_rate
 from recsys_lab.hosting.network import join_address, join_addresses, qr_code
 from recsys_lab.learn import library
 from recsys_lab.learn.library import to_scene
@@ -16,7 +17,7 @@ SLOTS = 3
 
 def lesson(view: ui.View) -> ui.Content:
     films, page = movielens(), view.settings.cold_start.films_page
-    you, known = newcomer.result(view, ("items", "popular"), films), varied_items(films, 8 * SLOTS)
+    you, known = newcomer.result(view, ("items", "popular"), films), to_rate(films, 8 * SLOTS)
     rating = ui.card(
         "Rate three films that you know",
         (star_row(films, film, you.stars.get(film)) for film in known[page * SLOTS :][:SLOTS]),

@@ -96,19 +96,20 @@ def by_similar_items(r: Ratings, user: int) -> Scores:
     (rated, ratings), first = r.by_user.rated(user), r.by_user.starts[user]
     likes = liking(Given("r", ratings), liking_scale(r)).value
 
-    def votes(item: int) -> tuple[Quantity, Ints]:
+    scores, votes_for = all_item_votes(r, rated, likes)
+
+    def explain(item: int) -> Worked:
         sim = _alike_in_liking(r, "items", item, rated)
         order = best_first(sim.value * likes)
         together = Groups(np.zeros_like(order), 1, SYMBOLS["items"].over)
-        return _vote(r, "items", sim[order], first + order, together), order
+        return _explaining(_vote(r, "items", sim[order], first + order, together))(0)
 
     def why(item: int) -> str:
-        best = votes(item)[1][0]
+        best = best_first(votes_for(item), 1)[0]
         return _because(r, rated[best], ratings[best])
 
     # Dislikes say what to avoid, but not what to suggest.
-    values = np.where(np.any(likes > 0), all_item_votes(r, rated, likes), np.nan)
-    return Scores(values, why, lambda item: _explaining(votes(item)[0])(0), NEEDS_A_LIKE)
+    return Scores(np.where(np.any(likes > 0), scores, np.nan), why, explain, NEEDS_A_LIKE)
 
 
 def _because(r: Ratings, item: int, rating: float) -> str:

@@ -6,7 +6,6 @@ import numpy as np
 
 from recsys_core import Ratings
 from recsys_core.factors.item_map import ItemMap, Window, item_map, window_round
-from recsys_core.recommendation import varied_items
 from recsys_core.sparse.arrays import Floats
 from recsys_core.working.numbers import counted, shown
 from recsys_core.working.steps import Worked
@@ -16,6 +15,7 @@ from ..charts.film_map import Scene, map_chart
 from ..charts.training import short_title
 from ..widgets.stars import star_row
 from .newcomer import own_stars
+from .selection import to_rate
 
 TEXT = ui.text_of("film-map")
 NEAREST, TRAIL, ZOOM, CLOSEST = 5, 8, 2, 30
@@ -104,7 +104,7 @@ def search(view: ui.View, found: Found) -> ui.Html:
 
 def stars(found: Found, offering: int = 5) -> ui.Content:
     r, given = found.scene.ratings, found.scene.stars
-    offered = r.remember("map starters", lambda: varied_items(r, 5))[:offering]
+    offered = to_rate(r, 5)[:offering]
     return [star_row(r, item, given.get(item)) for item in dict.fromkeys([*offered, *given])]
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from recsys_core import Ratings, recommend, recommendation
+from recsys_core import Ratings, recommend
 from recsys_core.likes import LikeFactors
 from recsys_core.recommendation import LIST_METHODS, Suggestion, Suggestions, list_model
 
 from .. import ui
 from ..files.cells import distinct
 from ..widgets.stars import star_row
-from .selection import well_known
+from .selection import to_rate, well_known
 
 TEXT = ui.text_of("cold-start")
 LENGTH = 5  # of each list
@@ -65,7 +65,7 @@ def stars(view: ui.View, you: Newcomer) -> ui.Content:
     def row(item: int) -> ui.Html:
         return star_row(base, item, you.stars.get(item))
 
-    offered = dict.fromkeys([*recommendation.varied_items(base), *you.stars])
+    offered = dict.fromkeys([*to_rate(base), *you.stars])
     return [list(map(row, offered)), ui.search_box(view, "Another", base, base.by_item, row)]
 
 
@@ -78,8 +78,8 @@ def suggestions(view: ui.View, you: Newcomer, method: str) -> ui.Html:
         name, changes = ui.tag("bdi", one.item), {"suggestion": (method, one.column)}
         choose = ui.inline(name, changes, pressed=one is you.opened)
         share = max(one.score / found[0].score, 0) if found[0].score > 0 else 0
-        look = {"style": f"--share:{share:.2f}", "title": f"{one.item}. {one.why}"}
-        return ui.tag("li", choose, ui.tag("small", one.why), **look)
+        look = {"style": f"--share:{share:.2f}", "title": f"{one.item}. {(why := one.why)}"}
+        return ui.tag("li", choose, ui.tag("small", why), **look)
 
     listed = ui.tag("ol.plain", map(entry, found), data_list=method)
     body = listed if found else ui.note(found.reason)

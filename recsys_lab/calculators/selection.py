@@ -4,6 +4,7 @@ import numpy as np
 
 from recsys_core import Ratings
 from recsys_core.ratings import Side
+from recsys_core.recommendation import varied_items
 from recsys_core.sparse.arrays import best_first
 from recsys_core.sparse.rows import Rows
 
@@ -55,6 +56,11 @@ def best_known(rows: Rows, n: int) -> list[int]:
     if len(rows) <= MOST_LINES:
         return list(range(min(n, len(rows))))
     return [int(row) for row in rows.most_rated_first[:n]]
+
+
+def to_rate(r: Ratings, n: int = 12) -> list[int]:
+    """The items to ask a newcomer about."""
+    return r.remember(("to rate", n), lambda: varied_items(r, n))
 
 
 def well_known(r: Ratings) -> int:

@@ -20,6 +20,7 @@ from ..engine import jobs
 from ..engine.line import Lines
 from ..movielens import movielens
 from ..state import uploads
+from ..widgets import markup
 from . import internals, static
 
 
@@ -65,6 +66,7 @@ async def _sweep() -> None:
     while True:
         await asyncio.sleep(uploads.SWEEP_SECONDS)
         internals.drop_closed_sessions()
+        markup.forget()
         uploads.sweep(time.time())
 
 

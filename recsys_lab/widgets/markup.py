@@ -1,7 +1,7 @@
 """Building HTML. Any plain string is escaped, so users' text can only ever be text."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from html import escape
 from typing import TypeAlias
 
@@ -16,27 +16,25 @@ Content: TypeAlias = "str | bool | Iterable[Content] | None"
 _EMPTY = frozenset(("input", "br", "meta", "img"))
 
 
-def tag(element: str, /, *content: Content, **attributes: object) -> Html:
+def tag(element: str, /, *content: Content, **attributes: Hashable) -> Html:
     """`tag("p.note", "Hi", data_x=1)`. A True attribute is bare; None or False leaves it out."""
-    name, start = _opening(element)
-    for key, value in attributes.items():
-        if value is True:
-            start += _attribute(key)
-        elif value is not None and value is not False:
-            text = value if isinstance(value, int) else escape(str(value))
-            start += f'{_attribute(key)}="{text}"'
-    return Html(f"{start}>" if name in _EMPTY else f"{start}>{_text(content)}</{name}>")
+    start, end = _ends(element, **attributes)
+    return Html(f"{start}{_text(content)}{end}")
 
 
-@cache
-def _attribute(key: str) -> str:
-    return " " + key.replace("_", "-")
-
-
-@cache
-def _opening(element: str) -> tuple[str, str]:
+@lru_cache(maxsize=8192, typed=True)  # most of a page's tags were on it before the edit too
+def _ends(element: str, /, **attributes: Hashable) -> tuple[str, str]:
     name, *classes = filter(None, element.split("."))
-    return name, f'<{name} class="{" ".join(classes)}"' if classes else f"<{name}"
+    start = f'<{name} class="{" ".join(classes)}"' if classes else f"<{name}"
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            start += (
+                " " + key.replace("_", "-") + ("" if value is True else f'="{escape(str(value))}"')
+            )
+    return f"{start}>", "" if name in _EMPTY else f"</{name}>"
+
+
+forget = _ends.cache_clear  # attributes hold names from uploads, which must not outlast them
 
 
 def _text(content: Iterable[Content]) -> str:
