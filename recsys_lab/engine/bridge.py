@@ -16,10 +16,11 @@ from ..forms.share import share_dialog
 from ..hosting.static import loader
 from ..state import uploads
 from ..state.visitor import Visitor
-from . import course
+from . import course, jobs
 from .exchange import Message, receive, reply
 from .line import Line, lines
 from .shell import Lesson
+from .turns import in_turn
 from .view import View
 
 DIALOGS = {"share": share_dialog}  # by the name of their panel
@@ -63,8 +64,11 @@ def draw(lesson: Lesson, alone: Callable[[Visitor], bool] = lambda _: False) -> 
         going, visitor.going = visitor.going, None
         if going != page and going in course.pages():
             switch_to(going)
-        view = View(visitor, page, origin)
-        said = encode(reply(view, lesson, bool(sent)))
+        while True:
+            view = View(visitor, page, origin)
+            said = encode(in_turn(visitor, reply, view, lesson, bool(sent)).result())
+            if not (view.waiting and jobs.ends_soon(visitor)):
+                break
         if is_enough():
             lines[visitor.tab] = line
     component("main")(key="lesson", data=said, on_message_change=lambda: None)

@@ -5,8 +5,9 @@ A lesson has at most one job in the queue, which bounds the queue and makes turn
 
 import os
 import threading
+import time
 from collections.abc import Callable, Hashable, MutableMapping
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -16,7 +17,6 @@ from loky import get_reusable_executor
 from recsys_core import RefusalError
 
 from ..state.visitor import Job, Visitor
-from .turns import wait_aside
 
 T = TypeVar("T")
 Results = MutableMapping[Hashable, Future[Any]]
@@ -58,17 +58,14 @@ def result(
         # A busy class may push a result out of the cache before its visitor has come back for it.
         mine = own and own.results is results and own.key == key
         future = own.future if own and mine else results.get(key)
-        is_new = future is None
         if future is None and not light:
             if own and not own.future.done():
                 return None
             future = results[key] = _pool().submit(work)
-            visitor.job = Job(results, key, future)
+            visitor.job = Job(results, key, future, time.monotonic())
     if future is None:
         future = Future()
         future.set_result(work())
-    if is_new and not future.done():
-        wait_aside(future, PATIENCE)
     if not future.done():
         return None
     if visitor.job and visitor.job.future is future:
@@ -82,6 +79,13 @@ def result(
             del results[key]
         raise RefusalError(_NO_ROOM) from None
     return value
+
+
+def ends_soon(visitor: Visitor) -> bool:
+    """Wait a moment for a job that has only just begun, and say whether it ended."""
+    job = visitor.job
+    left = job.began + PATIENCE - time.monotonic() if job else 0
+    return bool(job and left > 0 and wait([job.future], left).done)
 
 
 def wait_for(visitor: Visitor, work: Callable[..., T], *args: Any) -> T:

@@ -6,7 +6,6 @@ still go through Streamlit, and the browser sends it there whenever this line ca
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
@@ -17,13 +16,14 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..charts.figure import encode
 from ..state.visitor import Visitor
+from . import jobs
 from .exchange import Message, receive, reply
 from .shell import Lesson
+from .turns import in_turn, waits_apart
 from .view import View
 
 PATH = "/lab/line"
-
-_threads = ThreadPoolExecutor(64)  # most only wait for their turn
+Parts = dict[str, bytes]  # of a reply, each as JSON
 
 
 @dataclass
@@ -39,18 +39,31 @@ class Line:
 lines: WeakValueDictionary[str, Line] = WeakValueDictionary()  # by the visitor's `tab`
 
 
-def answer(message: Message) -> dict[str, bytes] | None:
-    """The reply, part by part, or None if it has to come from Streamlit."""
-    if (known := lines.get(message.tab)) is None:
+def _answer(visitor: Visitor, message: Message, apart: bool) -> Parts | None:
+    """None if the reply has to come from Streamlit."""
+    if not visitor.lock.acquire(blocking=False):  # a rerun has it, and may be waiting for its turn
         return None
-    with (visitor := known.visitor).lock:
-        if (line := lines.get(message.tab)) is None:  # the page was turned meanwhile
+    try:
+        if (line := lines.get(visitor.tab)) is None:
             return None
         receive(visitor, message)
-        if not line.is_enough():
+        if not line.is_enough() or waits_apart(visitor) != apart:
             return None
         said = reply(View(visitor, visitor.page or "", line.origin), line.lesson, asked=True)
         return {name: encode(part) for name, part in said.items()}
+    finally:
+        visitor.lock.release()
+
+
+async def _patient_answer(message: Message) -> Parts | None:
+    while line := lines.get(message.tab):
+        visitor = line.visitor
+        turn = in_turn(visitor, _answer, visitor, message, waits_apart(visitor))
+        parts = await asyncio.wrap_future(turn)
+        waiting = parts and parts["waiting"] == encode(True)
+        if not (waiting and await asyncio.to_thread(jobs.ends_soon, visitor)):
+            return parts
+    return None
 
 
 async def _talk(socket: WebSocket) -> None:
@@ -58,7 +71,7 @@ async def _talk(socket: WebSocket) -> None:
     sent: dict[str, int] = {}
     async for text in socket.iter_text():
         message = msgspec.json.decode(text, type=Message)
-        parts = await asyncio.wrap_future(_threads.submit(answer, message))
+        parts = await _patient_answer(message)
         if parts is None:
             await socket.send_json({"declined": message.id})
             continue

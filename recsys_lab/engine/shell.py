@@ -13,7 +13,6 @@ from ..widgets.controls import button, changer, row
 from ..widgets.kept_work import work_panel
 from ..widgets.layout import card, note
 from ..widgets.markup import Content, Html, tag
-from .turns import turn
 from .view import View
 
 Lesson = Callable[[View], Content]
@@ -24,9 +23,8 @@ _NEXT_THEME = {"auto": "dark", "dark": "light", "light": "auto"}
 
 def render(view: View, lesson: Lesson) -> Html:
     visitor = view.visitor
-    with turn(visitor):
-        body = _safely(view, lesson)
-        for_the_class, hall = class_tools(view)
+    body = _safely(view, lesson)
+    for_the_class, hall = class_tools(view)
     # A bad entry whose box is no longer on screen has nothing left to mark.
     visitor.faults = {k: fault for k, fault in visitor.faults.items() if k in view.faults_shown}
     warning = visitor.notice and note(visitor.notice, style="warn")

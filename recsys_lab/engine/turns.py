@@ -1,31 +1,24 @@
 """Pages are made one at a time: threads that fight over the interpreter all finish later."""
 
 import gc
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Future, wait
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from ..state.visitor import Visitor
 
-_usual, _on_upload = threading.Lock(), threading.Lock()  # an upload may be large, so it waits apart
-_holding = threading.local()
+T = TypeVar("T")
+
+_usual, _apart = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
 
-@contextmanager
-def turn(visitor: Visitor) -> Iterator[None]:
-    _holding.turn = _on_upload if visitor.settings.source.data == "upload" else _usual
-    with _holding.turn:
-        if _holding.turn is _on_upload:  # the collector is slow to miss a few huge arrays
-            gc.collect(1)
-        yield
+def waits_apart(visitor: Visitor) -> bool:
+    """An upload may be large, and must not hold up the others."""
+    return visitor.settings.source.data == "upload"
 
 
-def wait_aside(future: Future[Any], seconds: float) -> None:
-    """Others have their turns meanwhile."""
-    _holding.turn.release()
-    try:
-        wait([future], seconds)
-    finally:
-        _holding.turn.acquire()
+def in_turn(visitor: Visitor, work: Callable[..., T], *args: Any) -> Future[T]:
+    if not waits_apart(visitor):
+        return _usual.submit(work, *args)
+    _apart.submit(gc.collect, 1)  # the collector is slow to miss a few huge arrays
+    return _apart.submit(work, *args)

@@ -9,7 +9,7 @@ import numpy as np
 from recsys_core import Ratings, RefusalError
 from recsys_core.evaluation import SmallTest, evaluate
 from recsys_core.ratings import Side
-from recsys_core.recommendation import LIST_METHODS, varied_items
+from recsys_core.recommendation import LIST_METHODS
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Step, Worked
 
@@ -26,6 +26,7 @@ from ..calculators import (
     prediction,
     similarity,
 )
+from ..calculators.selection import to_rate
 from ..charts import ideas
 from ..charts.baseline import stairs_chart
 from ..state.table import fits
@@ -195,7 +196,7 @@ def _cold_start(view: ui.View) -> Stage:
     you, base = newcomer.result(view, methods), view.real_data[0]
 
     def lists() -> ui.Content:
-        films = dict.fromkeys([*varied_items(base)[:3], *you.stars])
+        films = dict.fromkeys([*to_rate(base)[:3], *you.stars])
         rows = (star_row(base, item, you.stars.get(item)) for item in films)
         cards = (
             ui.card(

@@ -38,6 +38,7 @@ class Job(NamedTuple):
     results: Any
     key: Any
     future: Future[Any]
+    began: float
 
 
 @dataclass(eq=False)

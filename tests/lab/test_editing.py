@@ -1,6 +1,8 @@
 import pytest
 
 from recsys_core.practice import generate
+from recsys_lab.actions.dispatch import Event
+from recsys_lab.engine.exchange import Message, receive
 from recsys_lab.lessons import presets_of
 from recsys_lab.quiz.statement import calculator_link
 from recsys_lab.state.examples import LECTURE
@@ -85,3 +87,11 @@ def test_refusals_say_why_and_change_nothing(action, args, typed, reason):
 def test_search_ignores_case_and_accents():
     tab = Tab("user-based", data="movielens").do("search", "Item", value="AMÉLIE poulain")
     assert "Amelie (Fabuleux destin" in tab.text(".found")
+
+
+def test_a_late_copy_of_a_message_undoes_no_later_edit():
+    tab = Tab("user-based")
+    late = Message(str(tab.sent + 1), tab.link, [Event("rate", ["table", 1, 2], "1")])
+    tab.do("rate", "table", 1, 2, value="1").do("rate", "table", 1, 2, value="2")
+    receive(tab.visitor, late)
+    assert tab.settings.source.table.rows[1][2] == 2

@@ -9,7 +9,6 @@ import pytest
 from recsys_core import RefusalError
 from recsys_lab.engine import jobs
 from recsys_lab.engine.course import course
-from recsys_lab.engine.turns import turn
 from recsys_lab.state.visitor import Job, Visitor
 from tests.lab.browsing import Tab
 
@@ -42,22 +41,16 @@ def test_a_link_says_that_it_cannot_carry_an_upload(owner):
 
 
 def test_a_visitor_has_one_job_in_the_queue_at_most():
-    visitor, results = Visitor(job=Job({}, "key", Future())), {}
-    with turn(visitor):
-        assert jobs.result(visitor, results, "key", partial(abs, -1)) is None
+    visitor, results = Visitor(job=Job({}, "key", Future(), began=0)), {}
+    assert jobs.result(visitor, results, "key", partial(abs, -1)) is None
     assert results == {}
 
 
 def test_a_result_reaches_its_visitor_even_if_the_cache_has_dropped_it():
-    visitor, results = Visitor(), {}
-    with turn(visitor):
-        assert jobs.result(visitor, results, "key", partial(select.select, [], [], [], 0.4)) is None
-        results.pop("key").result()
-        assert jobs.result(visitor, results, "key", partial(select.select, [], [], [], 0.4)) == (
-            [],
-            [],
-            [],
-        )
+    visitor, results, slow = Visitor(), {}, partial(select.select, [], [], [], 0.4)
+    assert jobs.result(visitor, results, "key", slow) is None
+    results.pop("key").result()
+    assert jobs.result(visitor, results, "key", slow) == ([], [], [])
     assert visitor.job is None
 
 

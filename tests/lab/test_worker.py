@@ -9,7 +9,7 @@ from benchmarks.servers import ROOT
 
 SERVER = """
 import os, time
-from recsys_lab.engine import jobs, turns
+from recsys_lab.engine import jobs
 from recsys_lab.state.visitor import Visitor
 
 def endless():
@@ -17,9 +17,7 @@ def endless():
     while True:
         pass
 
-visitor = Visitor()
-with turns.turn(visitor):
-    jobs.result(visitor, {}, "key", endless)
+jobs.result(Visitor(), {}, "key", endless)
 time.sleep(120)
 """
 
