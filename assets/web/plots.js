@@ -5,6 +5,7 @@ import { spreadLabels } from "./labels.js";
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
 const RETRY_MS = 2000;
+const PURGE_MS = 1000; // Plotly throws if a plot is purged while its last move is under way
 const PLAIN_TYPE_PX = 13; // the type size for which Python gives the sizes of dots, lines and margins
 
 let library, latest;
@@ -38,7 +39,7 @@ export function drawPlots(root, figures, atFrame) {
   for (const plot of plots) {
     if (plot.isConnected) continue;
     for (const observer of [sight, sizes]) observer.unobserve(plot);
-    window.Plotly?.purge(plot);
+    setTimeout(() => window.Plotly?.purge(plot), PURGE_MS);
     plots.delete(plot);
   }
   for (const plot of root.querySelectorAll("[data-figure]")) {
