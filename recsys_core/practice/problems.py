@@ -16,7 +16,7 @@ from ..working.steps import Step, Worked
 from .choice import NEIGHBOURS, NeighbourChoice
 from .rounding import interval_of
 from .slips import SLIPS
-from .topics import TOPICS, Figures, Question
+from .topics import TOPICS, WIDER, Figures, Question
 
 CLEAR_GAP = 0.015  # between a trap and the answer; three times the leeway of two decimals
 
@@ -25,6 +25,7 @@ CLEAR_GAP = 0.015  # between a trap and the answer; three times the leeway of tw
 class Problem(Question):
     topic: str = ""
     seed: int = 0
+    title: str = ""
 
     @cached_property
     def choice(self) -> NeighbourChoice | None:
@@ -61,14 +62,15 @@ class Problem(Question):
 
 @lru_cache(maxsize=64)
 @refuses_unknown_options
-def generate(topic: str, seed: int) -> Problem:
-    """A topic and a seed always give the same problem."""
+def generate(topic: str, seed: int, wider: bool = False) -> Problem:
+    """A topic and a seed always give the same problem. `wider` ones have more possible answers."""
     check_choice("topic", topic, TOPICS)
     random = Random(f"{topic} {int(seed)}")
+    draw = WIDER[topic] if wider and topic in WIDER else TOPICS[topic].draw
     while True:
-        question = TOPICS[topic].draw(random)
+        question = draw(random)
         if _is_sound(question) and _avoids(question, TOPICS[topic].traps):
-            return Problem(**vars(question), topic=topic, seed=int(seed))
+            return Problem(**vars(question), topic=topic, seed=int(seed), title=TOPICS[topic].title)
 
 
 def _is_sound(question: Question) -> bool:

@@ -48,25 +48,38 @@ class Topic(NamedTuple):
     edition: int = 1  # mock exams of an earlier edition leave it out, and so stay as they were
 
 
-def _ratings(random: Random, users: int, items: int, blanks: list[tuple[int, int]]) -> list[Any]:
+def _ratings(
+    random: Random, users: int, items: int, blanks: list[tuple[int, int]], top: int = 5
+) -> list[Any]:
     return [
-        [None if (u, i) in blanks else random.randint(1, 5) for i in range(items)]
+        [None if (u, i) in blanks else random.randint(1, top) for i in range(items)]
         for u in range(users)
     ]
 
 
-def _table(rows: list[Any]) -> tuple[Ratings, Figures]:
-    r = Ratings.from_matrix(rows)
-    return r, Figures("Ratings from 1 to 5; ? is not rated", r.users, r.items, rows)
+def _table(rows: list[Any], top: int = 5) -> tuple[Ratings, Figures]:
+    r = Ratings.from_matrix(rows, scale=(1, top))
+    return r, Figures(f"Ratings from 1 to {top}; ? is not rated", r.users, r.items, rows)
 
 
-def _pair(measure: str, random: Random, title: str = "", then_weight: bool = False) -> Question:
+def _pair(
+    measure: str,
+    random: Random,
+    title: str = "",
+    then_weight: bool = False,
+    items: int = 0,
+    top: int = 5,
+) -> Question:
     declared = MEASURES[measure]
     title, on_sets = title or declared.title, declared.picture == "sets"
-    items = 7 if on_sets else 5
-    gaps = random.sample(range(items), random.randint(3, 5) if on_sets else 2)
-    rows = _ratings(random, 2, items, [(place % 2, item) for place, item in enumerate(gaps)])
-    r, table = _table(rows)
+    if items and on_sets:  # some items are in neither set, so that the union varies too
+        blanks = random.sample([*np.ndindex(2, items)], random.randint(2, items))
+    else:
+        items = items or (7 if on_sets else 5)
+        gaps = random.sample(range(items), random.randint(3, 5) if on_sets else 2)
+        blanks = [(place % 2, item) for place, item in enumerate(gaps)]
+    rows = _ratings(random, 2, items, blanks, top)
+    r, table = _table(rows, top)
     found = similarity(r, "U1", "U2", measure=measure)
     text = f"Find the {title}{'' if declared.is_distance else ' similarity'} of U1 and U2."
     if then_weight:
@@ -128,11 +141,11 @@ def _weighted_average(random: Random) -> Question:
     )
 
 
-def _tfidf(random: Random) -> Question:
+def _tfidf(random: Random, most: int = 5) -> Question:
     vocabulary = ["goal", "vote", "rain", "bank", "film", "team"]
     texts = [
-        " ".join(random.choices(vocabulary, k=random.randint(4, 6)))
-        for _ in range(random.randint(4, 5))
+        " ".join(random.choices(vocabulary, k=random.randint(4, most + 1)))
+        for _ in range(random.randint(4, most))
     ]
     words, counts = count_words(texts)
     story = random.randrange(len(texts))
@@ -177,31 +190,37 @@ def _factors(asked: str, random: Random) -> Question:
     return Question(text, convention, tables, result, inputs)
 
 
-def _long_tail(random: Random) -> Question:
-    top, shelf = random.randint(8, 20) * 10, random.randint(2, 3)
-    sales = sorted((round(top / rank) + random.randint(0, 6) for rank in range(1, 9)), reverse=True)
+def _long_tail(random: Random, noise: int = 6, shelves: int = 3, percent: bool = True) -> Question:
+    top, shelf = random.randint(8, 20) * 10, random.randint(2, shelves)
+    sales = sorted(
+        (round(top / rank) + random.randint(0, noise) for rank in range(1, 9)), reverse=True
+    )
     ranks = [str(rank) for rank in range(1, 9)]
     return Question(
         f"A shelf holds the {shelf} best sellers. What share of all demand does it miss?",
-        "Give the share as a decimal such as 0.25, or as a percentage such as 25%.",
+        "Give the share as a decimal such as 0.25"
+        + ", or as a percentage such as 25%" * percent
+        + ".",
         [Figures("Demand by rank", ["Sales"], ranks, [sales], lambda _, i: Cell("demand", i, 0))],
         MissedShare(np.array(sales, float), shelf),
         {"sales": sales, "shelf": shelf},
     )
 
 
-def _held_out(of_list: bool, random: Random) -> Question:
+def _held_out(of_list: bool, random: Random, films: int = 0) -> Question:
     guesses = [halves / 2 for halves in random.sample(range(2, 11), 9 if of_list else 5)]
+    if films:
+        guesses = [tenths / 10 for tenths in random.sample(range(10, 51), films)]
     true = [random.choice([1, 2, 3, 4, 4, 5, 5]) for _ in guesses]
-    n, asked = (random.randint(4, 7), random.choice([2, 3])) if of_list else (3, 0)
+    n, asked = (random.randint(4, len(true) - 2), random.choice([2, 3])) if of_list else (3, 0)
     cells = [list(pair) for pair in zip(guesses, true, strict=True)]
-    films = [f"Film {place + 1}" for place in range(len(cells))]
+    names = [f"Film {place + 1}" for place in range(len(cells))]
     return Question(
         f"Find the {['precision', 'recall'][asked - 2]} at {n}." if of_list else "Find the RMSE.",
         f"The list is the {n} films predicted highest. A true rating of 4 or 5 is a like."
         if of_list
         else "The mean is over all of these ratings.",
-        [Figures("Held-out ratings", films, ["Predicted", "True"], cells, partial(Cell, "test"))],
+        [Figures("Held-out ratings", names, ["Predicted", "True"], cells, partial(Cell, "test"))],
         SmallTest(np.array(guesses), np.array(true, float), n, 4).results[asked],
         {"trial": cells, "list_length": n, "asked": ("rmse", "", "precision", "recall")[asked]},
     )
@@ -267,4 +286,17 @@ TOPICS: dict[str, Topic] = {
     "precision_recall": Topic(
         "Precision and recall", partial(_held_out, True), ("other_divisor",), 2
     ),
+}
+
+# Homework needs thirty variants with different answers, and these topics' own draws have fewer.
+WIDER: dict[str, Callable[[Random], Question]] = {
+    "long_tail": partial(_long_tail, noise=60, shelves=6, percent=False),
+    "cosine": partial(_pair, "cosine", title="cosine", items=6),
+    "pearson": partial(_pair, "pearson", items=6),
+    "jaccard": partial(_pair, "jaccard", items=14),
+    "euclidean": partial(_pair, "euclidean", items=6),
+    "manhattan": partial(_pair, "manhattan", items=9, top=10),
+    "minkowski": partial(_pair, "minkowski", items=8),
+    "tfidf": partial(_tfidf, most=7),
+    "precision_recall": partial(_held_out, True, films=14),
 }
