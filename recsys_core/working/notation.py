@@ -103,10 +103,13 @@ class Latex:
 
 _TEX_WORDS = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"}
 _TEX_WORDS |= {"<": "textless", ">": "textgreater", "|": "textbar"}
+_GREEK = "alpha beta theta lambda mu Theta Sigma"
 _TEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"\\{word}{{}}" for mark, word in _TEX_WORDS.items()}
-    | {"\N{MINUS SIGN}": "$-$", "θ": r"$\theta$", "λ": r"$\lambda$", "α": r"$\alpha$"}
+    | {"\N{MINUS SIGN}": "$-$", "ᵀ": r"$^\top$"}
+    | {chr(code): " " for code in (*range(32), 127)}
+    | {letter: f"$\\{name}$" for letter, name in zip("αβθλμΘΣ", _GREEK.split(), strict=True)}
 )
 
 
