@@ -12,7 +12,7 @@ import msgspec
 import streamlit as st
 
 from ..charts.figure import encode
-from ..forms.share import share_dialog
+from ..forms.share import problem_dialog, share_dialog
 from ..hosting.static import loader
 from ..state import uploads
 from ..state.visitor import Visitor
@@ -23,7 +23,7 @@ from .shell import Lesson
 from .turns import in_turn
 from .view import View
 
-DIALOGS = {"share": share_dialog}  # by the name of their panel
+DIALOGS = {"share": share_dialog, "problem": problem_dialog}  # by the name of their panel
 
 
 def current_visitor() -> Visitor:

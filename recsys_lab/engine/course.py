@@ -60,6 +60,10 @@ def course() -> dict[str, Page]:
     }
 
 
+def is_calculator(address: str) -> bool:
+    return address in course() and course()[address].menu == "Calculators"
+
+
 def page_after(address: str) -> Page | None:
     order = list(course())
     following = order[order.index(address) + 1 :] if address in order else []

@@ -13,10 +13,12 @@ from ..widgets.controls import button, changer, row
 from ..widgets.kept_work import work_panel
 from ..widgets.layout import card, note
 from ..widgets.markup import Content, Html, tag
+from .course import is_calculator
 from .view import View
 
 Lesson = Callable[[View], Content]
 
+AS_A_PROBLEM = "Make this a problem"
 _log = logging.getLogger(__name__)
 _NEXT_THEME = {"auto": "dark", "dark": "light", "light": "auto"}
 
@@ -30,7 +32,9 @@ def render(view: View, lesson: Lesson) -> Html:
     warning = visitor.notice and note(visitor.notice, style="warn")
     notice = tag("div.notices", warning, role="status")
     panel = tag("div", visitor.panel == "work" and work_panel(view))
-    page = tag("div.lesson", notice, panel, tag("div", body, data_key=view.page), tabindex=-1)
+    to_set = not view.projector and is_calculator(view.page)
+    foot = to_set and tag("div.foot.screen-only", button(AS_A_PROBLEM, "show_panel", "problem"))
+    page = tag("div.lesson", notice, panel, tag("div", body, data_key=view.page), foot, tabindex=-1)
     theme = view.settings.display.theme
     return tag(
         "div.lab" + ".projector" * view.projector,

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from recsys_core import RefusalError
 
 from ..actions.dispatch import update
-from ..engine.course import pages
+from ..engine.course import is_calculator
 from ..engine.view import View
 from ..learn import library
 from ..state import links
@@ -15,7 +15,7 @@ from .fields import plain
 
 
 def scene_form(view: View) -> None:
-    if pages()[view.page].menu != "Calculators" or view.settings.source.data == "upload":
+    if not is_calculator(view.page) or view.settings.source.data == "upload":
         return
     visitor, own = view.visitor, library.own_titles(view.visitor.storage)
     with (

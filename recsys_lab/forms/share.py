@@ -10,6 +10,8 @@ from recsys_core import Ratings
 from recsys_core.working.steps import as_latex
 
 from ..engine import jobs
+from ..engine.course import is_calculator
+from ..engine.shell import AS_A_PROBLEM
 from ..engine.view import View
 from ..files import exports
 from ..hosting.network import home_address, qr_code
@@ -38,17 +40,27 @@ def downloads(view: View) -> dict[str, Callable[[], str]]:
     }
 
 
-def _copyable(name: str, label: str, text: str, rows: int = 2) -> None:
+def copyable(name: str, label: str, text: str, rows: int = 2) -> None:
     """`st.code` copies with the clipboard API, which a classroom's plain http does not have."""
     box = tag("textarea", text, readonly=True, rows=rows, id=name, aria_label=label)
     st.html(tag("div.copyable", box, tag("button", f"Copy {label}", type="button", data_copy=name)))
 
 
-def share_dialog(view: View) -> None:
+def _dialog(title: str, contents: Callable[[View], None], view: View) -> None:
     def close() -> None:
         view.visitor.panel = ""
 
-    st.dialog("Share this screen", width="large", on_dismiss=close)(_contents)(view)
+    st.dialog(title, width="large", on_dismiss=close)(contents)(view)
+
+
+def share_dialog(view: View) -> None:
+    _dialog("Share this screen", _contents, view)
+
+
+def problem_dialog(view: View) -> None:
+    from .own_problems import problem_form  # it needs the calculators, and they need this module
+
+    _dialog(AS_A_PROBLEM, problem_form, view)
 
 
 def _contents(view: View) -> None:
@@ -58,15 +70,18 @@ def _contents(view: View) -> None:
         st.write("This link brings back this screen, with your edits.")
         if view.settings.source.data == "upload":
             st.warning(text_of("notices")["upload_not_shared"])
-        _copyable("share-link", "link", for_students)
+        copyable("share-link", "link", for_students)
         if view.projector:
-            _copyable("slide-link", "projector link", for_slides)
+            copyable("slide-link", "projector link", for_slides)
         if "//localhost" in for_students or "//127." in for_students:
             st.caption("To let other devices open it, start with `recsys-lab --classroom`.")
         if view.steps:
             with st.expander("The working as LaTeX, for slides"):
-                _copyable("share-latex", "LaTeX", as_latex(list(view.steps)), 8)
+                copyable("share-latex", "LaTeX", as_latex(list(view.steps)), 8)
         scene_form(view)
+        if is_calculator(view.page) and st.button(AS_A_PROBLEM):
+            view.visitor.panel = "problem"
+            st.rerun()
         for name, make in downloads(view).items():
             st.download_button(
                 f"Download the {name} (CSV)",

@@ -1,1 +1,1 @@
-"""Practice: the question bank, progress, the mock exam and worksheets."""
+"""Practice: the question bank, progress and the mock exam."""

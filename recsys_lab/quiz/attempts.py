@@ -10,6 +10,7 @@ from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, generate, is
 from recsys_core.practice.planted import Planted, plant
 
 from ..actions.dispatch import action, edit, update
+from ..homework.own import own_problem
 from ..state.settings import Answers, Quiz, defaults
 from ..state.visitor import Visitor
 from . import progress as stored
@@ -21,6 +22,8 @@ SOLUTION = 3  # the hint that gives everything away
 
 
 def current_problem(state: Quiz) -> Problem:
+    if state.own_problem:
+        return own_problem(state.own_problem)
     return generate(state.topic if state.topic in TOPICS else "cosine", state.problem)
 
 
@@ -33,7 +36,7 @@ def current_concept(state: Quiz) -> Concept:
 
 
 def to_problem(topic: str, seed: int) -> dict[str, Any]:
-    fresh = defaults("answers", "marked", "hints")
+    fresh = defaults("answers", "marked", "hints", "own_problem")
     return fresh | {"tab": "problems", "topic": topic, "problem": seed}
 
 
@@ -54,6 +57,11 @@ def record(visitor: Visitor, topic: str, question: object, share: float) -> None
     now = max(time.time_ns() // 1_000_000, last + 1)
     attempt = Attempt(secrets.token_hex(8), now, topic, str(question), round(float(share), 3))
     stored.keep(visitor.storage, attempt)
+
+
+def _record_problem(visitor: Visitor, problem: Problem, share: float) -> None:
+    if not visitor.settings.quiz.own_problem:  # which has no number for the queue to open
+        record(visitor, problem.topic, problem.seed, share)
 
 
 def _fair_seed(questions: Callable[[int], Iterable[Concept | Problem]], first: int = 0) -> int:
@@ -129,7 +137,7 @@ def check_answers(visitor: Visitor) -> None:
     if not marks:
         raise RefusalError("Type an answer first.")
     if is_finished(problem, marks) and state.answers != state.marked and state.hints < SOLUTION:
-        record(visitor, problem.topic, problem.seed, score(problem, marks))
+        _record_problem(visitor, problem, score(problem, marks))
     update(visitor, marked=state.answers)
 
 
@@ -137,7 +145,7 @@ def check_answers(visitor: Visitor) -> None:
 def hint(visitor: Visitor) -> None:
     problem = current_problem(state := visitor.settings.quiz)
     if state.hints == SOLUTION - 1 and problem.steps[-1].name not in dict(state.marked):
-        record(visitor, problem.topic, problem.seed, 0)  # so that it comes back in the queue
+        _record_problem(visitor, problem, 0)  # so that it comes back in the queue
     update(visitor, hints=min(state.hints + 1, SOLUTION))
 
 

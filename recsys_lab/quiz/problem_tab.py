@@ -1,7 +1,7 @@
 """Working a generated problem, step by step."""
 
 from recsys_core import diagnose
-from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, mark, score
+from recsys_core.practice import NEIGHBOURS, Mark, Problem, mark, score
 from recsys_core.working.steps import Step
 
 from .. import ui
@@ -20,7 +20,8 @@ _WAYS = {False: "Step by step", True: "Final value only"}
 def problem_tab(view: ui.View) -> ui.Content:
     problem = current_problem(view.settings.quiz)
     view.tables["data"] = [line for table in problem.tables for line in grid_lines(*table[:4])]
-    heading = f"{TOPICS[problem.topic].title}, problem {problem.seed}"
+    own = view.settings.quiz.own_problem
+    heading = f"{problem.title}, {'set for you' if own else f'problem {problem.seed}'}"
     asked = asked_card(problem, heading, "new_problem")
     body = [] if view.projector else [_form(view, problem)]
     if view.projector:

@@ -62,6 +62,10 @@ def _figures(given: Figures) -> Html:
     return table("given", ["", *given.columns], rows, given.title)
 
 
+def lesson_of(problem: Problem) -> str:
+    return _opening(problem, problem.inputs)[0]
+
+
 def calculator_link(view: View, problem: Problem) -> str:
     page, changes = _opening(problem, problem.inputs)
     return view.link(page, **changes)
@@ -71,6 +75,8 @@ def _opening(problem: Problem, given: Mapping[str, Any]) -> tuple[str, dict[str,
     def taking(*names: str) -> dict[str, Any]:
         return {name: given[name] for name in names}
 
+    if "lesson" in given:  # an instructor's own
+        return given["lesson"], given["settings"] | {"headline": problem.steps[-1].name}
     if "sales" in given:
         return "long-tail", taking("sales", "shelf") | {"demand": "typed"}
     if "texts" in given:

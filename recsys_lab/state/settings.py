@@ -192,6 +192,7 @@ class Quiz(Group, frozen=True):
     tab: Literal["problems", "slips", "concepts", "exam", "progress", "worksheets"] = "problems"
     topic: Tag = "cosine"
     problem: Seed = 1
+    own_problem: str = ""  # an instructor's recipe, in place of the topic and the number
     final_only: bool = False
     answers: Answers = ()
     marked: Answers = ()
@@ -211,6 +212,10 @@ class Quiz(Group, frozen=True):
 class Worksheets(Group, frozen=True):
     sheet_topics: Topics = ("cosine", "pearson", "user_based")
     variants: Annotated[int, Meta(ge=1, le=300)] = 2
+    sheet_title: Annotated[str, Meta(max_length=80)] = ""
+    sheet_format: Literal["html", "tex", "moodle", "qti"] = "html"
+    with_concepts: bool = True
+    numbered: bool = False  # the quiz's own problems, and not those of a secret
     sheet_seed: Seed = 101  # not the problems that the quiz opens on
 
 

@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 from benchmarks import servers
 from benchmarks.servers import settle
-from recsys_lab.state import links
 from tests.browser.steps import follow, press, type_in
 
 SLOW_LINK = """() => {
@@ -216,19 +215,9 @@ def test_progress_is_exported_erased_and_imported(visit):
     assert download(page, "Export") == record
 
 
-def test_a_worksheet_and_its_key_follow_the_form(visit):
-    page = visit("quiz", tab="worksheets")
-    type_in(page, "First variant", "4242")
-    page.wait_for_url(lambda url: links.decode(url.split("s=")[1]).settings["sheet_seed"] == 4242)
-    sheet, key = download(page, "Download the worksheet"), download(page, "Download the key")
-    assert "4242" in sheet
-    assert "4242" in key
-    assert len(key) > len(sheet)
-
-
-@pytest.mark.parametrize(("path", "tab"), [("", "problems"), ("quiz", "worksheets")])
-def test_the_whole_page_passes_axe_against_the_systems_theme(visit, path, tab):
-    page = visit(path, tab=tab, theme="dark")
+@pytest.mark.parametrize("path", ["", "teach"])
+def test_the_whole_page_passes_axe_against_the_systems_theme(visit, path):
+    page = visit(path, theme="dark")
     page.wait_for_load_state("networkidle")
     found = Axe().run(page)
     assert not found.violations_count, found.generate_report()

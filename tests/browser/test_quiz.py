@@ -1,6 +1,5 @@
 from playwright.sync_api import expect
 
-from benchmarks.servers import settle
 from tests.browser.steps import press
 
 
@@ -48,15 +47,3 @@ def test_two_tabs_export_reset_and_import(visit, tmp_path):
     expect(first.locator(".queue li")).to_have_count(0)
     first.locator("input[type=file]").set_input_files(saved.value.path())
     expect(first.locator(".queue li")).to_have_count(2)
-
-
-def test_the_key_opens_offline_and_prints(visit, tmp_path):
-    page = visit("quiz", tab="worksheets")
-    with page.expect_download() as saved:
-        press(page, "Download the key")
-    settle(page)
-    saved.value.save_as(tmp_path / "key.html")
-    page.context.set_offline(True)
-    page.goto((tmp_path / "key.html").as_uri())
-    expect(page.locator("article")).to_have_count(6)
-    assert page.pdf().startswith(b"%PDF")

@@ -25,6 +25,7 @@ from recsys_lab.state.visitor import Visitor
 # With no server, a script's calls of Streamlit do nothing, which leaves what it defines.
 set_log_level("error")
 LESSONS = {address: run_path(str(page.path))["lesson"] for address, page in course().items()}
+_OTHERS = {"teach": run_path(str(pages()["teach"].path))["lesson"]}
 
 
 class Tab:
@@ -59,7 +60,7 @@ class Tab:
         while True:
             self.visitor.turn_to(self.page)
             self.view = View(self.visitor, self.page, self.origin)
-            said = reply(self.view, LESSONS[self.page])
+            said = reply(self.view, (LESSONS | _OTHERS)[self.page])
             self.first_reply = self.first_reply or time.perf_counter() - began
             if not said["waiting"]:
                 break
@@ -77,7 +78,7 @@ class Tab:
         self.visitor.turn_to(self.page)
         receive(self.visitor, message)
         if self.visitor.answered != message.id:  # a new server asks for what is stored
-            reply(View(self.visitor, self.page), LESSONS[self.page])
+            reply(View(self.visitor, self.page), (LESSONS | _OTHERS)[self.page])
             receive(self.visitor, msgspec.structs.replace(message, stored=self.stored))
         return self.draw()
 

@@ -13,7 +13,6 @@ from recsys_lab.quiz import bank, progress
 from recsys_lab.quiz.exam import exam_questions
 from recsys_lab.quiz.progress import Attempt
 from recsys_lab.quiz.statement import calculator_link
-from recsys_lab.quiz.worksheet import worksheet
 from tests.lab.browsing import Tab
 
 QUESTION = """
@@ -199,14 +198,6 @@ def test_one_damaged_entry_in_the_browser_costs_only_itself():
         "quiz", {"attempt/1/a": good, "attempt/1/b": "{", "work/1/exam-0": "["}, tab="progress"
     )
     assert "100%" in tab.text(".mastery")
-
-
-def test_a_worksheet_has_no_answers_and_needs_no_network():
-    sheet, key = (worksheet(["cosine", "tfidf"], 3, 1, with_key) for with_key in (False, True))
-    assert sheet.count("<article>") == key.count("<article>") == 6
-    assert "0.5913" in key  # 10 / √(11 × 26)
-    assert "0.5913" not in sheet
-    assert "http" not in sheet + key.partition("</style>")[2]
 
 
 def test_a_file_past_the_limit_names_it():

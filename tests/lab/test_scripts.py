@@ -13,7 +13,6 @@ from recsys_lab import frame, plot
 from recsys_lab.engine import course
 from recsys_lab.movielens import movielens
 from recsys_lab.paths import SITE
-from tests.lab.browsing import Tab
 
 EXAMPLE = SITE / "docs" / "My_lesson.py"
 
@@ -50,13 +49,6 @@ def test_the_example_page_runs():
     assert "4.4999" in app.get("bidi_component")[0].proto.json
     assert "= 4<" in app.slider[0].set_value(1).run().get("bidi_component")[0].proto.json
     assert EXAMPLE.read_text("utf-8") in (SITE / "docs" / "architecture.md").read_text("utf-8")
-
-
-def test_the_worksheet_form_changes_the_link():
-    tab = Tab("quiz", tab="worksheets", sheet_topics=["tfidf", "gone"])
-    app = tab.app().number_input[0].set_value(7).run()
-    assert "7 variants of 1 problem," in app.caption[-1].value
-    assert tab.draw().reload().settings.worksheets.variants == 7
 
 
 def test_frames(lecture):
