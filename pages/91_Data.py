@@ -8,11 +8,11 @@ from recsys_lab.actions import choosing, data_choice
 from recsys_lab.engine import course, drafts, jobs
 from recsys_lab.engine.bridge import draw
 from recsys_lab.engine.view import View
-from recsys_lab.files.titles import titled
+from recsys_lab.files.reading import titled
 from recsys_lab.forms import preview
 from recsys_lab.forms.fields import plain
 from recsys_lab.forms.files import file_box, politely
-from recsys_lab.forms.roles import saved_table
+from recsys_lab.forms.roles import remarks, saved_table
 from recsys_lab.movielens import CREDIT
 from recsys_lab.state import uploads, work
 from recsys_lab.state.examples import EXAMPLES
@@ -75,8 +75,7 @@ def look_over(visitor: Visitor) -> None:
     with st.container(horizontal=True, gap="medium", key="sides"):
         with st.container(key="as-saved", gap="xsmall"):
             saved_table(browser, reading)
-            wide = [f"{len(reading.roles):,} columns: scroll sideways."] * (len(reading.roles) > 6)
-            st.caption(plain(" ".join(wide + reading.notes)))
+            st.caption(plain(remarks(reading)))
             for caution in reading.cautions[:6]:
                 st.warning(plain(caution))
         if r is not None:

@@ -6,8 +6,9 @@ from weakref import WeakValueDictionary
 
 from recsys_core import RefusalError
 
-from ..files import Reading, understand
-from ..files.grid import is_packed
+from ..files.choices import Reading
+from ..files.grid import PACKED
+from ..files.reading import understand
 from ..state import uploads
 from ..state.visitor import Visitor
 from . import jobs
@@ -23,7 +24,7 @@ def turn(browser: str) -> Any:
 
 def is_light(data: bytes) -> bool:
     """Plain text that cannot make many cells is read on the spot, ahead of the queue."""
-    small = len(data) < 100_000 and not is_packed(data)
+    small = len(data) < 100_000 and not data.startswith(PACKED)
     return small and len(data) * len(data.splitlines()) < 5_000_000
 
 

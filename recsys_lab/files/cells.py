@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
 from math import nan
 from os.path import commonprefix
 
@@ -11,7 +11,7 @@ from recsys_core.ratings import LARGEST_RATING
 _BLANKS = {"", "?", "-", "–", "—", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
 # 1,234 is left out: it could be a decimal or thousands.
 _NUMBER = r"(?![+-]?[1-9]\d{0,2},\d{3}$)([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d\d?)?)"
-_UNIT = r"stars?|points?|[★⭐%]|(?:/|out of) ?(?:5|10)(?: stars)?"
+_UNIT = r"stars?|points?|[★⭐%]|(?:/|out of) ?5(?: stars)?"
 _RATING = re.compile(rf"{_NUMBER} ?(?:{_UNIT}|[-–—:=.()] ?[^\W\d]\D*)?|\D+ \({_NUMBER}\)")
 _NO_OPINION = re.compile(r"seen|saw|watch|heard|know|sure|opinion|n/a|applic|rated|tried|\bread")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
@@ -41,30 +41,24 @@ def clean_name(cell: str) -> str:
 
 def distinct(names: list[str]) -> list[str]:
     """Repeated names stay separate: the second Ana becomes "Ana (2)"."""
-    taken, copies, result = set(names), dict[str, int](), []
+    taken, copies, result = set(names), Counter[str](), []
     for name in names:
-        unique = name
-        if name in copies:
-            while unique in taken:
-                copies[name] += 1
-                unique = f"{name} ({copies[name]})"
-            taken.add(unique)
-        copies.setdefault(name, 1)
-        result.append(unique)
+        copies[name] += 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+            copies[name] += 1
+        result.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
     return result
 
 
 def without_question(headings: list[str]) -> list[str]:
     """The items of "How good is it? [Up]" and "How good is it? [Heat]" are Up and Heat."""
     start, end = commonprefix(headings), commonprefix([one[::-1] for one in headings])[::-1]  # noqa: RUF071
-    lead = re.match(r".*\[|.*[:?._–-] *|.* |", start)
-    trail = re.search(r"[]?].*", end) or re.search(r" .*|$", end)
-    assert lead
-    assert trail
-    short = [one[lead.end() : len(one) - len(trail[0])].strip(' "“”') for one in headings]
-    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))", lead[0] + trail[0])
+    lead = re.findall(r".*\[|.*[:?._–-] *|.* |", start)[0]
+    trail = (re.findall(r"[]?].*", end) or re.findall(r" .*|$", end))[0]
+    short = [one[len(lead) : len(one) - len(trail)].strip(' "“”') for one in headings]
+    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))", lead + trail)
     return short if asks and all(short) and not "".join(short).isdigit() else headings
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: list[str]) -> str:
     return ", ".join(name[:40] for name in names[:12]) + ", …" * (len(names) > 12)

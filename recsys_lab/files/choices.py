@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from recsys_core import Ratings, RefusalError
-from recsys_core.ratings import Scale
-
-Role = Literal["user", "item", "rating", "keep", "skip"]  # each is also the name of a choice
+from recsys_core import RefusalError
+from recsys_core.ratings import Ratings, Scale
 
 
 class Choices(NamedTuple):
@@ -32,32 +30,16 @@ class Choices(NamedTuple):
     anyway: bool = False  # accept a reading that seems to make no sense
 
 
-Answers = dict[str, dict[str, Any]]  # what a button says, and the choices that it makes
-
-
 class UnsettledError(RefusalError):
-    """The page puts the question with its answers as buttons. Python names them as options."""
+    """A question. Each option that settles it maps a button's label to the option's value."""
 
-    def __init__(self, question: str, answers: Answers) -> None:
-        super().__init__(question, answers)
-        self.question, self.answers = question, answers
+    def __init__(self, question: str, **options: Mapping[str, Any]) -> None:
+        super().__init__(question)
+        self.question, self.options = question, options
 
     def __str__(self) -> str:
-        calls = (
-            ", ".join(f"{name}={value!r}" for name, value in changes.items())
-            for changes in self.answers.values()
-        )
-        return f"{self.question} Pass {' or '.join(calls)}."
-
-
-class Odd(NamedTuple):
-    """A value that may not be a rating."""
-
-    text: str
-    times: int
-    where: str  # it first appears
-    number: float | None  # what it would be as a rating
-    settled: bool
+        ways = (f"{name}={to!r}" for name, own in self.options.items() for to in own.values())
+        return f"{self.question} Pass {' or '.join(ways)}."
 
 
 @dataclass
@@ -66,14 +48,12 @@ class Reading:
 
     ratings: Ratings | None = None
     obstacle: RefusalError | None = None
-    notes: list[str] = field(default_factory=list)
+    note: str = ""
     cautions: list[str] = field(default_factory=list)  # what may not be as the user meant
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
     opening: dict[int, list[str]] = field(default_factory=dict)  # the first rows, by line
-    header: int = 0
+    header: int = 0  # its line
     top: int = 0  # the line where the table starts
-    roles: dict[str, Role] = field(default_factory=dict)
-    odd: list[Odd] = field(default_factory=list)
-    zeros: int = 0
-    scale: Scale = (1, 5)  # that an odd value is likely to belong on
+    roles: dict[str, str | None] = field(default_factory=dict)  # None is still to be settled
+    odd: dict[str, tuple[int, str]] = field(default_factory=dict)  # how often, and where first

@@ -1,122 +1,159 @@
-"""From a table whose columns have their roles to ratings, if those make sense."""
+"""From columns that have their roles to ratings, if those make sense."""
 
-import unicodedata
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from recsys_core import Ratings, RefusalError
-from recsys_core.sparse.arrays import Floats, Ints
+from recsys_core import RefusalError
+from recsys_core.ratings import Ratings, Scale
+from recsys_core.sparse.arrays import Floats, Ints, Mask
+from recsys_core.sparse.inputs import as_label
 from recsys_core.working.numbers import counted
 
-from .cells import clean_name, distinct, without_question
-from .choices import Answers, Choices, Reading, UnsettledError
-from .grid import Grid
-from .layout import COUNTS, Layout
-from .values import numbers_in, settled_kind, usual_scale
+from .cells import clean_name, distinct, listed, rating_in, without_question
+from .choices import Choices, Reading, UnsettledError
+from .layout import COUNTS, Column
 
 MOST_RATINGS = 2_000_000
 TOO_MANY = "The file has more than the limit of 2 million (2,000,000) ratings."
+_USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
+_USUAL += [(-top, top) for top in (1, 2, 3, 5, 10, 100)]
 
 
-def ratings_in(layout: Layout, choices: Choices, reading: Reading) -> Ratings:
-    body = _whole_rows(layout, choices, reading)
-    rated = layout.having("rating" if layout.long else "keep")
-    places = np.array([column.place for column in rated], np.intp)
-    counts = all(c.called(COUNTS) or (c.called("weight") and not c.small) for c in rated)
-    if layout.long and counts and choices.implicit is None:
+def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Ratings:
+    named = [c for role in ("user", "item") for c in columns if c.role == role]
+    long, whole = len(named) == 2, _whole_rows(columns, choices, reading)
+    rated = [c for c in columns if c.role == ("rating" if long else "keep")]
+    counts = all(c.called(COUNTS) or (c.called("weight") and c.top > 10) for c in rated)
+    if long and counts and choices.implicit is None:
         choices = choices._replace(implicit=True)
-    values: Floats
-    if layout.long and not rated:  # each row is a click
-        rows, values = np.arange(len(body.codes)), np.ones(len(body.codes))
+    clicks = [np.full(len(whole), "1" if long else "", object)]
+    cells = np.column_stack([c.cells for c in rated] or clicks)
+    rows, places = np.nonzero(cells.astype(bool) & whole[:, None])
+    lines, numbers = columns[0].cells.index, [c.place + 1 for c in rated] or [0]
+    spots = pd.MultiIndex([lines, numbers], [rows, places])
+    values = _numbers(pd.Series(cells[rows, places], spots, object), choices, reading)
+    if long:
+        sides = [_labels(c.cells.iloc[rows], reading) for c in named]
     else:
-        rows, columns = np.nonzero(body.codes[:, places])
-        values = numbers_in(body, rows, places[columns], choices, reading)
-    if not 0 < (given := int((~np.isnan(values)).sum())) <= MOST_RATINGS:
-        raise RefusalError(TOO_MANY if given else "The table has no ratings in it.")
-
-    named = [_labels(body, c.place) for role in ("user", "item") for c in layout.having(role)]
-    if layout.long:
-        sides = [(names, name_of[rows]) for names, name_of in named]
-        reading.cautions += filter(None, (_look_alikes(names) for names, _ in named))
-    else:
-        labels, label_of = named[0] if named else ([""], np.zeros(len(body.codes), np.intp))
-        names = [labels[at] or f"U{row + 1}" for row, at in enumerate(label_of.tolist())]
+        typed = named[0].cells[whole] if named else [""] * whole.sum()
+        names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
         _doubt(choices, "the same names on row after row", 1 < len(names) // 2 >= len({*names}))
         if len({*names}) < len(names):
             reading.cautions.append("Rows with the same name are kept apart, and numbered.")
-        first = int(layout.roles[0] != "keep" and not layout.columns[0].empty)
-        headings = [c.heading or f"M{c.place - first + 1}" for c in rated]
-        sides = [(distinct(names), rows), (distinct(without_question(headings)), columns)]
-    turned = choices.swap != (not layout.long and "item" in layout.roles)
+        items = without_question(
+            [c.heading or f"M{c.place + (columns[0] not in named)}" for c in rated]
+        )
+        sides = [(distinct(names), np.cumsum(whole)[rows] - 1), (distinct(items), places)]
+    turned = choices.swap != ([c.role for c in named] == ["item"])
     (users, user_of), (items, item_of) = sides[::-1] if turned else sides
+    if implicit := _are_counts(values[~np.isnan(values)], len(users) * len(items), choices):
+        sums = pd.Series(values).groupby([user_of, item_of]).transform("sum")
+        values = sums.where(sums != 0).to_numpy()
+    r = Ratings.from_indices(users, items, user_of, item_of, values, choices.scale)
     _doubt(choices, "only one user", len(users) == 1)
     _doubt(choices, "only one item", len(items) == 1)
-    _doubt(choices, "a new user and item on every line", 5 < given == len(users) == len(items))
-
-    implicit = settled_kind(values, given == len(users) * len(items), choices, reading)
-    if implicit:  # a second line of plays adds to the first
-        _, cell_of = np.unique(user_of * len(items) + item_of, return_inverse=True)
-        values = np.bincount(cell_of, np.nan_to_num(values)).astype(float)[cell_of]
-    if implicit or choices.zero_is_unrated:
-        values = np.where(values == 0, np.nan, values)
-    r = Ratings.from_indices(users, items, user_of, item_of, values, choices.scale)
-    if not len(r):
-        raise RefusalError("The table has no ratings in it.")
     if r.duplicates and not implicit:
         _doubt(choices, "most ratings replaced by later ones", r.duplicates > len(r))
         reading.cautions.append(f"{counted(r.duplicates, 'duplicate')}: the last rating counts.")
-    scale = r.stated_scale or ((0.0, r.scale[1]) if implicit else usual_scale(*r.scale))
+    if idle := [users[at] for at in np.flatnonzero(r.by_user.counts == 0)]:
+        reading.cautions.append(f"These users have no ratings: {listed(idle)}.")
+    scale = r.stated_scale or ((0.0, r.scale[1]) if implicit else _usual_scale(*r.scale))
     return replace(r, stated_scale=scale, implicit=implicit)
 
 
 def _doubt(choices: Choices, oddity: str, found: bool) -> None:
     if found and not choices.anyway:
-        raise UnsettledError(
-            f"Read this way, the table has {oddity}. Are the user, item and rating columns right?",
-            {"Yes, they are": {"anyway": True}},
-        )
+        question = f"Read this way, the table has {oddity}. Are the columns’ roles right?"
+        raise UnsettledError(question, anyway={"Yes, they are": True})
 
 
-def _whole_rows(layout: Layout, choices: Choices, reading: Reading) -> Grid:
-    body = layout.body
-    faults: dict[str, Any] = {
-        f"has more than {layout.width} cells": body.codes[:, layout.width :].any(axis=1)
-    }
-    for role in ("user", "item", "rating") if layout.long else ():
-        for column in layout.having(role):
-            missing = body.codes[:, column.place] == 0
-            # An empty rating is "not rated", unless the line stops before it.
-            faults[f"has no {role}"] = missing & (role != "rating" or body.widths <= column.place)
-    broken = np.logical_or.reduce(list(faults.values()))
-    if not broken.any():
-        return body
-    first, lines = broken.argmax(), counted(int(broken.sum()), "broken line")
-    fault = next(fault for fault, rows in faults.items() if rows[first])
-    if not choices.skip_broken:
-        answers: Answers = {f"Skip {lines}": {"skip_broken": True}}
-        if broken.all() and (extra := [c.name for c in layout.columns[layout.width :]]):
-            answers = {"Skip the extra cells": {"skip": [*choices.skip, *extra]}}
-        raise UnsettledError(f"Line {body.lines[first]} {fault}. The file has {lines}.", answers)
-    reading.cautions.append(f"{lines} skipped, starting with line {body.lines[first]}.")
-    return body.rows(~broken)
+def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Mask:
+    own = [c.place for c in columns if c.heading or c.role]
+    own += [c.place for c in columns if not reading.header and c.filled.mean() >= 0.5]
+    last, holder = max(own, default=0), {c.role: c for c in columns}
+    broken = np.any([c.filled & (c.place > last) for c in columns], axis=0)
+    if (user := holder.get("user")) and (item := holder.get("item")):
+        broken |= ~user.filled | ~item.filled
+        if rating := holder.get("rating"):  # an empty one may have slid into the item's place
+            broken |= ~rating.filled & ~item.cells.duplicated(keep=False).to_numpy()
+    if broken.any():
+        first, lines = columns[0].cells.index[broken][0], counted(broken.sum(), "broken line")
+        if not choices.skip_broken:
+            question = f"Line {first} has a cell too many or too few. The file has {lines}."
+            raise UnsettledError(question, skip_broken={f"Skip {lines}": True})
+        reading.cautions.append(f"{lines} skipped, starting with line {first}.")
+    return np.asarray(~broken)
 
 
-def _labels(body: Grid, place: int) -> tuple[list[str], Ints]:
-    """A column's different names in order of appearance, and which of them each row has."""
-    codes, firsts, code_of = np.unique(body.codes[:, place], return_index=True, return_inverse=True)
-    numbers, number_of = dict[str, int](), np.zeros(len(codes), np.intp)
-    for at in np.argsort(firsts).tolist():
-        number_of[at] = numbers.setdefault(clean_name(body.spellings[codes[at]]), len(numbers))
-    return list(numbers), number_of[code_of]
+def _labels(cells: pd.Series, reading: Reading) -> tuple[list[str], Ints]:
+    """The different names, and which each cell has. "aB" and "Ab" can be two customers."""
+    spelling_of, spellings = cells.factorize()
+    name_of, names = spellings.map(clean_name).factorize()
+    folded = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
+    if twins := names[folded.duplicated(keep=False)].tolist():
+        reading.cautions.append(f"These look alike, but are kept apart: {listed(twins)}.")
+    return names.tolist(), name_of[spelling_of]
 
 
-def _look_alikes(names: list[str]) -> str:
-    """Ids are kept as typed, since "aB" and "Ab" can be two customers. But say so."""
-    seen: dict[str, str] = {}
-    for name in names:
-        twin = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
-        if twin != name:
-            return f'"{twin}" and "{name}" are kept apart. If they are one, spell them alike.'
-    return ""
+def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
+    """The numbers in these cells, once every odd one is settled. Each spelling is read once."""
+    told = {as_label(text): to for text, to in choices.values.items()}
+    text_of, spellings = cells.factorize()
+    texts, times = spellings.str.strip(), np.bincount(text_of)
+    read = [rating_in(str(told.get(text, text))) for text in texts]
+    numbers = np.array([None if choices.zero_is_unrated and n == 0 else n for n in read], float)
+    unread = np.array([n is None for n in read], bool)
+    settled = texts.isin(told) & ~unread
+    odd = settled | unread | _strays(np.where(settled, np.nan, numbers), times, choices)
+    for at in np.flatnonzero(odd)[: len(told) + 100]:
+        line, column = cells.index[np.argmax(text_of == at)]
+        reading.odd[texts[at]] = times[at], f"Line {line}, column {column}"
+    if asked := texts[odd & ~settled][:20].tolist():
+        question = f'{reading.odd[asked[0]][1]}: "{asked[0][:40]}" is not a usual rating.'
+        unrated = {"The rest are not rated": {**choices.values, **dict.fromkeys(asked)}}
+        raise UnsettledError(f"{question} Give it a number, or None for not rated.", values=unrated)
+    if not np.nan_to_num(numbers).any():
+        raise RefusalError("The table has no ratings in it.")
+    return np.asarray(numbers[text_of])
+
+
+def _strays(numbers: Floats, times: Ints, choices: Choices) -> Mask:
+    """The numbers that are off the scale, or stand apart as codes and slips of the finger do."""
+    low, high = choices.scale or (0 if choices.implicit else -np.inf, np.inf)
+    if not choices.scale and not choices.implicit:
+        if len({*numbers[numbers < 0]}) == 1 and 1 < np.nanmax(numbers) != -np.nanmin(numbers):
+            low = 0
+        for top in (100, 10, 5):
+            above, within = {*numbers[numbers > top]}, {*numbers[numbers <= top]}
+            if 0 < len(above) <= min(len(within), 5):
+                share, gap = times[numbers > top].sum() / times.sum(), min(above) - max(within)
+                if share < 0.01 or (gap >= 3 and (share < 0.1 or above <= {9, 98, 99, 999})):
+                    high = top
+    return np.logical_or(numbers < low, numbers > high)
+
+
+def _are_counts(given: Floats, cells: int, choices: Choices) -> bool:
+    """Counts are all ones, or whole numbers that are small but for a few."""
+    if len(given) > MOST_RATINGS:
+        raise RefusalError(TOO_MANY)
+    low, high, implicit = given.min(), given.max(), choices.implicit
+    if implicit is None and not choices.scale:
+        whole = low >= 0 and high > 10 and not (given % 1).any()
+        implicit = low == high == 1 or (whole and high > 8 * np.median(given[given > 0]))
+        if high > 100 and not implicit:
+            question = f"The numbers go up to {high:,.0f}. Are they counts, such as plays?"
+            raise UnsettledError(question, implicit={"Counts": True, "Ratings": False})
+    like_blanks = low == 0 and high > 1 and (len(given) == cells or np.median(given) == 0)
+    if like_blanks and not implicit and choices.zero_is_unrated is None:
+        question = f"The table has {counted(np.sum(given == 0), 'zero')}. What does 0 mean?"
+        raise UnsettledError(question, zero_is_unrated={"Not rated": True, "A rating": False})
+    return bool(implicit)
+
+
+def _usual_scale(low: float, high: float) -> Scale:
+    """The smallest that holds the data: 2 to 4 was most likely given out of 5."""
+    holding = (scale for scale in _USUAL if scale[0] <= low and high <= scale[1])
+    low, high = next(holding, (min(low, 0), max(high, 0)))
+    return float(low), float(high)

@@ -1,102 +1,81 @@
 """From a file to ratings, with an account of what was understood and what must be asked."""
 
 import re
-import warnings
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from os import PathLike
-from pathlib import Path
-from typing import Any
 
-from recsys_core import Ratings, RefusalError
-from recsys_core.ratings import Scale
+import pandas as pd
 
-from .cells import listed
+from recsys_core import Ratings
+from recsys_core.working.refusal import RefusalError, check_choice
+
+from .cells import clean_name, distinct, is_blank
 from .choices import Choices, Reading
-from .grid import Grid, check_size, grids_in, unpacked
-from .layout import find_layout, says
+from .grid import MOST_BYTES, grids_in, unpacked
+from .layout import assign_roles, columns_in, says
 from .matrix import MOST_RATINGS, TOO_MANY, ratings_in
-from .titles import titled
+
+_GENRES = "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir"
+_GENRES += " Horror Musical Mystery Romance Sci-Fi Thriller War Western"  # MovieLens 100K's flags
 
 
-def read_ratings(
-    path: str | PathLike[str],
-    titles: str | PathLike[str] | None = None,
-    scale: Scale | None = None,
-    **choices: Any,
-) -> Ratings:
-    """Read a ratings file, and a file of titles if given. `Choices` lists the other options.
-
-    Where the Data page would ask, a ValueError names the option that settles it.
-    """
-    for name in choices.keys() - Choices._fields:
-        options = ", ".join(("titles", *Choices._fields))
-        raise RefusalError(f'There is no option "{name}". Options: {options}.')
-    for name in ("swap", "zero_is_unrated", "implicit", "multiline", "skip_broken", "anyway"):
-        if choices.get(name) not in (None, True, False):
-            raise RefusalError(f"{name} must be True or False.")
-    if choices.get("layout") not in (None, "long", "wide"):
-        raise RefusalError('layout must be "long" or "wide".')
-    names = None if titles is None else _bytes_of(titles)
-    reading = understand(_bytes_of(path), names, Choices(scale, **choices))
-    if reading.ratings is None:
-        raise reading.obstacle or RefusalError
-    for caution in reading.cautions:
-        warnings.warn(caution, stacklevel=2)
-    return reading.ratings
-
-
-def _bytes_of(path: str | PathLike[str]) -> bytes:
+def bytes_of(path: str | PathLike[str]) -> bytes:
     try:
-        check_size(Path(path).stat().st_size)
-        return Path(path).read_bytes()
+        with open(path, "rb") as file:
+            return file.read(MOST_BYTES + 1)
     except OSError as error:
         raise RefusalError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
-    reading = Reading()
+    reading, columns = Reading(), []
     try:
         data, packed_titles = unpacked(data)
         spare = data.count(b"\n") - MOST_RATINGS - 1000  # a quick no, unless those are blank
         if spare > 0 and spare > len(re.findall(rb"\n[,;\t\r]*(?=\n)", data)):
             raise RefusalError(TOO_MANY)
-        grid = _sheet(grids_in(data, choices), choices, reading)
-        reading.opening = dict(zip(grid.lines[:12].tolist(), grid.text(12), strict=True))
-        layout = find_layout(grid, choices)
-        reading.header, reading.top = layout.header, layout.header or int(layout.body.lines[0])
-        table = grid.rows(slice(grid.lines.searchsorted(reading.top), None))
-        reading.opening |= zip(table.lines[:9].tolist(), table.text(9), strict=True)
-        names = [column.name for column in layout.columns[: layout.width]]
-        reading.roles = dict(zip(names, layout.roles, strict=False))
-        if layout.doubt:
-            raise layout.doubt
-        ratings = ratings_in(layout, choices, reading)
-        if titles := titles or packed_titles:
-            ratings, found = titled(ratings, titles)
-            reading.notes.append(found)
-        if skipped := [c.name for c in layout.having("skip") if c.heading or not c.empty]:
-            reading.notes.append(f"Skipped: {listed(skipped)}.")
-        reading.cautions += [f"Line {line} is a total, and is skipped." for line in layout.totals]
-        reading.cautions += filter(None, [grid.remark])
-        reading.ratings = ratings
+        grids = grids_in(data, choices)
+        reading.sheets = list(grids)
+        reading.sheet = choices.sheet or max(grids, key=lambda name: _holds_ratings(grids[name]))
+        check_choice("sheet", reading.sheet, grids)
+        columns = columns_in(grids[reading.sheet], choices, reading)
+        assign_roles(columns, choices)
+        ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
+        reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:
-        reading.obstacle = type(error)(*error.args)  # its traceback would hold on to the grid
+        reading.obstacle = copy(error)  # without the traceback, which would hold on to the grid
+    reading.roles = {column.name: column.role for column in columns}
     return reading
 
 
-def _sheet(grids: dict[str, Grid], choices: Choices, reading: Reading) -> Grid:
-    def promise(name: str) -> int:
-        with suppress(RefusalError):
-            layout = find_layout(grids[name].rows(slice(200)), Choices())
-            small = sum(column.small for column in layout.having("keep")) > 1
-            fits = bool(layout.having("rating")) or (small and not layout.doubt)
-            return 1 + 2 * fits + says(".*(rating|answer|response|score).*", name)
-        return 0
+def _holds_ratings(grid: pd.DataFrame) -> bool:
+    with suppress(RefusalError):
+        assign_roles(columns := columns_in(grid.iloc[:200, :50], Choices(), Reading()), Choices())
+        items = sum(c.role == "keep" and c.top == 10 for c in columns)
+        return items > 1 or any(c.role == "rating" for c in columns)
+    return False
 
-    reading.sheets = list(grids)
-    if choices.sheet is not None and choices.sheet not in grids:
-        raise RefusalError(f"There is no sheet {choices.sheet!r}. There are: {listed([*grids])}.")
-    reading.sheet = choices.sheet or (
-        max(grids, key=promise) if len(grids) > 1 else next(iter(grids))
-    )
-    return grids[reading.sheet]
+
+def titled(ratings: Ratings, data: bytes) -> tuple[Ratings, str]:
+    """From rows of id, title and perhaps genres with | between them. Also says how many matched."""
+    grid, *_ = grids_in(unpacked(data)[0], Choices(multiline=False)).values()
+    rows = [[*map(clean_name, row), "", ""] for row in grid.to_numpy()]
+    title = next((n for n, cell in enumerate(rows[0]) if n and says(cell, ".*title|.*name")), 1)
+    genre = next((n for n, cell in enumerate(rows[0]) if says(cell, "genres?|category")), 2)
+    known = {row[0]: row for row in rows if row[title]}
+    if not (found := len(known.keys() & ratings.items)):
+        raise RefusalError(f'The titles file has no id such as "{ratings.items[0]}" in column 1.')
+
+    def genres_in(row: list[str]) -> tuple[str, ...]:
+        if genre == 2 and len(row) > 8 and {*row[5:8]} <= {"0", "1"}:
+            return tuple(g for g, on in zip(_GENRES.split(), row[6:], strict=False) if on == "1")
+        names = map(str.strip, row[genre].split("|"))
+        return tuple(n for n in names if not is_blank(n) and n != "(no genres listed)")
+
+    items = tuple(distinct([known[id][title] if id in known else id for id in ratings.items]))
+    genres = tuple(genres_in(known[id]) if id in known else () for id in ratings.items)
+    usable = 0 < len({name for own in genres for name in own}) <= 100
+    ratings = replace(ratings, items=items, genres=genres if usable else None, _item_memory={})
+    return ratings, f"Titles found for {found:,} of the {len(items):,} items."

@@ -13,8 +13,8 @@ from recsys_core.working.numbers import counted, shown
 
 from ..charts.histogram import histogram
 from ..engine import drafts
-from ..files import Choices, Reading
-from ..files.choices import UnsettledError
+from ..files.cells import rating_in
+from ..files.choices import Choices, Reading, UnsettledError
 from ..files.grid import SEPARATORS
 from .fields import plain, reporting
 from .files import file_box
@@ -30,14 +30,16 @@ def obstacle(browser: str, choices: Choices, reading: Reading) -> None:
         st.error(plain(str(asked)))
         return
     with st.container(border=True, key="question", gap="xsmall"):
-        about_values = "values" in next(iter(asked.answers.values()))
+        about_values = "values" in asked.options
         st.write(f"**{'What do these mean?' if about_values else plain(asked.question)}**")
         if about_values:
             _odd_values(browser, choices, reading)
         with st.container(horizontal=True):
-            for label, changes in asked.answers.items():
-                if "values" not in changes or len(reading.odd) > 1:
-                    answer = partial(drafts.revise, browser, **changes)
+            for option, answers in asked.options.items():
+                for label, to in (
+                    answers.items() if len(reading.odd) != 1 or not about_values else ()
+                ):
+                    answer = partial(drafts.revise, browser, **{option: to})
                     st.button(plain(label[-60:]), key=f"answer {label}", on_click=answer)
 
 
@@ -46,25 +48,25 @@ def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
         if to is not None:
             drafts.revise(browser, values={**choices.values, text: None if to == UNRATED else to})
 
-    (low, high), odd = reading.scale, reading.odd
+    odd = list(reading.odd)
+    low, high = choices.scale or (1, min(max(len(odd), 5), 10))
     steps = range(ceil(low), int(high) + 1) if high - low <= 10 else range(0)
     if len(odd) > MOST_VALUES:
-        odd = sorted(odd, key=lambda one: one.settled)[:MOST_VALUES]
+        odd = sorted(odd, key=choices.values.__contains__)[:MOST_VALUES]
         st.caption(f"Here are {MOST_VALUES} of many. Is a column’s role wrong?")
-    for n, one in enumerate(odd):
-        now, label = choices.values.get(one.text), f"Meaning of {plain(one.text[:60])}"
-        numbers = sorted({to for to in (*steps, one.number, now) if to is not None})
+    for n, text in enumerate(odd):
+        (times, where), now = reading.odd[text], choices.values.get(text)
+        label = f"Meaning of {plain(text[:60])}"
+        numbers = sorted({to for to in (*steps, rating_in(text), now) if to is not None})
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.text(
-                f"“{one.text[:60]}” × {one.times:,} ({one.where.split(',')[0].lower()})", width=240
-            )
-            chosen = UNRATED if one.settled and now is None else now
+            st.text(f"“{text[:60]}” × {times:,} ({where.split(',')[0].lower()})", width=240)
+            chosen = UNRATED if text in choices.values and now is None else now
             st.pills(
                 label,
                 [UNRATED, *numbers],
                 format_func=lambda to: to if isinstance(to, str) else shown(to),
                 label_visibility="collapsed",
-                **reporting(f"odd {n}", chosen, partial(settle, one.text)),
+                **reporting(f"odd {n}", chosen, partial(settle, text)),
             )
             st.number_input(
                 f"{label}, as another number",
@@ -72,7 +74,7 @@ def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
                 placeholder="Other",
                 label_visibility="collapsed",
                 width=66,
-                **reporting(f"other {n}", None, partial(settle, one.text)),
+                **reporting(f"other {n}", None, partial(settle, text)),
             )
 
 
@@ -105,7 +107,7 @@ def options(browser: str, choices: Choices, reading: Reading) -> None:
         return f"{line}: {', '.join(reading.opening[line])[:40]}" if line else "None"
 
     r, afresh = reading.ratings, Choices()._asdict()
-    scale = choices.scale or (r.scale if r else reading.scale)
+    scale = choices.scale or (r.scale if r else (1, 5))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(reading.sheets) > 1:
             st.selectbox(
@@ -116,11 +118,11 @@ def options(browser: str, choices: Choices, reading: Reading) -> None:
             "Header row", [0, *reading.opening], format_func=line_name, width=200, **header
         )
         st.checkbox("Swap users and items", **choice("swap", choices.swap))
-        if reading.zeros:
-            zeros = f"0 means not rated ({counted(reading.zeros, 'zero')})"
-            st.checkbox(zeros, **choice("zero_is_unrated", bool(choices.zero_is_unrated)))
+        if choices.zero_is_unrated or (r and not r.by_user.values.all()):
+            unrated = choice("zero_is_unrated", bool(choices.zero_is_unrated))
+            st.checkbox("0 means not rated", **unrated)
     with st.expander("More options"):
-        if all(one.settled for one in reading.odd):
+        if reading.odd.keys() <= choices.values.keys():
             _odd_values(browser, choices, reading)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for end, label in enumerate(("Lowest rating", "Highest rating")):

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from ..engine import drafts
-from ..files import Reading
+from ..files.cells import listed
+from ..files.choices import Reading
 from ..widgets.markup import tag
 from .fields import plain, reporting
 
@@ -45,7 +46,8 @@ def recast(roles: Mapping[str, str], column: str, role: str) -> dict[str, Any]:
 
 
 def saved_table(browser: str, reading: Reading) -> None:
-    roles, start = reading.roles, 0
+    undecided = "skip" if reading.ratings else ""
+    roles, start = {name: role or undecided for name, role in reading.roles.items()}, 0
 
     def change(column: str, role: str) -> None:
         drafts.revise(browser, **recast(roles, column, role))
@@ -65,10 +67,20 @@ def saved_table(browser: str, reading: Reading) -> None:
                     ROLES,
                     format_func=labels.__getitem__,
                     label_visibility="collapsed",
-                    **reporting(f"role {place}", role, partial(change, column)),
+                    placeholder="?",
+                    **reporting(f"role {place}", role or None, partial(change, column)),
                 )
                 cells = (_cell(row[place][:300], line == reading.header) for line, row in rows)
                 st.html(tag("div.saved-column", cells, data_role=role))
+
+
+def remarks(reading: Reading) -> str:
+    """What may be out of sight."""
+    columns = len(reading.roles)
+    skipped = [name for name, role in reading.roles.items() if role in (None, "skip")]
+    scroll = f"{columns:,} columns: scroll sideways." if columns > 6 else ""
+    left_out = f"Skipped: {listed(skipped)}." if skipped and reading.ratings else ""
+    return f"{scroll} {reading.note} {left_out}"
 
 
 def _cell(text: str, is_heading: bool) -> str:

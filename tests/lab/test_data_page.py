@@ -13,7 +13,8 @@ from recsys_core import Ratings, RefusalError
 from recsys_lab.charts.histogram import histogram
 from recsys_lab.engine import drafts, jobs
 from recsys_lab.engine.course import course
-from recsys_lab.files import Choices, Reading, understand
+from recsys_lab.files.choices import Choices, Reading
+from recsys_lab.files.reading import understand
 from recsys_lab.state import uploads
 from recsys_lab.state.visitor import Visitor
 from tests.lab.browsing import Tab

@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recsys_core import Ratings, RefusalError
-from recsys_lab.files import Choices, read_ratings, understand
+from recsys_lab.files import read_ratings
+from recsys_lab.files.choices import Choices
 from recsys_lab.files.exports import ratings_csv
+from recsys_lab.files.reading import understand
 from tests import reference
 from tests.lab.surveys import triples, workbook, zipped
 
@@ -97,13 +99,13 @@ def test_small_tables_as_typed(content, expected):
     [
         (LONG.replace('NA,"Léon",4', "NA,Léon,four"), 'Line 5, column 3: "four"'),
         ("\n\n" + WIDE.replace("3.5", "#DIV/0!"), 'Line 4, column 3: "#DIV/0!"'),
-        (LONG.replace("3.5", "3,5"), "Line 3 has more than 3 cells"),
-        (WIDE.replace("3.5", "3,5"), "Line 2 has more than 4 cells"),
+        (LONG.replace("3.5", "3,5"), "Line 3 has a cell too many"),
+        (WIDE.replace("3.5", "3,5"), "Line 2 has a cell too many"),
         (TABS.replace("3.5", "1,234"), 'Line 2, column 3: "1,234"'),
         ("5,3,1\n4,2,5\n1,1,3\n", "layout='long' or layout='wide'"),
         ("user,item,rating\n", "no ratings"),
         ("", "empty"),
-        (",A,B,C\nx,1,,2\ny,2,for,3\nz,3,,4\n", 'Line 3, column 3: "for"'),
+        (",A,B,C\nx,1,,2\ny,2,for,3\nz,3,,4\n", '"B" is unlike.*line 3'),
         ("1," * 100_001, "100,000 columns"),
         (b"%PDF-1.4\x00\x01\x02", "not a text file"),
         (b"PK\x03\x04 damaged", "damaged"),
@@ -130,9 +132,10 @@ def test_limits(make, message):
 
 def test_the_preview_says_what_was_understood():
     found = read("user,item,rating,mood\na,x,2,ok\na,x,5,ok\nA,y,1,ok\n")
-    notes = " ".join(found.notes + found.cautions)
-    for expected in ("Skipped: mood", "1 duplicate", '"a" and "A" are kept apart'):
+    notes = " ".join(found.cautions)
+    for expected in ("1 duplicate", "kept apart: a, A"):
         assert expected in notes
+    assert found.roles == {"user": "user", "item": "item", "rating": "rating", "mood": None}
 
 
 def test_corrections():

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from recsys_lab.files import Choices, read_ratings, understand
+from recsys_lab.files import read_ratings
 from recsys_lab.files.cells import rating_in, without_question
+from recsys_lab.files.choices import Choices
+from recsys_lab.files.reading import understand
 from tests.lab.surveys import (
     CELLS,
     FILMS,
@@ -131,14 +133,22 @@ def test_these_are_asked_about_and_the_named_option_settles_them(read, shape):
 def test_python_warns_of_what_the_page_would_point_out(read):
     with pytest.warns(UserWarning, match="3 broken lines skipped, starting with line 6"):
         read(ASKED["broken lines"][0], skip_broken=True)
-    with pytest.warns(UserWarning, match='"Ana" and "ana" are kept apart'):
+    with pytest.warns(UserWarning, match="kept apart: Ana, ana"):
         read(LONG + "ana,Up,2")
+    with pytest.warns(UserWarning, match="no ratings: Source: a survey"):
+        read(wide() + "Source: a survey")
+    with pytest.warns(UserWarning, match="title or a total: line 7"):
+        read(wide() + "Average,3,2.75,3.5,3.2")
 
 
 def test_each_odd_value_is_counted():
     content = wide(lambda r: {None: "Not Sure", 1: "-9"}.get(r, r)).replace("Ed,Not Sure", "Ed,x")
     odd = understand(content.encode(), None, Choices()).odd
-    assert [(one.text, one.times) for one in odd] == [("Not Sure", 2), ("-9", 3), ("x", 1)]
+    assert [(value, times) for value, (times, _) in odd.items()] == [
+        ("Not Sure", 2),
+        ("-9", 3),
+        ("x", 1),
+    ]
 
 
 def test_a_line_is_named_rightly_below_a_cell_of_several_lines(read):
@@ -150,7 +160,7 @@ def test_a_line_is_named_rightly_below_a_cell_of_several_lines(read):
 def test_a_long_line_far_down_a_large_file_is_found(read):
     lines = [f"u{n // 9},f{n % 9},{1 + n % 5}" for n in range(3000)]
     lines[2500] += ",5,5,5,5,5,5"
-    with pytest.raises(ValueError, match="Line 2502 has more than 3 cells"):
+    with pytest.raises(ValueError, match="Line 2502 has a cell too many"):
         read("\n".join(["user,item,rating", *lines]))
 
 
@@ -199,8 +209,8 @@ def test_any_guess_can_be_overruled(read):
     ("choices", "message"),
     [
         ({"rating": "stars"}, "no column 'stars'. There are: Name, Up"),
-        ({"sheet": "Votes"}, "no sheet 'Votes'. There are: A"),
-        ({"values": {"5": "top"}}, "must become a number"),
+        ({"sheet": "Votes"}, "sheet must be one of A; not 'Votes'"),
+        ({"values": {"5": "top"}}, "Give it a number"),
         ({"scale": (1, 4)}, 'Line 2, column 2: "5"'),
         ({"layout": "tall"}, "layout"),
         ({"swap": "no"}, "swap"),
