@@ -99,7 +99,7 @@ def own_problems(view: View) -> dict[str, Problem]:
         if row.checkbox(plain(problem.text), fresh, key=key, width="stretch"):
             ticked[entry.text] = problem
         with row.popover("More", key=f"more {key}"):
-            st.html(_preview(problem))
             copyable(f"problem-{place}", "practice link", practice_link(view, entry.text))
             st.button("Remove it", f"remove {key}", on_click=storage.remove, args=[key])
+            st.html(_preview(problem))
     return ticked

@@ -41,7 +41,7 @@ def question_bank(
     sections += [Section(f"Own problem {n}", [one]) for n, one in enumerate(own, 1)]
     if not sections:
         raise RefusalError(f"Choose at least one of the topics: {', '.join(TOPICS)}.")
-    for lesson in dict.fromkeys(lesson_of(problems[0]) for problems in drawn if concepts):
+    for lesson in dict.fromkeys(lesson_of(topic) for topic in chosen if concepts):
         if questions := [one for one in bank().values() if one.lesson == lesson]:
             sections.append(Section(f"Concepts: {course()[lesson].title}", questions))
     return FORMATS[format](" ".join(clean_name(title).split()) or UNTITLED, sections)

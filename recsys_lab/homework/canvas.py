@@ -47,7 +47,7 @@ def _concept(name: str, concept: Concept) -> Iterator[str]:
 def _numerical(name: str, problem: Problem) -> Iterator[str]:
     lines, (low, high) = key_to(problem), accepted(problem.steps[-1])
     if low < SMALLEST and high > -SMALLEST:
-        raise RefusalError(f"Canvas cannot mark an answer as near 0 as that of “{name}”.")
+        raise RefusalError(f"Canvas cannot mark an answer as near 0 as this one's: {problem.text}")
     asked = tag("p", f"Give the final value only. {HOW_TO_TYPE}", data_name=name)
     yield "1. " + for_platform([statement(problem), asked])
     yield "... " + for_platform(solution(lines, tex, False), lambda latex: f"${latex}$")

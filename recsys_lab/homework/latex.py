@@ -6,13 +6,14 @@ from recsys_core.practice import Problem
 from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Figures
 from recsys_core.working.notation import escape_tex
+from recsys_core.working.steps import Step
 
 from .key import HOW_TO_ANSWER, HOW_TO_MARK, key_to
 from .sheets import Variants, heading, numbered
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=18mm]{geometry}
-\usepackage{amsmath,array,iftex}
+\usepackage{amsmath,array,graphicx,iftex}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
@@ -22,6 +23,8 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 LETTERS\else
   \usepackage{fontspec}
 \fi
+\newcommand\fitted[1]{\sbox0{$\displaystyle#1$}%
+  \ifdim\wd0>\linewidth\resizebox{0.95\linewidth}{!}{\usebox0}\else\usebox0\fi}
 \pagestyle{empty}
 \setlength\parindent{0pt}
 \setlength\parskip{4pt}
@@ -51,7 +54,7 @@ def key_tex(title: str, variants: Variants) -> str:
         yield _together([before, *_question(number, problem)])
         yield r"\begin{enumerate}\setlength\lineskip{4pt}"
         for line in key_to(problem):
-            maths = [rf"$\displaystyle {step.latex()}$" for step in line.working] or [""]
+            maths = [*map(_maths, line.working)] or [""]
             names = [escape_tex(step.name) for step in line.working[:-1]]
             names.append(rf"\textbf{{{escape_tex(line.name)}}}")
             steps = [f"{name}: {formula}" for name, formula in zip(names, maths, strict=True)]
@@ -66,6 +69,14 @@ def key_tex(title: str, variants: Variants) -> str:
             name = rf"{{\large\bfseries {variant.capitalize()}}}" * (number == 1)
             parts += worked(number, problem, name)
     return _document(parts)
+
+
+def _maths(step: Step) -> str:
+    """TeX breaks a long sum, but not inside a root or a fraction. Those shrink to the line."""
+    latex, numbers = step.latex(), step.substitution
+    if step.term.op in ("sqrt", "divide") and len(numbers) > _WIDEST:
+        latex = latex.replace(numbers, rf"\fitted{{{numbers}}}")
+    return rf"$\displaystyle {latex}$"
 
 
 def _document(paragraphs: Iterable[str]) -> str:

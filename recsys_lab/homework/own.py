@@ -135,7 +135,7 @@ def _prediction(side: Side, state: Settings) -> Titled:
     user, item = r.by_user.name(cell[0]), r.by_item.name(cell[1])
     text = f"Predict the rating of {user} for {item}, {side[:-1]}-based."
     convention = found.conventions.of_prediction() + _clipping(*r.scale, found)
-    convention += " Those without the needed rating are dropped first." * bool(state.rules.k)
+    convention += TEXT["top_k"] * bool(state.rules.k)
     return f"{side[:-1]}_based", "", Question(text + remark, convention, [given], found)
 
 
@@ -266,11 +266,8 @@ def _content(state: Settings) -> Titled:
     rules = {"tf": says["tf"][lesson.tf], "idf": says["idf"][lesson.idf], "entry": threshold}
     convention = says["stages"][stage].format(words=says["words"], **rules)
     given = given._replace(cell=partial(Cell, "given"))
-    return (
-        "tfidf",
-        "Content-based",
-        Question(f"Find this: {found.title}.", convention, [given], found.working),
-    )
+    text = says["questions"][stage].format(word=found.features[found.word], story=names[found.item])
+    return "tfidf", "Content-based", Question(text, convention, [given], found.working)
 
 
 _QUESTIONS: dict[str, Callable[[Settings], Titled]] = {

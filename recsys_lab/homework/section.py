@@ -17,4 +17,6 @@ class Section(NamedTuple):
     questions: Sequence[Problem | Concept]
 
     def named(self) -> list[tuple[str, Problem | Concept]]:
+        if len(self.questions) == 1:
+            return [(self.title, self.questions[0])]
         return [(f"{self.title} {n}", one) for n, one in enumerate(self.questions, 1)]

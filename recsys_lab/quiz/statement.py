@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem
+from recsys_core.practice import NEIGHBOURS, TOPICS, Mark, Problem, generate
 from recsys_core.practice.choice import NeighbourChoice
 from recsys_core.practice.problems import cell_text
 from recsys_core.practice.topics import Figures
@@ -62,7 +62,8 @@ def _figures(given: Figures) -> Html:
     return table("given", ["", *given.columns], rows, given.title)
 
 
-def lesson_of(problem: Problem) -> str:
+def lesson_of(topic: str) -> str:
+    problem = generate(topic, 0)
     return _opening(problem, problem.inputs)[0]
 
 

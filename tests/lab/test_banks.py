@@ -117,6 +117,13 @@ def test_each_topic_and_its_concepts_have_a_category_or_group():
         assert item.choices == {choice.text: choice.right for choice in one.choices}
 
 
+@pytest.mark.parametrize(("kind", "read"), [("moodle", read_moodle), ("qti", read_canvas)])
+def test_a_bank_of_every_topic_is_made_with_the_default_options(kind, read):
+    sections = read(question_bank(list(TOPICS), 1, SECRET, kind))
+    assert sum("Concepts" not in title for title in sections) == len(TOPICS)
+    assert sum("Concepts" in title for title in sections) == 8
+
+
 def test_names_stay_text_and_nothing_is_run_fetched_or_left_behind(tmp_path, monkeypatch):
     own = [own_problem(recipe_of("user-based", table=AWKWARD, cell=(0, 2), k=2))]
     monkeypatch.chdir(tmp_path)

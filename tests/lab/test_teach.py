@@ -161,6 +161,11 @@ def test_latex_is_a_whole_document_in_which_names_stay_text():
         assert not re.search(r"\\input|[\x00-\x09]|[αλθΘμᵀ]", document)
 
 
+def test_a_root_too_long_for_the_line_is_fitted_to_it():
+    key = printed("tex", recipes=(recipe_on(Tab("content-based").view),))[1]
+    assert r"\fitted{\sqrt{1^{2} + 1^{2}" in key
+
+
 def test_an_older_worksheet_link_still_gives_its_numbered_sheets():
     tab = Tab("quiz", tab="worksheets", sheet_topics=["cosine"], sheet_seed=1)
     app = tab.do("follow", *tab.visitor.leaving).app("teach")
