@@ -26,6 +26,7 @@ RACES = tomllib.loads(Path(__file__).with_name("races.toml").read_text())
 # The rivals fit a whole model before their first answer, so these jobs are no race.
 ALONE = ["knn:users", "knn:items", "als", "factors", "first:users", "first:items"]
 ALONE += [f"top:{m}" for m in ("popular", "users", "items", "factorization", "likes", "hybrid")]
+SPARSE = "sparse ratings"  # a race for --ratings only
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "RAYON", "LK")
 
 
@@ -111,12 +112,9 @@ def main():
     )
     print("| race | library | ms | times ours | peak MB | RMSE | settings |\n" + "|---" * 7 + "|")
     for title, terms in RACES.items():
-        if options.only in title and not options.ours:
-            race(
-                title,
-                *real,
-                **terms | ({"rmse": None} if options.ratings and "rmse" in terms else {}),
-            )
+        goal = {"rmse": None} if options.ratings and "rmse" in terms else {}
+        if options.only in title and not options.ours and (options.ratings or title != SPARSE):
+            race(title, *real, **terms | goal)
     if options.ratings:
         return
 

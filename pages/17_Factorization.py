@@ -45,11 +45,12 @@ def lesson(view: ui.View) -> ui.Content:
 def knobs(view: ui.View, run: factorization.Run) -> ui.Content:
     plan = run.plan
     rate = digits_of(plan.rate) if plan.rate else "auto"
+    do = "type_keeping_biases" if plan.biases and len(run.ratings) < REAL_DATA else "type_number"
     return ui.tag(
         "div.knobs",
         ui.select(view, "method", "Method", TEXT["methods"], at_step=0),
-        plan.method == "descent" and ui.number(view, "rate", "Step size α", rate),
-        ui.number(view, "reg", "Penalty λ", digits_of(plan.reg)),
+        plan.method == "descent" and ui.number(view, "rate", "Step size α", rate, do),
+        ui.number(view, "reg", "Penalty λ", digits_of(plan.reg), do),
         ui.number(view, "factors", "Factors"),
         ui.number(view, "steps", "Steps", str(plan.steps)),
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from .long_tail import in_tail
 from .ratings import Ratings
-from .recommendation import top_items
+from .recommendation import top_or_popular
 from .sparse.arrays import Floats, Ints, Mask, best_first
 from .sparse.contestants import MOST_TERMS, Fit, K, affordable, fitted
 from .sparse.rows import Rows
@@ -214,7 +214,7 @@ def evaluate(
     size = len(train) + 10 * len(train.items) + len(liked)
     most = min(lists, max(2 * MOST_TERMS // size, 1))
     listed = np.random.RandomState(seed).permutation(np.flatnonzero(liked.counts))[:most].tolist()
-    tops = {user: top_items(train, user, model.score(user), n) for user in listed}
+    tops = {user: top_or_popular(train, user, model.score(user), n)[0] for user in listed}
     hits = [np.isin(top, liked.rated(user)[0]) for user, top in tops.items()]
     precision, recall, ndcg = ListScores(hits, liked.counts[listed].tolist(), n).means
     suggested = np.concatenate([np.zeros(0, np.intp), *tops.values()])

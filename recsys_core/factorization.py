@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .factors.defaults import BIAS_REG, MANY_FACTORS, defaults_for
+from .factors.defaults import MANY_FACTORS, bias_reg_for, defaults_for
 from .factors.run import Moment, Run
 from .factors.setup import KINDS, OF_ITEMS, PARTNER, SUBSCRIPTS, SYMBOLS, Parameters, Setup
 from .factors.starts import given_start, random_start, sketch
 from .least_squares import LeastSquares, equations_for, solve_side
-from .ratings import REAL_DATA, Ratings, Side
+from .ratings import HAND_SIZED, REAL_DATA, Ratings, Side
 from .sparse.arrays import Floats, Ints, Mask
 from .working.estimate import within_scale
 from .working.expression import Cell, Expr, Given, Quantity, Sum, Take, nodes_of
@@ -46,7 +46,8 @@ class Model:
         formula: Expr = Sum(met["theta"] * met["x"], FirstAxis(len(parameters["x"])))
         meaning = "Multiply the user's and the item's numbers, factor by factor, and add."
         if setup.biases:
-            formula = Given(r"\mu", setup.mean) + met["b"] + met["c"] + formula
+            offsets = Given(r"\mu", setup.mean) + met["b"] + met["c"]
+            formula = offsets + formula if len(parameters["x"]) else offsets
             meaning = (
                 "The mean rating, the item's bias, the user's bias, then the factors' products."
             )
@@ -153,8 +154,9 @@ class Factorization(Run):
     def predict_cells(self, users: Ints, items: Ints) -> Floats:
         raw = Model(self.setup, self.at(), users, items).prediction.value
         # With biases, a user or an item without ratings falls back on the mean and the other bias.
-        answers = (self.knows(users, items) | self.setup.biases) & (not self.failed)
-        return np.where(answers, raw.clip(*self.ratings.scale), np.nan)
+        if self.failed or not self.setup.biases:
+            raw[self.failed | ~self.knows(users, items)] = np.nan
+        return raw.clip(*self.ratings.scale)
 
     def knows(self, users: Ints, items: Ints) -> Mask:
         return (self.ratings.by_user.counts[users] > 0) & (self.ratings.by_item.counts[items] > 0)
@@ -185,7 +187,7 @@ def factorize(
     reg: float | None = None,
     steps: int | None = None,
     seed: int = 0,
-    biases: bool = False,
+    biases: bool | None = None,
     start: tuple[Any, Any] | str | None = None,
     method: str = "descent",
     fixed: Side | None = None,
@@ -196,6 +198,7 @@ def factorize(
         J = ½ Σ (θᵀx − y)² + (λ/2) (Σ x² + Σ θ²)
 
     `rate` is α and `reg` is λ. Left out, they, `factors` and `steps` suit the data.
+    So do `biases`: from 50 ratings up they are used, unless α, λ or the factors are given.
     `bias_reg` is the biases' own λ. `start` is (X, Theta): items × factors and users × factors;
     or "sketch", a head start for ALS. The `fixed` side, "items" or "users", keeps its start.
     """
@@ -203,14 +206,18 @@ def factorize(
     check_choice("fixed", fixed, (None, *KINDS))
     if not len(r):
         raise RefusalError("There are no ratings to learn from.")
+    if biases is None:  # without them, a user with few ratings is pulled to 0 and not to the mean
+        exercise = rate is not None or reg is not None or not isinstance(start, str | None)
+        biases = len(r) >= HAND_SIZED and not exercise
     if factors is None:
         factors = MANY_FACTORS if biases and len(r) >= REAL_DATA else 2
     if bias_reg is None:
-        bias_reg = BIAS_REG if reg is None else reg
-    usual = defaults_for("biases" if biases else "plain", r)
-    reg = usual.reg if reg is None else reg
-    if steps is None:
-        steps = usual.steps if method == "descent" else 4 if isinstance(start, str) else 12
+        bias_reg = bias_reg_for(r) if reg is None else reg
+    if steps is None and method == "als":
+        steps = 6 if isinstance(start, str) else 12
+    if reg is None or steps is None:
+        usual = defaults_for("biases" if biases else "plain", r)
+        reg, steps = usual.reg if reg is None else reg, usual.steps if steps is None else steps
     check_count("factors", factors, 0 if biases else 1)
     check_count("steps", steps, 0)
     check_amount("reg", reg)
@@ -222,7 +229,7 @@ def factorize(
     if isinstance(start, str):
         if start != "sketch" or method != "als" or not biases or fixed:
             raise RefusalError('start must be (X, Theta), or "sketch" for ALS with biases.')
-        return Factorization(setup, sketch(r, factors, bias_reg, seed), steps)
+        return Factorization(setup, sketch(setup, factors, seed), steps)
     x, theta = random_start(setup, factors, seed) if start is None else given_start(r, start)
     offsets = {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))} if biases else {}
     return Factorization(setup, {"x": x, "theta": theta, **offsets}, steps)

@@ -10,9 +10,19 @@ from .factors.setup import KINDS, OTHER, SYMBOLS, Parameters, Setup
 from .ratings import Side
 from .sparse.arrays import Floats
 from .sparse.ridge import blocks_of, ridge_rows
+from .sparse.rows import Rows
 from .working.expression import Cell, Expr, Given, Quantity, Sum
 from .working.steps import Step, Worked, as_markdown
 from .working.sums import Index
+
+
+def best_biases(setup: Setup, rows: Rows, others: Floats | None) -> Floats:
+    """With no factors, a row's best bias is the damped mean of what the other side's leave over."""
+    left_over = rows.totals(rows.values) - setup.mean * rows.counts
+    if others is not None:
+        left_over -= rows.totals(others.take(rows.column_of))
+    left_over /= np.maximum(rows.counts + setup.bias_reg, 1)
+    return left_over
 
 
 def solve_side(setup: Setup, parameters: Parameters, side: Side) -> Parameters:
@@ -20,6 +30,8 @@ def solve_side(setup: Setup, parameters: Parameters, side: Side) -> Parameters:
     (own, own_bias), (held, held_bias) = KINDS[side], KINDS[OTHER[side]]
     r, features = setup.ratings, parameters[held]
     rows, offsets = r.sides(side)[0], np.zeros(features.shape[1])
+    if not len(features):
+        return {**parameters, own_bias: best_biases(setup, rows, parameters[held_bias])}
     penalties = [setup.reg] * len(features) + [setup.bias_reg] * setup.biases
     if setup.biases:  # a bias is one more factor, on which the other side always has 1
         features, offsets = np.vstack([features, offsets + 1]), setup.mean + parameters[held_bias]

@@ -18,6 +18,7 @@ Scale = tuple[float, float]
 T = TypeVar("T")
 
 LARGEST_RATING = 1e9
+HAND_SIZED = 50  # with fewer ratings, a table is an exercise, and is meant to be fitted closely
 REAL_DATA = 1_000  # from this many ratings on, a table is real data and not a lecture's example
 
 

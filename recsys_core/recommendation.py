@@ -11,7 +11,7 @@ from .factorization import Factorization, factorize
 from .factors.newcomer import for_user
 from .likes import LikeFactors
 from .prediction import SYMBOLS, Prediction
-from .ratings import REAL_DATA, Ratings, Side
+from .ratings import HAND_SIZED, REAL_DATA, Ratings, Side
 from .similarities import Comparison, Conventions, cosine
 from .sparse.arrays import Floats, Ints, best_first
 from .sparse.batches import predict_for_each_k
@@ -35,6 +35,7 @@ LIST_METHODS = {
     "predicted": "By predicted rating",
 }
 SIMILAR_USERS = 30
+ENOUGH_OVERLAP = 5  # ratings that two users share on average
 NEEDS_A_LIKE = "This needs at least one item that you liked."
 
 
@@ -72,6 +73,32 @@ def _rating_counts(r: Ratings) -> Quantity:
     return r.remember("rating counts", count)
 
 
+def steadied(r: Ratings, user: int, own: Scores) -> Scores:
+    """Add popularity where users overlap so little that a neighbour is mostly chance."""
+    raters, pairs = r.by_item.counts, max(len(r.users) * (len(r.users) - 1), 1)
+    overlap = float(raters @ (raters - 1)) / pairs
+    if len(r) < HAND_SIZED or not 0 < overlap < ENOUGH_OVERLAP:
+        return own
+    votes, popular = np.nan_to_num(own.values), by_popularity(r, user)
+    best = np.delete(votes, r.by_user.rated(user)[0]).max(initial=0)
+    if best <= 0:
+        return own
+    weight = (1 / overlap - 1 / ENOUGH_OVERLAP) * best / raters.max()
+
+    def explain(item: int) -> Worked:
+        first, count = own.explain(item), Given("n_i", raters[item])
+        total = first.quantity[np.array(first.index)] + Given("w", weight) * count
+        meaning = "Users here share few ratings, so the number of ratings n counts too."
+        return _explaining(total.named("s", "Score with popularity", meaning))(0)
+
+    def why(item: int) -> str:
+        if votes[item] >= weight * raters[item]:
+            return own.why(item)
+        return f"{popular.why(item)} Users here share too few ratings to go by taste alone."
+
+    return Scores(np.where(raters > 0, votes + weight * raters, np.nan), why, explain, own.reason)
+
+
 def by_similar_users(r: Ratings, user: int, k: int = SIMILAR_USERS) -> Scores:
     """Σ sim × liking over the k most similar users. There is no dividing: more votes count more."""
     rows = r.by_user
@@ -88,7 +115,8 @@ def by_similar_users(r: Ratings, user: int, k: int = SIMILAR_USERS) -> Scores:
         return f"{counted(len(given), 'similar user')} {did}."
 
     values = np.where(by_item.sizes > 0, score.value, np.nan)
-    return Scores(values, why, _explaining(score), "No user has a like taste yet.")
+    own = Scores(values, why, _explaining(score), "No user has a like taste yet.")
+    return steadied(r, user, own)
 
 
 def by_similar_items(r: Ratings, user: int) -> Scores:
@@ -109,7 +137,8 @@ def by_similar_items(r: Ratings, user: int) -> Scores:
         return _because(r, rated[best], ratings[best])
 
     # Dislikes say what to avoid, but not what to suggest.
-    return Scores(np.where(np.any(likes > 0), scores, np.nan), why, explain, NEEDS_A_LIKE)
+    values = np.where(np.any(likes > 0), scores, np.nan)
+    return steadied(r, user, Scores(values, why, explain, NEEDS_A_LIKE))
 
 
 def _because(r: Ratings, item: int, rating: float) -> str:
@@ -207,7 +236,7 @@ def by_likes(r: Ratings, user: int, model: LikeFactors | None = None) -> Scores:
         return _because(r, rated[best], ratings[best])
 
     values = np.where(named.value != 0, named.value, np.nan)
-    return Scores(values, why, _explaining(named), NEEDS_A_LIKE)
+    return steadied(r, user, Scores(values, why, _explaining(named), NEEDS_A_LIKE))
 
 
 def by_predicted_rating(r: Ratings, user: int) -> Scores:
@@ -249,6 +278,16 @@ def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 
         return best_first(values, n)
     order = best_first(scores.tie_break)
     return order[best_first(values[order], n)]
+
+
+def top_or_popular(
+    r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 0, fallback: bool = True
+) -> tuple[Ints, Scores]:
+    """The list and the scores behind it, which are popularity's if these give no list."""
+    best = top_items(r, user, scores, n, min_ratings)
+    if len(best) or not fallback:
+        return best, scores
+    return top_or_popular(r, user, by_popularity(r, user), n, min_ratings, fallback=False)
 
 
 @dataclass
@@ -312,11 +351,9 @@ def recommend(
     check_count("k", k, 1)
     row = r.by_user.number(user)
     options: dict[str, dict[str, object]] = {"users": {"k": k}, "factorization": {"model": model}}
-    scores, note = SCORERS[method](r, row, **options.get(method, {})), ""
-    best = top_items(r, row, scores, n, min_ratings)
-    if fallback and not len(best):
-        scores, note = by_popularity(r, row), "Fallback to popular items. "
-        best = top_items(r, row, scores, n, min_ratings)
+    own = SCORERS[method](r, row, **options.get(method, {}))
+    best, scores = top_or_popular(r, row, own, n, min_ratings, fallback)
+    note = "" if scores is own else "Fallback to popular items. "
     nothing_left = r.by_user.counts[row] == len(r.items) or not np.isnan(scores.values).all()
     return Suggestions(
         (Suggestion(r.items[i], float(scores.values[i]), i, scores, note) for i in best.tolist()),

@@ -144,18 +144,31 @@ def unrated(table, user, scores):
     return np.where(np.isnan(table[user]), scores, np.nan)
 
 
+def with_popularity(table, user, votes):
+    """The documented blend, for tables of 50 ratings or more."""
+    known = 1.0 * ~np.isnan(table)
+    overlap, counts = (known @ known.T)[~np.eye(len(table), dtype=bool)].mean(), known.sum(axis=0)
+    best = np.nan_to_num(unrated(table, user, votes)).max()
+    if overlap >= 5 or best <= 0:
+        return votes
+    added = (1 / overlap - 1 / 5) * best * counts / counts.max()
+    return np.where(counts > 0, np.nan_to_num(votes) + added, np.nan)
+
+
 def user_votes(table, user, k=30, middle=3):
     liking = np.nan_to_num(table - middle)
     alike = cosine_similarity(liking[[user]], liking)[0]
     alike[user] = 0
     near = top(np.where(alike > 1e-10, alike, np.nan), k)
-    return np.where(np.isnan(table[near]).all(axis=0), np.nan, alike[near] @ liking[near])
+    votes = np.where(np.isnan(table[near]).all(axis=0), np.nan, alike[near] @ liking[near])
+    return with_popularity(table, user, votes)
 
 
 def item_votes(table, user, middle=3):
     liking = np.nan_to_num(table - middle)
     scores = cosine_similarity(liking.T) @ liking[user]
-    return np.where(liking.any(axis=0) & (liking[user].max() > 0), scores, np.nan)
+    votes = np.where(liking.any(axis=0) & (liking[user].max() > 0), scores, np.nan)
+    return with_popularity(table, user, votes)
 
 
 def descend(table, factors, reg, steps, biases=False, rate=None, seed=0, bias_reg=None):
@@ -198,7 +211,8 @@ def noise(table):
 
 def alternate(table, factors):
     """Six sweeps of ALS with biases, each row solved by scikit-learn."""
-    start, mu, reg = next(descend(table, factors, 0, 0, True)), np.nanmean(table), noise(table)
+    start, mu = next(descend(table, factors, 0, 0, True)), np.nanmean(table)
+    reg = noise(table) + 0.7 * np.nanstd(table)
     held, bias = start.x, start.b
     stretch = np.append(np.ones(factors), (reg / 4) ** 0.5)  # so that the bias has a λ of 4
     for rows in [table, table.T] * 6:
@@ -262,6 +276,7 @@ def report(table, method, centre_and_biases=True, seed=0):
     liked = {u: {i for v, i in test if v == u and table[u, i] >= 4} for u in range(len(table))}
     n = min(10, max(1, round((~known).sum(axis=1).mean() / 4)))
     lists = {u: top(unrated(train, u, scores(u)), n) for u in liked if liked[u]}
+    lists = {u: own or top(unrated(train, u, known.sum(axis=0)), n) for u, own in lists.items()}
     hits = {u: len(liked[u].intersection(items)) for u, items in lists.items()}
     suggested = [item for items in lists.values() for item in items]
     counts, head = known.sum(axis=0), []

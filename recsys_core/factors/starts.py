@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..least_squares import best_biases
 from ..ratings import REAL_DATA, Ratings
 from ..sparse.arrays import Floats
 from ..working.refusal import RefusalError
@@ -36,18 +37,17 @@ def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
     return [x.T.copy(), theta.T.copy()]
 
 
-def sketch(r: Ratings, factors: int, damping: float, seed: int) -> dict[str, Floats]:
+def sketch(setup: Setup, factors: int, seed: int) -> dict[str, Floats]:
     """Damped mean offsets as biases, and a rough SVD of what they leave as item factors."""
-    users, items = r.sides("users")
-    gaps = items.values - items.values.mean()
-    b = np.bincount(items.row_of, gaps, len(items)) / np.maximum(items.counts + damping, 1)
-    gaps -= np.repeat(b, items.counts)
-    c = np.bincount(items.column_of, gaps, len(users)) / np.maximum(users.counts + damping, 1)
+    (users, items), mean = setup.ratings.sides("users"), setup.mean
+    b = best_biases(setup, items, None)
+    c = best_biases(setup, users, b)
     x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
     start = {"x": x, "theta": theta, "b": b, "c": c}
     if not factors:
         return start
 
+    gaps = items.values - mean - b.take(items.row_of)
     head = items.most_rated_first[: max(min(MOST_ITEMS, MOST_CELLS // len(users)), factors)]
     at, unit = items.positions(head), float(gaps.std()) or 1.0
     raters, left_over = items.column_of[at], np.zeros((len(head), len(users)), np.float32)

@@ -63,7 +63,7 @@ def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted
     if method == "biases":
         model = factorize(train, factors=0, biases=True, method="als")
     else:
-        model = list_model(train) if centre_and_biases else factorize(train, steps=60)
+        model = list_model(train) if centre_and_biases else factorize(train, steps=60, biases=False)
     if model.failed:
         raise RefusalError(model.advice)
     score = partial(by_factors, train, model=model)

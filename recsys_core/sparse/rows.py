@@ -67,6 +67,12 @@ class Rows:
     def positions(self, rows: Ints) -> Ints:
         return ranges(self.starts[rows], self.counts[rows])
 
+    def totals(self, terms: Floats) -> Floats:
+        """For each row, the sum of a number that is given for each rating."""
+        totals, used = np.zeros(len(self)), self.counts > 0
+        totals[used] = np.add.reduceat(terms, self.starts[:-1][used])
+        return totals
+
     def has(self, row: Place, column: Place) -> bool:
         return column in self.rated(row)[0]
 

@@ -1,11 +1,19 @@
-"""The actions that type a factorization's starting point."""
+"""The actions that type a factorization's settings and starting point."""
 
 from recsys_core import RefusalError
 from recsys_core.practice.typed import read_number
 
 from ..files.cells import clean_name
 from ..state.visitor import Visitor
+from .choosing import type_number
 from .dispatch import action, edit, update
+
+
+@action
+def type_keeping_biases(visitor: Visitor, name: str, typed: str) -> None:
+    """A link that gives α or λ means the plain formula, unless it also asks for biases."""
+    type_number(visitor, name, typed)
+    update(visitor, biases=True)
 
 
 @action

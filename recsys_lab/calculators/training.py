@@ -10,9 +10,9 @@ from msgspec import Raw
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
 from recsys_core.factorization import Factorization
-from recsys_core.factors.defaults import defaults_for, steady_rate
+from recsys_core.factors.defaults import bias_reg_for, defaults_for, steady_rate
 from recsys_core.factors.setup import OF_ITEMS
-from recsys_core.ratings import REAL_DATA, Side
+from recsys_core.ratings import HAND_SIZED, REAL_DATA, Side
 from recsys_core.sparse.arrays import Floats
 from recsys_core.sparse.rows import Rows
 from recsys_core.working.frames import Frames, bounded
@@ -44,6 +44,7 @@ class Plan(NamedTuple):
     held: tuple[tuple[int, int], ...]
     method: str
     fixed: Side | None
+    bias_reg: float
 
 
 def most_steps(r: Ratings, factors: int, method: str) -> int:
@@ -57,14 +58,20 @@ def plan_for(settings: Settings, r: Ratings) -> Plan:
     start, shapes = state.start, [(len(side), {state.factors}) for side in (r.items, r.users)]
     if not isinstance(start, str) and [(len(m), set(map(len, m))) for m in start] != shapes:
         start = "random"
-    usual = defaults_for("watching", r)
+    exercise = state.rate or state.reg is not None or state.fixed or start != "random"
+    suited = real or (len(r) >= HAND_SIZED and not exercise)
+    biases, held = suited if state.biases is None else state.biases, () if real else state.held_out
+    usual = defaults_for("watching biases" if biases else "watching", r)
     als = state.method == "als"
     rate = None if als else state.rate or (None if real or state.fixed else steady_rate(r))
     reg = usual.reg if state.reg is None else state.reg
     steps = state.steps or (ALS_STEPS if als else usual.steps)
     steps = min(steps, most_steps(r, state.factors, state.method))
-    biases, held = real if state.biases is None else state.biases, () if real else state.held_out
-    how = state.method, state.fixed
+    # The factors' λ grows with a scale wider than five stars. The biases' λ must not.
+    bias_reg = reg / max((r.scale[1] - r.scale[0]) / 5, 1) if real else reg
+    if state.reg is None and len(r) >= HAND_SIZED:
+        bias_reg = r.remember(bias_reg_for, lambda: bias_reg_for(r))
+    how = state.method, state.fixed, bias_reg
     return Plan(state.factors, rate, reg, steps, biases, state.seed, start, held, *how)
 
 
@@ -120,13 +127,11 @@ def train(r: Ratings, plan: Plan) -> Training:
         cells = zip(rows.row_of.tolist(), rows.column_of.tolist(), strict=True)
         out = np.array([cell in plan.held for cell in cells], bool)
         known, held = r.keeping(~out), rows.keeping(out)
-    factors, rate, reg, steps, biases, seed, start, _, method, fixed = plan
+    factors, rate, reg, steps, biases, seed, start, _, method, fixed, bias_reg = plan
     if isinstance(start, str):
         value = {"zero": 0, "constant": CONSTANT_START}.get(start)
         sides = (r.items, r.users)
         start = None if value is None else [np.full((len(side), factors), value) for side in sides]
-    # The factors' λ grows with a scale wider than five stars. The biases' λ must not.
-    bias_reg = reg / max((r.scale[1] - r.scale[0]) / 5, 1) if real else reg
     run = factorize(known, factors, rate, reg, steps, seed, biases, start, method, fixed, bias_reg)
     return playable(run, r, held)
 

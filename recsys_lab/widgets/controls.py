@@ -110,9 +110,11 @@ def field(view: View, label: Content, value: str, do: str, *args: Any, **more: A
     return labelled(label, [box, fault(reason)], style)
 
 
-def number(view: View, name: str, label: str, blank: str | None = None) -> Html:
+def number(
+    view: View, name: str, label: str, blank: str | None = None, do: str = "type_number"
+) -> Html:
     """`blank` is what an empty box stands for."""
     value = view.settings[name]
     text = "" if value is None else str(value) if isinstance(value, int) else digits_of(value, 8)
     look = {"style": "short", "inputmode": "decimal", "placeholder": blank}
-    return field(view, label, text, "type_number", name, **look)
+    return field(view, label, text, do, name, **look)

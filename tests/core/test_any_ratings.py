@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.linear_model import Ridge
 from sklearn.metrics import ndcg_score, root_mean_squared_error
 
 from recsys_core import Ratings, evaluate, factorize, recommend
@@ -28,12 +29,16 @@ def rescaled(table, unit, shift=0):
     )
 
 
-def class_cut(seed):
-    """40 people on 20 well-known films, of which each has seen 8 or more."""
+def thinned(share):
+    return movielens().keeping(np.random.default_rng(0).random(len(movielens())) < share)
+
+
+def class_cut(seed, people=40, films=20):
+    """Some people on some well-known films, of which each has seen two in five or more."""
     r, random = movielens(), np.random.default_rng(seed)
-    table = r.block(np.arange(671), random.choice(r.by_item.most_rated_first[:60], 20, False))
-    keen = table[(~np.isnan(table)).sum(axis=1) >= 8]
-    return Ratings.from_matrix(random.permutation(keen)[:40], scale=r.scale)
+    table = r.block(np.arange(671), random.choice(r.by_item.most_rated_first[:60], films, False))
+    keen = table[(~np.isnan(table)).sum(axis=1) >= 0.4 * films]
+    return Ratings.from_matrix(random.permutation(keen)[:people], scale=r.scale)
 
 
 def held_out_error(r, **options):
@@ -99,6 +104,53 @@ def test_factorization_beats_the_mean_in_a_class():
     assert np.all(np.less(ours, mean))
     assert np.mean([held_out_error(r) for r in cuts]) < np.mean(mean)
     assert evaluate(cuts[0], "mean").length == round(20 * (1 - 0.8 * len(cuts[0]) / 800) / 4) < 4
+
+
+@pytest.mark.parametrize("method", ["descent", "als"])
+@pytest.mark.parametrize("sparse", [False, True])
+def test_the_defaults_are_as_good_as_biases_on_little_data(method, sparse):
+    tables = [thinned(0.05)] if sparse else [class_cut(seed, 15, 10) for seed in range(20)]
+    mean, alone = (
+        np.mean([evaluate(r, m, lists=0).rmse for r in tables]) for m in ("mean", "biases")
+    )
+    assert np.mean([held_out_error(r, method=method) for r in tables]) < alone + 0.005 < mean
+
+
+def test_given_settings_mean_the_lectures_formula():
+    r = class_cut(0)
+    start = np.ones((20, 2)), np.ones((40, 2))
+    for given_ in ({"reg": 1}, {"rate": 0.001}, {"start": start}, {"biases": False}):
+        run = factorize(r, steps=5, **given_)
+        assert run.explain("U1", "M1").steps[0].value == pytest.approx(run.Theta[0] @ run.X[0])
+
+
+@pytest.mark.parametrize(("spread", "best"), [(0.65, 3), (1, 2), (0.2, 4)])
+def test_the_biases_damping_follows_the_noise(spread, best):
+    """The noise has variance 1, so the best damping is 1/spread², here rounded up to 2, 3 or 4."""
+    random = np.random.default_rng(0)
+    users, items = random.integers(0, 2000, (2, 20_000))
+    b, c = random.normal(0, spread, (2, 2000))
+    r = Ratings.from_triples(users, items, b[items] + c[users] + random.normal(size=20_000))
+    assert factorize(r, steps=0).setup.bias_reg == best
+
+
+def test_biases_alone_agree_with_ridge_regression():
+    r = Ratings.from_matrix(reference.survey(12, 7))
+    rows, run = r.by_user, factorize(r, 0, steps=200, biases=True, method="als", bias_reg=2)
+    design = np.hstack([np.eye(12)[rows.row_of], np.eye(7)[rows.column_of]])
+    ridge = Ridge(2, fit_intercept=False).fit(design, rows.values - rows.values.mean())
+    assert [*run.at()["c"], *run.at()["b"]] == pytest.approx(ridge.coef_, abs=1e-6)
+
+
+def test_lists_keep_up_with_popularity_on_sparse_ratings():
+    r = thinned(0.15)
+    popular = evaluate(r, "popular").precision
+    for method in ("users", "items", "likes"):
+        assert evaluate(r, method).precision > 0.9 * popular, method
+        for one in recommend(r, r.users[14], 40, method)[::13]:
+            assert one.steps[-1].name == "Score with popularity"
+            assert one.working.value == pytest.approx(one.score)
+            assert one.why
 
 
 def test_factors_clearly_beat_biases_alone():

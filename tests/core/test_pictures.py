@@ -157,9 +157,8 @@ def test_every_frame_of_a_run(biases, rate):
 )
 def test_the_defaults_from_a_thousand_ratings_up(biases, factors, share, steps):
     table = np.random.RandomState(0).randint(1, 6, (40, 25)).astype(float)
-    *_, end = reference.descend(
-        table, factors, share * reference.noise(table), steps, biases, bias_reg=4
-    )
+    reg = share * reference.noise(table) + 0.7 * table.std() * biases
+    *_, end = reference.descend(table, factors, reg, steps, biases, bias_reg=4)
     assert pytest.approx(end.x) == factorize(Ratings.from_matrix(table), biases=biases).X
 
 

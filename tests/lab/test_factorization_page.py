@@ -176,7 +176,7 @@ def test_a_factor_can_be_named():
 
 
 def test_a_survey_says_what_is_left_out_and_shows_the_chosen_cell():
-    tab = Tab("factorization", cell=(27, 16), at_step=80, **survey())
+    tab = Tab("factorization", cell=(27, 16), at_step=80, biases=False, **survey())
     assert "5 of the 30 users and 5 of the 18 items" in tab.text(".product")
     [chosen] = tab.select(".edges .guess [aria-pressed=true] [data-live]")
     series = played(tab)
@@ -192,3 +192,13 @@ def test_a_failed_run_gives_no_prediction(changes):
     tab = Tab("factorization", at_step=2, **changes)
     assert tab.text(".answer .value") == "no prediction"
     assert "Predictions" not in tab.text(".edges")
+
+
+def test_a_survey_gets_biases_and_keeps_them_when_a_setting_is_typed():
+    rows = [[(user * item) % 5 + 1 for item in range(8)] for user in range(8)]
+    table = {"users": [*"abcdefgh"], "items": [*"stuvwxyz"], "rows": rows}
+    assert "μ" not in Tab("factorization", table=table, reg=1).text(".steps")  # a saved exercise
+    tab = Tab("factorization", table=table)
+    assert "μ" in tab.text(".steps")
+    tab.use(tab.select("""input[data-args='["reg"]']""")[0], "1")
+    assert (tab.settings["reg"], "μ" in tab.text(".steps")) == (1, True)
