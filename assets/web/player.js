@@ -35,7 +35,9 @@ function written(key) {
   const value = run.series[key][frame];
   if (key === "step") return value;
   if (frame === run.frame && key in run.spelt) return run.spelt[key]; // as the working has it
-  return (Math.abs(value) >= 1000 ? value.toExponential(0) : value.toFixed(2)).replace("-0.00", "0.00").replace("-", "−");
+  const text = Math.abs(value) >= 1000 ? value.toExponential(0) : value.toFixed(2).replace("-0.00", "0.00");
+  // Last zeros keep a moving number steady. At rest it does without them, as the working does.
+  return (playing || text.includes("e") ? text : String(Number(text))).replace("-", "−");
 }
 
 function showNumbers() {

@@ -38,7 +38,7 @@ def result(view: ui.View) -> MissedShare:
     if not shelf or shelf > len(by_rank):
         shelf = min(500, max(len(by_rank) // 4, 1))
     missed = MissedShare(by_rank, shelf)
-    view.pace(missed, missed.steps)
+    view.pace(missed, missed.steps, decimals=3)  # the same digits as its percentage
     if view.visitor.panel == "share":
         lines = ((name_at(place), count) for place, count in enumerate(by_rank))
         view.tables["data"] = [("item", unit.lower()), *lines]

@@ -21,10 +21,9 @@ def stairs_chart(found: Baseline, hidden: bool = False) -> Chart | None:
     levels = found.mean, found.mean + moves[0], found.raw
     traces = [draw.line([at, at + 1], [y, y], MUTED, 1.5, "dot") for at, y in enumerate(levels)]
     for at, (move, start, end) in enumerate(zip(moves, levels, levels[1:], strict=False), 1):
-        tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 18], "opacity": 1}
         colour, text = NEIGHBOUR if move > 0 else OTHER, "+" * int(move > 0) + shown(move, 2)
         traces += [
-            draw.line([at, at], [start, end], colour, 5, mode="lines+markers", marker=tip),
+            draw.arrow(at, end, colour, (at, start)),
             draw.words([at], [(start + end) / 2], [text], "middle right", clear=14),
         ]
     answer = "?" if hidden else shown(found.raw, 2)

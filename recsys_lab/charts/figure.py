@@ -144,10 +144,11 @@ def bars(
     return x, [row + side * width for row, width in enumerate(widths) for side in sides]
 
 
-def arrow(x: float, y: float, colour: str) -> Trace:
+def arrow(x: float, y: float, colour: str, start: tuple[float, float] = (0, 0)) -> Trace:
     tip: Trace = {"symbol": "arrow", "angleref": "previous", "size": [0, 16], "opacity": 1}
     tip["line"] = {"width": 0}
-    return line([0, x], [0, y], colour, 3.5, mode="lines+markers", marker=tip, cliponaxis=False)
+    shaft = line([start[0], x], [start[1], y], colour, 3.5, cliponaxis=False)
+    return shaft | {"mode": "lines+markers", "marker": tip}
 
 
 def label(text: str, longest: int = 80) -> str:

@@ -21,7 +21,7 @@ GENRES = {
     "Comedy": "circle",
     "Drama": "square",
 }
-LABEL_GRID = 5, 9  # at most one name in each square
+LABEL_GRID, ROOMY_GRID = (5, 9), (3, 4)  # at most one name in each square
 
 
 class Scene(NamedTuple):
@@ -50,7 +50,8 @@ def _xy(points: Floats) -> tuple[Floats, Floats]:
     return x, y
 
 
-def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool) -> Chart:
+def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool, roomy: bool) -> Chart:
+    """`roomy` has fewer names, for large type or a small picture."""
     r, points, window = scene.ratings, scene.points, scene.window
     traces: list[Trace] = []
     for name, items in genre_groups(r, scene.items, genre).items():
@@ -59,7 +60,9 @@ def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool) -> C
         symbol, titles = GENRES.get(name, "circle"), [label(r.items[item]) for item in items]
         size = 4 if colour == MUTED else 8.5 if symbol == "triangle-up" else 6.5
         dots = draw.dots(*_xy(points[items]), colour, size, symbol, hovertext=titles)
-        dots["marker"]["opacity"] = 0.45 if colour == MUTED else 0.85  # names may cover faint dots
+        dots["marker"]["opacity"] = (
+            0.4 if colour == MUTED else 0.55 if roomy else 0.7
+        )  # names may cover faint dots
         traces.append(dots | {"customdata": items, "cliponaxis": zoomed})
         traces[-1] |= {"name": name} if r.genres else {}
     centre = scene.path[-1] if scene.from_you else points[scene.film]
@@ -87,7 +90,7 @@ def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool) -> C
     rated = [item for item in [*scene.stars][-6:] if item != scene.film]
     near = [item for item in scene.near if item not in (*rated, scene.film)]
     first = np.array([*dict.fromkeys([scene.film, *rated, *near, *scene.items.tolist()])])
-    spread = first[window.spread_over(points[first], *LABEL_GRID)].tolist()
+    spread = first[window.spread_over(points[first], *ROOMY_GRID if roomy else LABEL_GRID)].tolist()
     others = [item for item in spread if item not in (scene.film, *rated, *near)]
     traces += [named([scene.film], INK, 13, True), named(rated, TARGET, 11), named(near, INK, 11)]
     traces.append(named(others, MUTED, 10))

@@ -8,7 +8,7 @@ from recsys_core.working.numbers import shown
 from . import figure as draw
 from .figure import INK, NEIGHBOUR, OTHER, TARGET, Chart, axis
 
-MOST_BARS = 10
+MOST_BARS = 12
 
 
 def bar_chart(
@@ -34,8 +34,8 @@ def bar_chart(
         traces.append(draw.line(*draw.bars(0, ends, own), colour, 0) | solid)
     texts = ["?" if isnan(values[name]) else spelt(values[name]) for name in names]
     traces.append(draw.words([max(end, 0) for end in ends], rows, texts, "middle right", 6))
-    low, high = draw.covering(min(*ends, 0), max(*ends, 1))
+    low, high = draw.covering(min(*ends, 0), max(*ends, 0), 0.2 if 0 < max(ends) < 0.2 else 1)
     down, left = draw.named_rows(names, 18)
-    across = axis(unit, range=[low - 0.02, high + 0.2 * (high - low)])
+    across = axis(unit, range=[low - 0.02 * (high - low), high + 0.2 * (high - low)])
     down["range"][1] = -0.6
     return draw.chart("matches", title, says, traces, across, down, left=left)

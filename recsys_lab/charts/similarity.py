@@ -61,10 +61,10 @@ def _wedge(start: float, degrees: float, radius: float) -> list[Trace]:
     turned = np.dot([1, 1j], geometry.arc(radius, degrees)) * np.exp(1j * start)
     x, y, middle = [0, *turned.real], [0, *turned.imag], 1.08 * turned[len(turned) // 2]
     place = "middle right" if middle.real > middle.imag else "top center"
-    if abs(degrees) < 40:  # too narrow to hold its label, which goes under the lower arrow
+    if narrow := abs(degrees) < 40:  # it cannot hold its label, which goes under the lower arrow
         middle, place = turned[0 if degrees > 0 else -1], "bottom right"
     text = f"<b>{shown(abs(degrees), 1)}°</b>"
-    size = draw.words([middle.real], [middle.imag], [text], place, size=17)
+    size = draw.words([middle.real], [middle.imag], [text], place, 12 * narrow, size=17)
     return [draw.shape(x, y, SHARED, width=1.5), size]
 
 
@@ -97,12 +97,17 @@ def _angle(found: Similarity, hidden: bool) -> Chart:
     places = ("bottom left", "top left") if max(len(a), len(b)) > 5 else ("middle right",) * 2
     traces = [draw.arrow(x[0], 0, TARGET), _name(x[0], 0, a, TARGET, places[0])]
     says, longest = SAYS["angle_guess"].format(a, b), max(found.lengths)
-    if not hidden:
+    tip = (0, found.lengths[1]) if hidden else (x[1], y[1])
+    if hidden:  # where the second arrow could end
+        arc = geometry.arc(found.lengths[1], 90)
+        guess = _name(0.72 * tip[1], 0.72 * tip[1], f"{b}?", NEIGHBOUR, "top right")
+        traces += [draw.line(*arc, NEIGHBOUR, 2.5, "dot"), guess]
+    else:
         traces += [draw.arrow(x[1], y[1], NEIGHBOUR), _name(x[1], y[1], b, NEIGHBOUR, places[1])]
         traces = _wedge(0, found.angle, 0.6 * min(found.lengths)) + traces
         says = SAYS["angle"].format(angle=shown(found.angle, 1))
     reach = float(1.25 ** np.ceil(np.log(longest) / np.log(1.25)))  # it seldom changes
-    tip, pad = (0, 0) if hidden else (x[1], y[1]), 0.08 * reach
+    pad = 0.08 * reach
     left, top = draw.covering(min(tip[0], 0), max(tip[1], 0.3 * reach), reach / 8)
     across, up = [left - pad, reach + 1.5 * pad], [-1.5 * pad, top + pad]
     return _drawing("The angle", says, traces, across, up)

@@ -30,6 +30,8 @@ _DISPLAY = {*_OF_ONE_QUESTION, "theme", "opened", "log_axes", "window", "genre",
 
 
 class View:
+    decimals = DECIMALS  # of a number that the steps do not lengthen or shorten
+
     def __init__(self, visitor: Visitor, page: str, origin: str = "") -> None:
         self.visitor, self.page, self.origin = visitor, page, origin
         self.settings = visitor.settings

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from recsys_core import RefusalError
 from recsys_core.practice import Mark, Problem, mark
-from recsys_core.working.numbers import percent, shown
+from recsys_core.working.numbers import DECIMALS, percent, shown
 from recsys_core.working.steps import Step, Worked
 
 from ..engine.view import View
 from ..state import links
 from ..state.settings import Settings
 from ..state.visitor import Visitor
+from ..widgets.spelling import Spelling
 from .path import Path, Stop, faults_at
 from .stages import STAGES, NotReadyError, Stage
 
@@ -53,6 +54,7 @@ class Moment:
         self.visitor, self.path, self.stop, self.scene = visitor, path, stop, stop.scene
         self.state = visitor.settings.learn
         self.clicks = min(self.state.beat, self.scene.clicks)
+        self.decimals = DECIMALS if self.scene.steps or self.scene.check else 2  # as steps have
         self.views: list[StageView] = []
         self._others: dict[str, Stage] = {}
         if self.scene.lesson not in STAGES:
@@ -83,7 +85,7 @@ class Moment:
     def _staged(self, actor: Visitor, settings: Settings, hidden: bool = False) -> Stage:
         view = StageView(actor, self.scene.lesson)
         view.settings = settings.changed(projector=self.visitor.settings.display.projector)
-        view.hidden = hidden
+        view.hidden, view.decimals = hidden, self.decimals
         self.views.append(view)
         return STAGES[self.scene.lesson](view)
 
@@ -108,6 +110,11 @@ class Moment:
                 return step
         names = ", ".join(step.name for step in steps[:12])
         raise RefusalError(f"There is no step called “{name}”. Here there are: {names}")
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        """Of the steps, and so of the same numbers in the text beside them."""
+        return Spelling(self.stage.steps, self.views[0].spelling.decimals)
 
     @property
     def answer(self) -> Worked:

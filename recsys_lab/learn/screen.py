@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import starmap
 
 from msgspec.structs import replace
@@ -18,7 +19,6 @@ from ..state import links
 from ..widgets import controls
 from ..widgets.layout import progress_bar
 from ..widgets.markup import Content, Html, tag
-from ..widgets.spelling import Spelling
 from ..widgets.working import step_item, step_list
 from .moment import NAMED, Moment
 from .path import Beat, Path, Stop, faults_at
@@ -71,7 +71,7 @@ def _stage(view: View, moment: Moment) -> Content:
 def _words(view: View, moment: Moment) -> Content:
     scene, revealed = moment.scene, moment.revealed
     beats = scene.steps[: moment.clicks]
-    spelling = Spelling(moment.stage.steps, moment.views[0].spelling.decimals)
+    spelling = moment.spelling
 
     def line(count: int, beat: Beat) -> Html:
         current = count == len(beats) and count
@@ -99,23 +99,25 @@ def _words(view: View, moment: Moment) -> Content:
 
 def _filled(moment: Moment, text: str) -> Iterator[Content]:
     """The text with its **bold** words, and each {number} as a button that opens its working."""
-    places = "4" if moment.scene.steps or moment.scene.check else "2"  # as the steps beside it have
     for index, run in enumerate(re.split(r"\*\*(.+?)\*\*", text)):
-        pieces: list[Content] = []
         first, *rest = NAMED.split(run)
-        for name, form, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-            number, is_open = moment.number(name), moment.state.opened_number == name
-            written = number.written(form or places)
-            # Until the reveal, one number's working could hold the answer.
-            if number.working and (moment.revealed or moment.scene.change or moment.scene.steps):
-                changes = {"opened_number": "" if is_open else name}
-                pieces += (
-                    controls.changer(written, changes, style="plain.number", pressed=is_open),
-                    after,
-                )
-            else:
-                pieces += written, after
+        pieces = map(partial(_number, moment), rest[::3], rest[1::3], rest[2::3])
         yield tag("b", first, pieces) if index % 2 else [first, pieces]
+
+
+def _number(moment: Moment, name: str, form: str | None, after: str) -> Content:
+    scene, number = moment.scene, moment.number(name)
+    beside_steps = moment.spelling.decimals_of(number.value) if scene.steps else moment.decimals
+    written, is_open = number.written(form or str(beside_steps)), moment.state.opened_number == name
+    # Until the reveal, one number's working could hold the answer.
+    if not (number.working and (moment.revealed or scene.change or scene.steps)):
+        return written, after
+    changes = {"opened_number": "" if is_open else name}
+    button = controls.changer(written, changes, style="plain.number", pressed=is_open)
+    stop, space, more = after.partition(
+        " "
+    )  # a line may break after a button, before its full stop
+    return tag("span.whole", button, stop), space, more
 
 
 def _for_phones(view: View, path: Path, stop: Stop) -> Question:

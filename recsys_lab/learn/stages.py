@@ -29,6 +29,8 @@ from ..calculators import (
 from ..calculators.selection import to_rate
 from ..charts import ideas
 from ..charts.baseline import stairs_chart
+from ..charts.figure import SAYS
+from ..charts.ranking import MOST_BARS, bar_chart
 from ..state.table import fits
 from ..widgets.matrix import whole_matrix
 from ..widgets.parts import InTheMatrix
@@ -98,9 +100,13 @@ def _content(view: ui.View) -> Stage:
     profile, names = found.profile, found.profile.vectors.items
 
     def bars(title: str, unit: str, values: Mapping[str, float], focus: str) -> ui.Content:
-        return values and ui.figure(
-            view, ideas.bars_chart(title, unit, values, focus, view.hidden, view.spelling.shown)
-        )
+        ranked = sorted(values.items(), key=lambda pair: -pair[1])
+        ends = dict(ranked[: MOST_BARS // 2] + ranked[-MOST_BARS // 2 :])
+        if view.hidden and focus in values:  # at the top, as its place would give it away
+            ends = {focus: np.nan} | {name: v for name, v in ends.items() if name != focus}
+        says = SAYS["bars"] + SAYS["bars_left"] * any(v < 0 for v in values.values())
+        spelt = partial(view.spelling.shown, usual=view.decimals)
+        return ui.figure(view, bar_chart(title, says, unit, ends, focus, spelt))
 
     def stories() -> ui.Content:
         lines = (
@@ -181,7 +187,7 @@ def _film_map(view: ui.View) -> Stage:
     if found is None:
         raise NotReadyError
     parts: dict[str, Part] = {
-        "map": lambda: film_map.picture(view, found),
+        "map": lambda: film_map.picture(view, found, in_scene=True),
         "neighbours": lambda: ui.card(None, film_map.neighbours(view, found)),
         "stars": lambda: ui.card(None, film_map.stars(found, 4), style="to-rate"),
     }
@@ -230,13 +236,15 @@ def _compare(view: ui.View) -> Stage:
         ready = {title: report for title, report in reports.items() if report}
         if len(ready) < len(reports):
             raise NotReadyError
-        errors = ideas.bars_chart("Lower is better", "RMSE", {t: r.rmse for t, r in ready.items()})
-        hits = ideas.bars_chart(
-            "Higher is better", "Precision of a top ten", {t: r.precision for t, r in ready.items()}
-        )
+
+        def drawn(measure: str, title: str, unit: str) -> ui.Content:
+            scores = {name: getattr(report, measure) for name, report in ready.items()}
+            chart = bar_chart(title, SAYS["contest"], unit, scores, spelt="{:.2f}".format)
+            return ui.figure(view, chart and chart._replace(name=measure))
+
         return [
-            ui.figure(view, errors),
-            not view.hidden and ui.figure(view, hits._replace(name="hits")),
+            drawn("rmse", "Lower is better", "RMSE"),
+            not view.hidden and drawn("precision", "Higher is better", "Precision of a top ten"),
         ]
 
     parts = {

@@ -25,11 +25,12 @@ def task(view: View, moment: Moment) -> Content:
         return _choices(moment, scene.choose)
     if not scene.check:
         return None
-    if not view.settings.display.projector:
-        return _check(view, moment)
     # Long working runs off the screen, and would take the answer with it.
-    answer = tag("b", f"The answer is {shown(moment.answer.value, 2)}.")
-    return moment.revealed and tag("p.told-answer", answer)
+    answer = tag("b", f"The answer is {moment.spelling.shown(moment.answer.value)}.")
+    return [
+        not view.projector and _check(view, moment),
+        moment.revealed and tag("p.told-answer", answer),
+    ]
 
 
 def _guess(view: View, moment: Moment, guess: Guess) -> Content:

@@ -21,8 +21,16 @@ from .matrix import Roles, ratings_slice, whole_matrix
 
 Cast = tuple[Ratings, Roles, Iterable[Cell]]
 InTheMatrix = Similarity | Prediction | Baseline
-_MARKS = {"x": "✕", "cross": "✚", "star": "★", "circle": "●", "square": "■", "diamond": "◆"}
-_MARKS["triangle-up"] = "▲"
+_MARKS = {  # Plotly's symbols as SVG paths; a font's own signs do not sit on the line
+    "circle": "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
+    "square": "M-4-4h8v8h-8z",
+    "diamond": "M0-6 6 0 0 6-6 0z",
+    "triangle-up": "M0-5 6 4H-6z",
+    "star": "M0-7 2-2H7L3 1 4 6 0 3-4 6-3 1-7-2H-2z",
+    "cross": "M-2-6h4v4h4v4H2v4h-4V2h-4v-4h4z",
+    "x": "M0-3 3-6 6-3 3 0 6 3 3 6 0 3-3 6-6 3-3 0-6-3-3-6z",
+}
+_DASHES = {"dash": "6 3", "dot": "2 3"}
 
 
 def figure(view: View, chart: Chart | None) -> Content:
@@ -35,7 +43,7 @@ def figure(view: View, chart: Chart | None) -> Content:
     place = {"data_figure": chart.name, "data_key": chart.name}
     return tag(
         "figure.card",
-        tag("div.top", tag("h2", chart.title), tag("p.legend.lines", keys)),
+        tag("div.top", tag("h2", chart.title), tag("p.legend.traces", keys)),
         tag(f"div.plot.{chart.style}", **place, role="img", aria_label=chart.sentence),
         tag("figcaption", chart.sentence),
         handles and tag("div.handles", handles, tag("p.small", "Drag")),
@@ -56,12 +64,12 @@ def _handle(handle: Handle) -> Html:
 
 def _key(trace: Trace) -> Html:
     """Plotly's own legend takes a second pass of layout, and hides when short of room."""
-    marker = trace.get("marker", {})
-    line = trace.get("line") or {"dash": "none", "color": marker["color"]}
-    style = {"dash": "dashed", "dot": "dotted"}.get(line["dash"], line["dash"])
-    mark = _MARKS.get(marker.get("symbol"), "")
-    look = f"border-top-style:{style};color:{line['color']}"
-    return tag("span", tag("i", mark, style=look, aria_hidden="true"), trace["name"])
+    marker, line = trace.get("marker", {}), trace.get("line")
+    stroke = line and tag("path.line", d="M-15 0h30", stroke_dasharray=_DASHES.get(line["dash"]))
+    mark = tag("path", d=_MARKS.get(marker.get("symbol"), ""))
+    box, colour = "-15 -7 30 14" if line else "-7 -7 14 14", (line or marker)["color"]
+    key = tag("svg", stroke, mark, viewBox=box, style=f"color:{colour}", aria_hidden="true")
+    return tag("span", key, trace["name"])
 
 
 def roles_in(result: InTheMatrix, opened: Similarity | None = None) -> Cast:

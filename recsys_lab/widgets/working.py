@@ -74,22 +74,27 @@ def _cells_put_in(step: Step, on_screen: Sequence[Step]) -> frozenset[Cell]:
 def step_list(steps: Sequence[Step], beside: Spelling | None = None) -> Html:
     """`beside` is the spelling of any other steps on the screen."""
     spelling = Spelling(steps, beside.decimals if beside else None)
-    return tag("ol.steps", (step_item(step, spelling=spelling) for step in steps))
+    return tag(
+        "ol.steps", (step_item(s, meaning=_is_news(s, steps), spelling=spelling) for s in steps)
+    )
+
+
+def _is_news(step: Step, steps: Sequence[Step]) -> bool:
+    """The same sentence under every neighbour is clutter."""
+    meaning = step.meaning
+    return step is next(one for one in steps if one.meaning == meaning)
 
 
 def paced_steps(view: View, extra: ByStep = _nothing, title: ByStep = _nothing) -> Html:
     """The page's working. On a projector, as much of it as the clicker has revealed."""
     projector, steps = view.projector, view.steps_shown
-    said: set[str] = set()
     items = []
     for step in steps:
         current = projector and step is steps[-1] and len(steps)
-        fresh = step.meaning not in said  # the same sentence under every neighbour is clutter
-        said.add(step.meaning)
         if heading := title(step):
             items.append(tag("li.part", tag("h3", heading)))
         look = {"data_current": current, "spelling": view.spelling}
-        items.append(step_item(step, extra(step), "", fresh, **look))
+        items.append(step_item(step, extra(step), "", _is_news(step, steps), **look))
     extra_digits = max(view.spelling.decimals.values(), default=0) > DECIMALS
     why = "Some numbers have extra decimals, so that your calculator gets the same results."
     return Html(tag("ol.steps.paced", items) + tag("p.small.rare", extra_digits and why))

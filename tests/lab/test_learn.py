@@ -115,8 +115,8 @@ def test_what_the_text_claims():
     assert numbers("handouts-pearson", "before.raw", "value") == pytest.approx(
         [-0.54, 3.14], abs=0.005
     )
-    assert revealed("match").view.figures["bars"]["layout"]["yaxis"]["ticktext"][0] == "S3"
-    assert revealed("the").view.figures["bars"]["layout"]["yaxis"]["ticktext"][-1] == "the"
+    assert revealed("match").view.figures["matches"]["layout"]["yaxis"]["ticktext"][0] == "S3"
+    assert revealed("the").view.figures["matches"]["layout"]["yaxis"]["ticktext"][-1] == "the"
 
     slow, fast = numbers("too-fast", "before.Cost", "Cost")
     assert (slow < 3, fast > 1000) == (True, True)
@@ -131,8 +131,10 @@ def test_what_the_text_claims():
     assert min(cosine(ana, bo), cosine(cy, di)) > max(cosine(ana, cy), cosine(bo, di))
 
     figures = revealed("error-or-list").view.figures
-    rmse, hits = (figures[name]["layout"]["yaxis"]["ticktext"] for name in ("bars", "hits"))
-    assert rmse[0] == hits[0] == "Most rated"  # the higher error, and yet the better list
+    for measure in ("rmse", "precision"):  # the higher error, and yet the better list
+        assert figures[measure]["layout"]["yaxis"]["ticktext"] == ["Learns offsets", "Most rated"]
+        offsets, most_rated = figures[measure]["data"][0]["x"]
+        assert most_rated > offsets
 
     before, after = (
         tab.select(".three .card") for tab in (Tab("learn", scene="remedies"), revealed("remedies"))

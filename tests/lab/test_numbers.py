@@ -126,8 +126,11 @@ def test_the_long_tail(changes, demand):
     tab, met = Tab("long-tail", shelf=3, **changes), np.cumsum(demand) / sum(demand)
     assert headline(tab) == printed(1 - met[2], 3)
     assert numbers([*table(tab, "The most popular items").values()][1]) == printed(demand[:6], 1)
-    head, tail = traces(tab, "demand")[:2]
     ranked = np.array(list(enumerate(demand, 1)))
+    bars, _, other_bars = traces(tab, "demand")[:3]  # each is five corners and a break
+    corners = np.array([bars["x"] + other_bars["x"], bars["y"] + other_bars["y"]], float).T
+    assert (corners[1::6] + corners[2::6]) / 2 == printed(ranked)
+    head, tail = traces(Tab("long-tail", shelf=3, log_axes=True, **changes), "demand")[:2]
     assert (head["name"][:4], tail["name"][:4]) == ("Head", "Tail")
     assert points(head) == printed(ranked[:3])
     assert points(tail) == printed(ranked[3:])
