@@ -73,7 +73,7 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
     fillers = [cell for cell, n in starts if _FILLER.match(cell) or (n == 1 and _TOTAL.match(cell))]
     table = grid[~grid.iloc[:, 0].isin(fillers) | (grid.index == chosen)]
     if len(table) < 2 or table.shape[1] < 2:
-        raise RefusalError("There are no ratings here. A table needs two rows and two columns.")
+        raise RefusalError("The file has no ratings: a table needs two rows and two columns.")
     reading.top = chosen or _top(table[:12])
     table = table.loc[reading.top :]
     reading.opening |= table[:9].T.to_dict("list")
@@ -215,10 +215,10 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
         elif (min(c.numbers) <= top and not apart) if c.numeric else c.words & answers:
             c.role = "keep"
     for c in free:
-        if not c.role and (c.numbers or (len(c.words) < 3 and not c.full)):
+        if not c.role and (c.numbers or (scores and len(c.words) < 3 and not c.full)):
             raise UnsettledError(
-                f'"{c.name[:60]}" is unlike the other columns (see line '
-                f"{c.cells.index[c.filled][0]}). Does it hold ratings?",
+                f'"{c.name[:60]}" is unlike the other columns: line {c.cells.index[c.filled][0]} '
+                f'has "{c.cells[c.filled].iloc[0][:40]}". Does the column hold ratings?',
                 skip={"No, skip it": [*choices.skip, c.name]},
                 keep={"Yes, keep it": [*choices.keep, c.name]},
                 user={} if named else {"It holds the users": c.name},

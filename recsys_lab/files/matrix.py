@@ -115,7 +115,7 @@ def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
         unrated = {"The rest are not rated": {**choices.values, **dict.fromkeys(asked)}}
         raise UnsettledError(f"{question} Give it a number, or None for not rated.", values=unrated)
     if not np.nan_to_num(numbers).any():
-        raise RefusalError("The table has no ratings in it.")
+        raise RefusalError("The file has no ratings in it.")
     return np.asarray(numbers[text_of])
 
 

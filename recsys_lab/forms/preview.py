@@ -21,6 +21,10 @@ from .files import file_box
 
 MOST_VALUES = 20
 UNRATED, TITLES = "Not rated", "A file of ids and titles, such as movies.csv"
+EXAMPLES = """\
+Name,Up,Heat      user,item,rating
+Ana,5,3           Ana,Up,5
+Bo,4,             Bo,Up,4"""
 _NO_ROLES = dict.fromkeys(("user", "item", "rating", "layout")) | {"keep": (), "skip": ()}
 
 
@@ -28,19 +32,21 @@ def obstacle(browser: str, choices: Choices, reading: Reading) -> None:
     asked = reading.obstacle
     if not isinstance(asked, UnsettledError):
         st.error(plain(str(asked)))
+        if "no ratings" in str(asked):
+            st.write("It needs a row for each user, or a line for each rating, like one of these:")
+            st.code(EXAMPLES, None)
         return
     with st.container(border=True, key="question", gap="xsmall"):
         about_values = "values" in asked.options
-        st.write(f"**{'What do these mean?' if about_values else plain(asked.question)}**")
+        st.write(f"**{'What do these values mean?' if about_values else plain(asked.question)}**")
         if about_values:
             _odd_values(browser, choices, reading)
         with st.container(horizontal=True):
             for option, answers in asked.options.items():
-                for label, to in (
-                    answers.items() if len(reading.odd) != 1 or not about_values else ()
-                ):
-                    answer = partial(drafts.revise, browser, **{option: to})
-                    st.button(plain(label[-60:]), key=f"answer {label}", on_click=answer)
+                for label, to in answers.items():
+                    if option != "values" or len(reading.odd) > 1:
+                        answer = partial(drafts.revise, browser, **{option: to})
+                        st.button(plain(label[-60:]), key=f"answer {label}", on_click=answer)
 
 
 def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
@@ -80,12 +86,14 @@ def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
 
 def summary(r: Ratings) -> str:
     if not r.implicit:
-        return f"**{r.summary}**, on a scale from {shown(r.scale[0])} to {shown(r.scale[1])}"
+        ends = "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}".join(map(shown, r.scale))
+        return f"**{r.summary}**, on a scale from {ends}"
     counts = r.summary.replace(counted(len(r), "rating"), counted(len(r), "count"))
     return f"**{counts}.** These are counts or clicks: even 1 shows interest."
 
 
 def result(r: Ratings) -> None:
+    st.caption("The matrix that results. A ? is not rated.")
     users, items = np.arange(min(len(r.users), 30)), np.arange(min(len(r.items), 20))
     corner = pd.DataFrame(r.block(users, items), r.users[:30], r.items[:20])
     st.dataframe(corner, placeholder="?", row_height=28, height=38 + 28 * min(len(users), 7))

@@ -53,7 +53,11 @@ def saved_table(browser: str, reading: Reading) -> None:
         drafts.revise(browser, **recast(roles, column, role))
 
     if not roles and reading.opening:  # no table was found, so there is only the text
-        st.code("\n".join("  ".join(row)[:200] for row in reading.opening.values()), None)
+        lines = (f"Line {n}:  {'  '.join(row)[:200]}" for n, row in reading.opening.items())
+        st.code("\n".join(lines), None)
+    if roles:
+        sheet = f", sheet “{plain(reading.sheet)}”" if reading.sheets[1:] else ""
+        st.caption(f"Your file{sheet}. Is the role above each column right?")
     if len(roles) > MOST_COLUMNS:
         pages, name = range(0, len(roles), MOST_COLUMNS), lambda n: f"From column {n + 1}"
         start = st.selectbox(f"{len(roles):,} columns", pages, format_func=name, width=200)

@@ -104,6 +104,7 @@ def test_small_tables_as_typed(content, expected):
         (TABS.replace("3.5", "1,234"), 'Line 2, column 3: "1,234"'),
         ("5,3,1\n4,2,5\n1,1,3\n", "layout='long' or layout='wide'"),
         ("user,item,rating\n", "no ratings"),
+        ("Dear all, hello.\nBring a pen, a ruler, and paper.\nGood luck, Jo.", "no ratings"),
         ("", "empty"),
         (",A,B,C\nx,1,,2\ny,2,for,3\nz,3,,4\n", '"B" is unlike.*line 3'),
         ("1," * 100_001, "100,000 columns"),

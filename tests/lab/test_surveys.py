@@ -57,6 +57,7 @@ UNASKED = {
         [("user", "item", "avg_rating", "rating"), *((u, f, 3.3, r) for u, f, r in RATED)]
     ),
     "no header, and an age": text((u, f, "Friend", "Evening", 20, r) for u, f, r in RATED),
+    "a title in A1, the table from B2": text([["Film night"], *(["", *row] for row in WIDE)]),
     "two files joined": text([HEADER, *RATED[:6], HEADER, *RATED[6:]]),
     "student ids": wide(**{"Student ID": range(20260100, 20260105)}),
     "ages": wide(Age=[19, 20, 19, 22, 20]),
@@ -186,6 +187,8 @@ def test_numbers_that_could_be_names_are_asked_about(read):
     assert read(numbered_rows, user="column 1").get("2", "M1") == 4
     with pytest.raises(ValueError, match="header=True or header=False"):
         read("1,2,3,4\n5,3,,1\n4,,5,2\n")
+    with pytest.raises(ValueError, match="header=True or header=False"):
+        read("1,2\n4,5\n1,4\n")
 
 
 def test_a_sparse_first_row_and_a_user_called_user_are_kept(read):
@@ -219,6 +222,11 @@ def test_any_guess_can_be_overruled(read):
 def test_a_wrong_choice_is_named(read, choices, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         read(workbook(A=WIDE), **choices)
+
+
+def test_ids_with_and_without_a_leading_zero_are_no_header(read):
+    r = read("1::0120735::9\n2::2592910::10\n2::1924396::8\n1::0887912::7\n3::2592910::6\n")
+    assert (len(r), r.get("1", "0120735")) == (5, 9)
 
 
 def test_a_long_id_is_no_timestamp(read):
