@@ -19,16 +19,21 @@ def progress_tab(view: ui.View) -> ui.Content:
     known = progress.mastery(attempts)
 
     def line(topic: str, start: ui.Html) -> list[ui.Content]:
-        tries, share = known.get(topic, (0, 0))
+        tries, share = known[topic]
         meter = ui.tag("meter", value=share, aria_hidden="true")
-        return [start, [meter, " ", percent(share, 0)] if tries else "Not tried", str(tries)]
+        return [start, [meter, " ", percent(share, 0)], str(tries)]
 
     starts = {t: ui.button(one.title, "new_problem", t, style="plain") for t, one in TOPICS.items()}
     for topic, lesson in {one.topic: one.lesson for one in bank().values()}.items():
         starts[topic] = ui.inline(f"Ideas: {course()[lesson].title}", to_set(lesson))
-    head, rows = ["Topic", "Last five tries", "Tries"], map(line, starts, starts.values())
+    tried = [line(topic, start) for topic, start in starts.items() if topic in known]
+    table = tried and ui.grid(
+        "Mastery", ["Topic", "Last five tries", "Tries"], tried, "wordy.mastery"
+    )
+    new = [ui.tag("li", start) for topic, start in starts.items() if topic not in known]
+    untried = new and [ui.tag("h3", "Not tried yet"), ui.tag("ul.untried", new)]
     weakest = ui.row(ui.button("Practise my weakest", "practise_weakest", style="primary"))
-    mastery = ui.card("Mastery by topic", weakest, ui.grid("Mastery", head, rows, "wordy.mastery"))
+    mastery = ui.card("Mastery by topic", weakest, table, untried)
     queue = [
         ui.tag("li", again) for one in progress.missed(attempts) if (again := _again(view, one))
     ]

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from benchmarks.servers import settle
 from tests.browser.steps import PHONE, drawn
 
@@ -18,3 +20,9 @@ def test_a_failed_download_of_plotly_is_tried_again(visit, server):
     settle(page)
     assert failed
     assert drawn(page, "pull")
+
+
+def test_a_popover_far_down_a_page_shows_its_button(visit):
+    page = visit("quiz", window={"viewport": {"width": 390, "height": 400}}, tab="progress")
+    page.get_by_role("button", name="Reset…").click()
+    expect(page.get_by_role("button", name="Yes, erase it")).to_be_in_viewport(ratio=1)
