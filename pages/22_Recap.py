@@ -1,22 +1,12 @@
 """The whole course, and every formula on one sheet."""
 
-import re
-import tomllib
-from functools import cache
-
 import streamlit as st
 
-from recsys_core.practice.formula_sheet import Entry, formula_sheet
 from recsys_lab import ui
-from recsys_lab.paths import ASSETS
 from recsys_lab.ui import Html, card, tag
-from recsys_lab.widgets.mathml import formula
+from recsys_lab.widgets.formula_sheet import sheet_card
 
 TEXT = ui.text_of("recap")
-SYMBOLS = tomllib.loads((ASSETS / "symbols.toml").read_text(encoding="utf-8"))
-# The longest symbol wins, and other commands are stepped over, so that \frac holds no f.
-_KNOWN = "|".join(map(re.escape, sorted(SYMBOLS, key=len, reverse=True)))
-_SYMBOL = re.compile(_KNOWN + r"|\\(?:mathrm|text){[^}]+}|\\[a-zA-Z]+")
 
 
 def lesson(view: ui.View) -> ui.Content:
@@ -48,27 +38,9 @@ def lesson(view: ui.View) -> ui.Content:
         card("The kinds of recommender", kinds("")),
         card("The project cycle", stages),
     )
-    return tag("div.stack", tag("div.stack.screen-only", maps, tag("div.beside", advice)), _sheet())
-
-
-@cache
-def _sheet() -> Html:
-    def entry(one: Entry) -> Html:
-        formulas = (tag("div", formula(step.formula)) for step in one.steps)
-        return tag("div.entry", tag("b", one.title), formulas)
-
-    sheet = formula_sheet().items()
-    parts = ([tag("h3", part), _legend(entries), map(entry, entries)] for part, entries in sheet)
-    printing = tag("button.screen-only", "Print the sheet", type="button", data_print=True)
-    top = tag("div.row.spread", tag("h2", "The formula sheet"), printing)
-    return card(None, top, tag("div.sheet", parts))
-
-
-def _legend(entries: list[Entry]) -> Html:
-    """What each symbol in these formulas means."""
-    used = _SYMBOL.findall(" ".join(step.formula for entry in entries for step in entry.steps))
-    meanings = (tag("span", formula(s), f" {text}. ") for s, text in SYMBOLS.items() if s in used)
-    return tag("p.small.entry.symbols", meanings)
+    return tag(
+        "div.stack", tag("div.stack.screen-only", maps, tag("div.beside", advice)), sheet_card()
+    )
 
 
 with st.container(key="heading", horizontal=True):
