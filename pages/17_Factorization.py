@@ -7,20 +7,18 @@ from recsys_core.working.numbers import digits_of
 from recsys_lab import ui
 from recsys_lab.calculators import factorization
 from recsys_lab.calculators.training import most_steps
-from recsys_lab.lessons import presets_of
-from recsys_lab.state.settings import DEFAULT, TRAINING, defaults
+from recsys_lab.state.settings import TRAINING, defaults
 
 TEXT = ui.text_of("factorization")
-PRESETS = {title: DEFAULT.changed(**one) for title, one in presets_of("factorization").items()}
-LOOKING = {"at_step", "parameter", "part", "chart", "typing_start"}
-DECIDING = {*TRAINING, "data", "table", "single"} - LOOKING
 
 
 def lesson(view: ui.View) -> ui.Content:
     part = factorization.chosen_part(view)
     run = factorization.result(view, [*TEXT["parts"]] if view.projector else [part])
-    same = (name for name in PRESETS if not PRESETS[name].unlike(view.settings).keys() & DECIDING)
-    claim = ui.tag("div.claim", (ui.note(TEXT["claims"][title]) for title in same))
+    claim = ui.tag(
+        "div.claim",
+        (ui.note(TEXT["claims"][title]) for title in factorization.presets_in_use(view)),
+    )
     plots = run.paused and [
         ui.tabs(view, "chart", TEXT["charts"], "Charts", factorization.chosen_chart(view, run)),
         factorization.picture(view, run),

@@ -8,8 +8,9 @@ export function open(onReply, onDeclined) {
   if (socket) return;
   let reply = {}; // each holds only what differs from the last
   socket = new WebSocket(ADDRESS);
+  socket.binaryType = "arraybuffer";
   socket.onmessage = ({ data }) => {
-    const parts = JSON.parse(data);
+    const parts = JSON.parse(new TextDecoder().decode(data));
     if ("declined" in parts) onDeclined(parts.declined);
     else onReply((reply = { ...reply, ...parts }));
   };

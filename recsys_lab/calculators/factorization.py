@@ -16,6 +16,8 @@ from recsys_core.working.steps import Step, Worked
 
 from .. import ui
 from ..charts.training import contour_chart, cost_chart, error_chart, plane_chart
+from ..lessons import presets_of
+from ..state.settings import DEFAULT, TRAINING
 from ..state.table import ratings_of
 from ..widgets.edges import Edges, factor_names
 from ..widgets.equations import equations
@@ -24,6 +26,9 @@ from .selection import best_known, chosen_cell
 from .training import MOST_SHOWN, Plan, Training, plan_for, training_for
 
 TEXT = ui.text_of("factorization")
+_PRESETS = {title: DEFAULT.changed(**one) for title, one in presets_of("factorization").items()}
+_LOOKING = {"at_step", "parameter", "part", "chart", "typing_start"}
+_DECIDING = {*TRAINING, "data", "table", "single"} - _LOOKING
 _FOLDED = ("fit", "penalty")  # long sums
 
 
@@ -48,6 +53,13 @@ class Run(NamedTuple):
     cell: tuple[int, int]
     paused: Paused | None  # None while it trains, or if it was refused
     refusal: str = ""
+
+
+def presets_in_use(view: ui.View) -> list[str]:
+    """Those whose run is the one on screen, so that what they claim is true of it."""
+    return [
+        name for name, own in _PRESETS.items() if not own.unlike(view.settings).keys() & _DECIDING
+    ]
 
 
 def chosen_part(view: ui.View) -> str:

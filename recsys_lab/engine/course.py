@@ -60,6 +60,7 @@ def course() -> dict[str, Page]:
     }
 
 
+@lru_cache  # every reply asks
 def is_calculator(address: str) -> bool:
     return address in course() and course()[address].menu == "Calculators"
 

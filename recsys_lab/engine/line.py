@@ -73,12 +73,12 @@ async def _talk(socket: WebSocket) -> None:
         message = msgspec.json.decode(text, type=Message)
         parts = await _patient_answer(message)
         if parts is None:
-            await socket.send_json({"declined": message.id})
+            await socket.send_bytes(encode({"declined": message.id}))
             continue
         # A page that is waiting for a job would otherwise be sent whole, three times a second.
         before, sent = sent, {name: hash(part) for name, part in parts.items()}
         new = {name: msgspec.Raw(parts[name]) for name in parts if sent[name] != before.get(name)}
-        await socket.send_text(encode(new).decode())
+        await socket.send_bytes(encode(new))
 
 
 class Lines:
