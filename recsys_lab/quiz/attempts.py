@@ -3,7 +3,6 @@
 import secrets
 import time
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any
 
 from recsys_core import RefusalError
@@ -22,13 +21,10 @@ from .progress import Attempt
 SOLUTION = 3  # the hint that gives everything away
 
 
-_generated = lru_cache(256)(generate)  # typing each answer redraws the same problem
-
-
 def current_problem(state: Quiz) -> Problem:
     if state.own_problem:
         return own_problem(state.own_problem)
-    return _generated(state.topic if state.topic in TOPICS else "cosine", state.problem)
+    return generate(state.topic if state.topic in TOPICS else "cosine", state.problem)
 
 
 def current_slip(state: Quiz) -> Planted:

@@ -223,3 +223,8 @@ def test_a_large_file_is_read_by_the_worker_once_for_the_latest_choices(monkeypa
         rerun.join()
     drafts.read(visitor)
     assert asked == ["a", "d"]
+
+
+def test_a_rating_that_nobody_gave_is_a_gap_in_the_histogram():
+    bars = histogram(Ratings.from_matrix([[1, 2], [5, 5]]))["data"][0]
+    assert (bars["x"], bars["y"]) == (["1", "2", "3", "4", "5"], [1, 1, 0, 0, 2])

@@ -83,6 +83,6 @@ def test_plots_are_the_lessons_own(lecture):
     run = factorize(Ratings.from_matrix([[5]]), 1, 0.1, 0.5, 1, start=([[1]], [[2]]))
     assert plot(run).data[0].y[:2] == pytest.approx((5.75, 1.59**2 / 2 + (1.55**2 + 2.2**2) / 4))
     assert plot(recommend(lecture, "U1", method="popular")).data[0].x == (3,)
-    assert sorted(y for trace in plot(lecture).data[:2] for y in trace.y) == [3, 3, 4, 4]
+    assert [y for bars in plot(lecture).data[:4:2] for y in bars.y[1::6]] == [4, 4, 3, 3]
     nothing = predict(Ratings.from_matrix([[5, None], [4, None]]), "U1", "M2")
     assert plot(nothing).layout.annotations[0].text == "Nobody has rated M2."
