@@ -1,6 +1,7 @@
 """Top-10 lists against Cornac's, all scored by `evaluate`: python -m benchmarks.lists FILE"""
 
 import sys
+from math import nan
 from statistics import fmean
 
 from cornac import models
@@ -32,9 +33,9 @@ def rival(model, settings):
         def predict(user, item):
             if user not in last:
                 last.clear()
-                own = fitted.score(data.uid_map[user]).ravel() if user in data.uid_map else 0
-                last[user] = (own + 1e-9 * liked).tolist()  # popularity breaks ties
-            return last[user][data.iid_map[item]] if item in data.iid_map else -1e6
+                own = fitted.score(data.uid_map[user]).ravel() if user in data.uid_map else liked
+                last[user] = (own + 1e-6 * liked).tolist()  # popularity breaks ties
+            return last[user][data.iid_map[item]] if item in data.iid_map else nan
 
         return predict
 

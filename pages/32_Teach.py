@@ -14,9 +14,8 @@ TEXT = ui.text_of("teach")
 def lesson(view: ui.View) -> ui.Content:
     view.needs_browser = True
     if view.visitor.storage.known:
-        secret_in(
-            view.visitor.storage
-        )  # now, so that a first one reaches the browser with this reply
+        # Now, so that a first one reaches the browser with this reply.
+        secret_in(view.visitor.storage)
     return None
 
 

@@ -271,9 +271,8 @@ def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 
     """Filter first and cut last, or a user's own favourites would use up the list."""
     values = np.where(r.by_item.counts >= min_ratings, scores.values, np.nan)
     values[r.by_user.rated(user)[0]] = np.nan
-    values /= (
-        np.fmax.reduce(np.abs(values), initial=0) or 1
-    )  # so that ties are the same in any unit
+    # So that ties are the same in any unit.
+    values /= np.fmax.reduce(np.abs(values), initial=0) or 1
     if scores.tie_break is None:
         return best_first(values, n)
     order = best_first(scores.tie_break)

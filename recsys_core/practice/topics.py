@@ -83,10 +83,8 @@ def _pair(
     found = similarity(r, "U1", "U2", measure=measure)
     text = f"Find the {title}{'' if declared.is_distance else ' similarity'} of U1 and U2."
     if then_weight:
-        text, found = (
-            f"Find the {title} d of U1 and U2, then the similarity 1/(1 + d).",
-            found.weight,
-        )
+        text = f"Find the {title} d of U1 and U2, then the similarity 1/(1 + d)."
+        found = found.weight
     inputs = {"rows": rows, "measure": measure}
     return Question(text, found.conventions.of_similarity(), [table], found, inputs)
 

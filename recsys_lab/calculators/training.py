@@ -188,9 +188,8 @@ def _series(
     true = r.block(np.array(users), np.array(items)).ravel()
     guesses = timeline.predictions(user_of, item_of)
     errors = timeline.errors(user_of, item_of, true)
-    shades = (
-        np.digitize(guesses.round(2), np.linspace(*r.scale, 9)[1::2]) + 1
-    )  # as `matrix.shade` does
+    # As `matrix.shade` does.
+    shades = np.digitize(guesses.round(2), np.linspace(*r.scale, 9)[1::2]) + 1
     for place, cell in enumerate(zip(user_of.tolist(), item_of.tolist(), strict=True)):
         series[cell_key("guess", *cell)] = guesses[:, place]
         series[cell_key("shade", *cell)] = shades[:, place]

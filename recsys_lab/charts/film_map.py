@@ -60,9 +60,8 @@ def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool, room
         symbol, titles = GENRES.get(name, "circle"), [label(r.items[item]) for item in items]
         size = 4 if colour == MUTED else 8.5 if symbol == "triangle-up" else 6.5
         dots = draw.dots(*_xy(points[items]), colour, size, symbol, hovertext=titles)
-        dots["marker"]["opacity"] = (
-            0.4 if colour == MUTED else 0.55 if roomy else 0.7
-        )  # names may cover faint dots
+        # Names may cover faint dots.
+        dots["marker"]["opacity"] = 0.4 if colour == MUTED else 0.55 if roomy else 0.7
         traces.append(dots | {"customdata": items, "cliponaxis": zoomed})
         traces[-1] |= {"name": name} if r.genres else {}
     centre = scene.path[-1] if scene.from_you else points[scene.film]

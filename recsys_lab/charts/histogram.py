@@ -22,10 +22,8 @@ def histogram(r: Ratings) -> dict[str, Any]:
     else:
         doubling = np.append(min(values[0], 1), 2.0 ** np.arange(1, np.log2(values[-1] + 2) + 1))
         edges = doubling if r.implicit else np.linspace(*r.scale, 11)
-        times, names = (
-            np.histogram(values, edges, weights=times)[0],
-            [f"{shown(e)}+" for e in edges[:-1]],
-        )
+        times = np.histogram(values, edges, weights=times)[0]
+        names = [f"{shown(e)}+" for e in edges[:-1]]
     across = {"type": "category", "title": "Count" if r.implicit else "Rating", "fixedrange": True}
     up = {"title": "How many", "rangemode": "tozero", "fixedrange": True}
     return {

@@ -31,10 +31,8 @@ def standings_chart(
     means = {m: fmean(own) for m, own in scores.items() if not isnan(sum(own))}
     if not means:
         return None
-    order, errors = (
-        sorted(means, key=means.__getitem__, reverse=measure != "rmse"),
-        measure == "rmse",
-    )
+    order = sorted(means, key=means.__getitem__, reverse=measure != "rmse")
+    errors = measure == "rmse"
     winners = {own[0]: _WINS[kind] for kind, own in best.items() if len(own) == 1}
     top = max(max(scores[method]) for method in order) or 1
     traces = []

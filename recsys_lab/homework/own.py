@@ -89,9 +89,8 @@ def _ratings(table: Table) -> Figures:
 
 
 def _within(table: Table, place: tuple[int, int] | None, axes: tuple[int, int]) -> tuple[int, int]:
-    if place is None or any(
-        at >= len(table.names(axis)) for at, axis in zip(place, axes, strict=True)
-    ):
+    sizes = [len(table.names(axis)) for axis in axes]
+    if place is None or place[0] >= sizes[0] or place[1] >= sizes[1]:
         raise RefusalError("This problem names a row or a column that its table does not have.")
     return place
 
@@ -114,10 +113,8 @@ def _similarity(state: Settings) -> Titled:
     table, lesson = state.source.table, state.similarity
     given, rules = _ratings(table), state.rules.conventions(measure=lesson.pair_measure)
     pair = _within(table, lesson.pair, (axis := int(lesson.between == "items"), axis))
-    found, measure = (
-        compare(ratings_of(table), lesson.between, *pair, rules),
-        MEASURES[lesson.pair_measure],
-    )
+    found = compare(ratings_of(table), lesson.between, *pair, rules)
+    measure = MEASURES[lesson.pair_measure]
     what = measure.title + " similarity" * (not measure.is_distance)
     what = what.lower() if "cosine" in what.lower() else what  # the others are people's names
     text = f"Find the {what} of {' and '.join(found.names)}."
@@ -140,23 +137,16 @@ def _prediction(side: Side, state: Settings) -> Titled:
 
 
 def _typed_neighbours(state: Settings) -> Titled:
-    table, keep, scale = (
-        state.prediction.neighbours,
-        state.rules.keep_negative,
-        state.source.table.scale,
-    )
+    table = state.prediction.neighbours
+    keep = state.rules.keep_negative
+    scale = state.source.table.scale
     found = TypedAverage(table.column(0), table.column(-1), keep, scale, names=table.users)
     negatives = "kept, and count as positive in the total weight" if keep else "left out"
     convention = f"Plain weighted average. Negative neighbours are {negatives}."
-    given, text = (
-        _figures("Candidates", table, "typed"),
-        "Predict the rating from these neighbours.",
-    )
-    return (
-        "weighted_average",
-        "",
-        Question(text, convention + _clipping(*scale, found), [given], found),
-    )
+    given = _figures("Candidates", table, "typed")
+    text = "Predict the rating from these neighbours."
+    convention += _clipping(*scale, found)
+    return "weighted_average", "", Question(text, convention, [given], found)
 
 
 def _baseline(state: Settings) -> Titled:
@@ -171,19 +161,14 @@ def _baseline(state: Settings) -> Titled:
 def _long_tail(state: Settings) -> Titled:
     sales = sorted(state.long_tail.sales, reverse=True)
     check_size(1, len(sales))
-    found, ranks = (
-        MissedShare(np.array(sales, float), state.long_tail.shelf or 1),
-        range(1, len(sales) + 1),
-    )
+    found = MissedShare(np.array(sales, float), state.long_tail.shelf or 1)
+    ranks = range(1, len(sales) + 1)
     given = Figures(
         "Demand by rank", ["Sales"], [*map(str, ranks)], [sales], lambda _, i: Cell("demand", i, 0)
     )
     text = f"A shelf holds ranks 1 to {found.shelf}. What share of all demand does it miss?"
-    return (
-        "long_tail",
-        "",
-        Question(text, "Give the share as a decimal such as 0.25.", [given], found),
-    )
+    convention = "Give the share as a decimal such as 0.25."
+    return "long_tail", "", Question(text, convention, [given], found)
 
 
 def measures_of(state: Settings) -> dict[str, Worked]:

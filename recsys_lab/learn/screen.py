@@ -114,9 +114,8 @@ def _number(moment: Moment, name: str, form: str | None, after: str) -> Content:
         return written, after
     changes = {"opened_number": "" if is_open else name}
     button = controls.changer(written, changes, style="plain.number", pressed=is_open)
-    stop, space, more = after.partition(
-        " "
-    )  # a line may break after a button, before its full stop
+    # A line may break after a button, before its full stop.
+    stop, space, more = after.partition(" ")
     return tag("span.whole", button, stop), space, more
 
 
