@@ -13,7 +13,8 @@ from ..engine.view import View
 from ..homework.kept import PROBLEMS, keep, kept
 from ..homework.key import slips_that_pass
 from ..homework.order import Order
-from ..homework.own import TEXT, measures_of, own_problem
+from ..homework.own import own_problem
+from ..homework.questions import TEXT, measures_of
 from ..homework.screens import recipe_on
 from ..hosting.network import home_address
 from ..quiz.statement import statement

@@ -16,7 +16,8 @@ from ..calculators import factorization, film_map, similarity
 from ..engine.view import View
 from ..state.settings import CONVENTIONS, DEFAULT
 from ..state.table import ANY_NUMBER, LONGEST_NAME, Table, table_of
-from .own import TEXT, check_size, recipe_of
+from .own import recipe_of
+from .questions import TEXT, check_size
 
 
 def recipe_on(view: View, measure: str = "") -> str:
