@@ -14,7 +14,7 @@ def histogram(r: Ratings) -> dict[str, Any]:
     """A bar for each value or, of many values, for each range. Ranges of counts double in width."""
     given, (low, high) = r.by_user.values, r.scale
     few = not r.implicit and high - low < MOST_BARS
-    whole = np.arange(np.ceil(low), np.floor(high) + 1) if few else []  # those unused show as gaps
+    whole = np.arange(np.ceil(low), np.floor(high) + 1 if few else low)  # unused ones show as gaps
     values = np.union1d(given, whole)
     times = np.bincount(np.searchsorted(values, given), minlength=len(values))
     if len(values) <= MOST_BARS:
