@@ -33,7 +33,7 @@ def global_mean(r: Ratings) -> Quantity:
 
 def offsets(r: Ratings, rows: Rows, letter: str, damping: float) -> Quantity:
     """Each row's mean gap from μ. Damping adds β gaps of 0, so a few ratings move it little."""
-    mean, own, meaning = global_mean(r), Entries.all_of(rows), OFFSET_MEANS[rows.noun]
+    mean, own, meaning = global_mean(r), Entries.all_of(rows, letter), OFFSET_MEANS[rows.noun]
     if damping:
         n, total = Given("n", rows.counts), Sum(own.given("r"), own.groups)
         offset = Gap(total, n * mean) / (n + Given(r"\beta", float(damping)))

@@ -4,13 +4,14 @@ import * as line from "./line.js";
 import * as storage from "./storage.js";
 
 const RESEND_MS = 4000;
+const LATE_MS = 2500;
 const POLL_MS = 350;
 const ADDRESS_MS = 400; // Safari throws at 100 changes of the address in 30 seconds
 const HOME = new URL("../..", import.meta.url).pathname;
 
 const here = () => new URLSearchParams(location.search).get("s") ?? "";
 
-let component, paint, newest, flying, typed, timer, addressTimer, revision, warned, onLine;
+let component, paint, newest, flying, typed, timer, lateTimer, addressTimer, revision, warned, onLine;
 let queue = [];
 let whenIdle = [];
 let count = 0;
@@ -20,6 +21,13 @@ let serverLacksStorage = true;
 const left = storage.unsaved.read();
 if (left?.address === link) [link, queue] = [left.link, left.events];
 else if (left?.events.length) [link, queue] = [left.link, [...left.events, { do: "follow", args: [link] }]];
+
+// While a reply is late, the page says so, as what it shows may no longer follow from its inputs.
+export const isLate = () => "late" in document.documentElement.dataset;
+function setLate(late) {
+  clearTimeout(lateTimer);
+  document.documentElement.toggleAttribute("data-late", late);
+}
 
 export const busy = () => Boolean(flying || queue.length);
 
@@ -78,6 +86,7 @@ export function turned() {
   const { do: last, args } = flying?.events.at(-1) ?? {};
   // A page without a lesson sends no reply, so arriving there must do.
   if (last === "follow" && location.pathname === HOME + args[1]) [link, flying] = [args[0], null];
+  setLate(false);
   writeAddress();
 }
 
@@ -95,6 +104,7 @@ function flush() {
   if (flying || !queue.length || !onLesson()) return;
   flying = { id: `${performance.timeOrigin}-${++count}`, link, events: queue };
   queue = [];
+  lateTimer = setTimeout(() => onLesson() && setLate(true), LATE_MS);
   transmit();
 }
 
@@ -130,6 +140,7 @@ function take(reply) {
   if (stranger && (queue.length || ![reply.opened, reply.link].includes(link))) return send({ do: "wait" });
 
   clearTimeout(timer);
+  setLate(false);
   ({ link, revision } = reply);
   flying = null;
   if (!storage.write(reply.store) && !warned) warned = queue.push({ do: "storage_failed" });

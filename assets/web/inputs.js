@@ -1,5 +1,5 @@
 // A control names its action in data-do and data-args. This sends it, with the control's value.
-import { afterReplies, busy, hold, isWaitingOn, send } from "./channel.js";
+import { afterReplies, busy, hold, isLate, isWaitingOn, send } from "./channel.js";
 
 const TYPING_PAUSE_MS = 700;
 const SEARCH_PAUSE_MS = 80;
@@ -56,7 +56,8 @@ export function watchInputs(root) {
     stopTyping();
     if (pressed.dataset.do) {
       const again = event.detail > 1 || isWaitingOn(request(pressed));
-      if (!again || "repeats" in pressed.dataset) send(request(pressed));
+      // More taps on a page that seems dead would all be played once it is back.
+      if (!again || ("repeats" in pressed.dataset && !isLate())) send(request(pressed));
     }
     // A link is followed once the last edit has been written into it.
     else afterReplies(() => follow(new URL(pressed.href)));

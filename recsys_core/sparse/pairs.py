@@ -24,8 +24,10 @@ class Entries:
     column_of: Callable[[slice | int], Ints]  # a function, as most formulas never need it
 
     @classmethod
-    def all_of(cls, rows: Rows) -> "Entries":
-        groups = Groups(rows.row_of, len(rows), r"\mathrm{all}", in_order=True)
+    def all_of(cls, rows: Rows, owner: str = "") -> "Entries":
+        """`owner` is the letter that a formula has for the row whose ratings are added."""
+        over = rf"\mathrm{{all\ of}}\ {owner}" if owner else r"\mathrm{all}"
+        groups = Groups(rows.row_of, len(rows), over, in_order=True)
         return cls(rows, rows.values, groups, np.arange(len(rows)), rows.column_of.__getitem__)
 
     @property

@@ -163,8 +163,8 @@ def mean_of(entries: Entries, term: str, symbol: str, meaning: str) -> Quantity:
 def own_mean(r: Ratings, rows: Rows, symbol: str) -> Quantity:
     """Each row's mean over all of its ratings."""
     meaning = f"The average of all the ratings of this {rows.noun}."
-    key = "mean", rows.noun, symbol
-    return r.remember(key, lambda: mean_of(Entries.all_of(rows), "r", symbol, meaning))
+    key, owner = ("mean", rows.noun, symbol), symbol.rstrip("}")[-1]  # the u of r̄ᵤ, or the x of x̄
+    return r.remember(key, lambda: mean_of(Entries.all_of(rows, owner), "r", symbol, meaning))
 
 
 def _vector_in(formula: Expr) -> Vector:

@@ -29,7 +29,7 @@ def render(view: View, lesson: Lesson) -> Html:
     for_the_class, hall = class_tools(view)
     # A bad entry whose box is no longer on screen has nothing left to mark.
     visitor.faults = {k: fault for k, fault in visitor.faults.items() if k in view.faults_shown}
-    warning = visitor.notice and note(visitor.notice, style="warn")
+    warning = visitor.notice and note(visitor.notice)
     notice = tag("div.notices", warning, role="status")
     panel = tag("div", visitor.panel == "work" and work_panel(view))
     to_set = not view.projector and is_calculator(view.page)

@@ -52,7 +52,8 @@ def click(visitor: Visitor, by: int) -> None:
             and not (moment.state.reply or visitor.settings.display.projector)
         ):
             record(visitor, scene.check, SCENE + moment.stop.id, 0)  # so that it comes back
-        update(visitor, beat=clicks, opened_number="", reply=moment.state.reply * (by > 0))
+        reply = moment.state.reply or moment.state.typed * bool(scene.guess)  # not yet locked in
+        update(visitor, beat=clicks, opened_number="", reply=reply * (by > 0))
 
 
 @action

@@ -139,12 +139,13 @@ def _content(view: ui.View) -> Stage:
         words = {found.stories.words[word]: table[found.item, word] for word in used}
         liking = zip(profile.vectors.features, profile.weights.value, strict=True)
         tastes = {feature.rpartition(": ")[2]: value for feature, value in liking if value}
+        taste = focus.rpartition(": ")[2]
+        if view.hidden:  # any row for it would suggest a place
+            tastes.pop(taste, None)
         parts |= {
             "stories": stories,
             "words": partial(bars, f"The words of {names[found.item]}", unit, words, focus),
-            "profile": partial(
-                bars, "Your profile", "Below 0 is a dislike", tastes, focus.rpartition(": ")[2]
-            ),
+            "profile": partial(bars, "Your profile", "Below 0 is a dislike", tastes, taste),
         }
     return Stage(found.working, view.steps, parts, {"stories": len(names)})
 

@@ -78,9 +78,9 @@ def _choices(moment: Moment, choices: tuple[Choice, ...]) -> Html:
             f"li.told.{style}", tag("b", label), (one.right or picked) and tag("span", " ", one.why)
         )
 
-    return tag(
-        "ol.choices", starmap(choice, enumerate(choices)), data_key=f"told {moment.revealed}"
-    )
+    arrive = moment.revealed and not moment.scene.after  # which otherwise comes into view, below
+    look = {"data_key": f"told {moment.revealed}", "data_arrive": arrive}
+    return tag("ol.choices", starmap(choice, enumerate(choices)), **look)
 
 
 def _check(view: View, moment: Moment) -> Content:
@@ -96,7 +96,7 @@ def _check(view: View, moment: Moment) -> Content:
     )
     verdict = moment.mark(marked) if marked and marked == typed else None
     wrong = verdict is not None and verdict.verdict == "wrong"
-    causes = wrong and explanations(diagnose(moment.answer, marked))
+    causes = wrong and explanations(diagnose(moment.answer, marked), moment.revealed)
     return tag(
         f"form.ask.{verdict.verdict if verdict else ''}",
         not moment.revealed and controls.row(box, tag("button.primary", "Check", type="submit")),

@@ -78,8 +78,15 @@ def _with(answers: Answers, name: str, typed: str) -> list[tuple[str, str]]:
 
 @action
 def new_problem(visitor: Visitor, topic: str) -> None:
-    topic = topic.strip('"')
-    update(visitor, **to_problem(topic, _fair_seed(lambda seed: [generate(topic, seed)])))
+    """A problem that was left half done for another topic comes back with its topic."""
+    topic, state = topic.strip('"'), visitor.settings.quiz
+    if topic != state.topic and state.answers and not state.own_problem:
+        problem = current_problem(state)
+        if not is_finished(problem, mark(problem, answers_to(problem, state, state.marked))):
+            so_far = {name: visitor.settings[name] for name in ("answers", "marked", "hints")}
+            visitor.half_done[state.topic] = to_problem(state.topic, state.problem) | so_far
+    fresh = to_problem(topic, _fair_seed(lambda seed: [generate(topic, seed)]))
+    update(visitor, **visitor.half_done.pop(topic, fresh))
 
 
 @action

@@ -25,6 +25,8 @@ def concept_tab(view: ui.View) -> ui.Content:
     order = question.shuffled(state.shuffle)
     view.question = lambda: about_choices(question.text, None, [question.choices[n] for n in order])
     choices = ui.tag("ol.choices", map(choice, LETTERS, order), data_key="open")
+    # After Next, Tab must go on from the new question, and not from the button below its choices.
+    arrive = {"data_key": question.id, "data_arrive": not view.projector, "tabindex": -1}
     right, skipped = sum(asked[q][pick].right for q, pick in picks.items()), len(asked) - len(picks)
     score = f"You got {right} of {len(asked)} right." + f" You skipped {skipped}." * (skipped > 0)
     # Another order each time round, or the choices' places would be learnt and not the ideas.
@@ -36,7 +38,7 @@ def concept_tab(view: ui.View) -> ui.Content:
         None,
         ui.row(_set_menu(view)),
         ui.tag("h2", f"Question {place + 1} of {len(questions)}"),
-        ui.tag("p.question", question.text),
+        ui.tag("div", ui.tag("p.question", question.text), **arrive),
         explained(view, question, picks.get(question.id), state.shuffle) if told else choices,
         ui.tag("div", last and told and not view.projector and ui.note(ui.tag("b", score))),
         ui.row(

@@ -50,7 +50,7 @@ def _form(view: ui.View, problem: Problem) -> ui.Html:
     earned = {name for name, one in marks.items() if one.is_earned}
     stuck = next((name for name in asked if name not in earned), asked[-1])
     hinted = problem.asked if state.final_only else [stuck]
-    hints = 0 < state.hints < SOLUTION and [_hint(steps.get(n), state.hints) for n in hinted]
+    hints = 0 < state.hints < SOLUTION and [_hint(problem, n, state.hints) for n in hinted]
 
     def line(name: str) -> ui.Html:
         text, cells = typed.get(name, ""), None
@@ -75,15 +75,24 @@ def _form(view: ui.View, problem: Problem) -> ui.Html:
         state.hints < SOLUTION and ui.button(TEXT["hints"][state.hints], "hint"),
         finished and ui.button("Next problem →", "new_problem", problem.topic),
     )
-    result = ui.note(f"{round(share * total)} of {total} marks.", style="good" * (share == 1))
+    uncounted = state.hints == SOLUTION and not state.own_problem and TEXT["uncounted"]
+    said = f"{round(share * total)} of {total} marks. "
+    result = ui.note(said, uncounted, style="good" * (share == 1))
     asks = ui.tabs(view, "final_only", _WAYS, "How to answer"), ui.tag("ol.asks", map(line, asked))
-    below = ui.small(TEXT["forms"]), buttons, finished and result
+    costly = state.hints == SOLUTION - 1 and not (finished or state.own_problem)
+    below = (
+        ui.small(TEXT["forms"]),
+        buttons,
+        costly and ui.small(TEXT["costly"]),
+        finished and result,
+    )
     return ui.tag("form.card", asks, below, **asking("check_answers"))
 
 
-def _hint(step: Step | None, level: int) -> ui.Html:
+def _hint(problem: Problem, name: str, level: int) -> ui.Html:
+    step = next((step for step in problem.steps if step.name == name), None)
     if step is None:
-        return ui.tag("div.hint", TEXT["choosing"])
+        return ui.tag("div.hint", TEXT["choosing"], level > 1 and left_out(problem))
     numbers = level > 1 and ui.tag("div.numbers", substitution(step, with_result=False))
     return ui.tag("div.hint", formula(step.formula), numbers)
 
@@ -92,7 +101,7 @@ def _feedback(problem: Problem, step: Step, typed: str, marks: dict[str, Mark]) 
     given, (working, goal) = marks[step.name], problem.working_of(step)
     free = given.verdict == "unreadable" and ui.small("That cost no attempt.")
     found = diagnose(working, typed, goal) if given.verdict == "wrong" else []
-    # A method that goes astray at a step that the student got right cannot be theirs.
-    right = {name for name, one in marks.items() if one.verdict == "right"}
-    found = [one for one in found if not (one.theirs and one.theirs.name in right)]
-    return [verdict(given), free, explanations(found)]
+    # A method that goes astray at another step was either ruled out there, or explained there.
+    others = marks.keys() - {step.name}
+    found = [one for one in found if not (one.theirs and one.theirs.name in others)]
+    return [verdict(given), free, explanations(found, telling=False)]

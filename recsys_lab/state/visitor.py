@@ -57,6 +57,7 @@ class Visitor:
     discarded: work.Piece | None = None
     question: tuple[int, int, str] | None = None  # see `View.pace`
     own_answers: dict[int, str] = field(default_factory=dict)
+    half_done: dict[str, dict[str, Any]] = field(default_factory=dict)  # quiz problems, by topic
     join: str = ""  # the classroom address that this visitor chose to hand out
     items_to_rate: list[str] = field(default_factory=list)  # as the instructor typed them
     pasted_table: Table | None = None  # what Reset goes back to

@@ -33,5 +33,5 @@ def sheet_card() -> Html:
 def _legend(entries: list[Entry]) -> Html:
     """What each symbol in these formulas means."""
     used = _SYMBOL.findall(" ".join(step.formula for entry in entries for step in entry.steps))
-    meanings = (tag("span", formula(s), f" {text}. ") for s, text in SYMBOLS.items() if s in used)
+    meanings = (tag("span", formula(s), f" {text}") for s, text in SYMBOLS.items() if s in used)
     return tag("p.small.entry.symbols", meanings)

@@ -33,17 +33,20 @@ def _verdict(result: Worked, typed: str) -> Content:
     return [text and note(text, style="good" if verdict == "right" else ""), explanations(causes)]
 
 
-def explanations(found: list[Diagnosis]) -> Content:
+def explanations(found: list[Diagnosis], telling: bool = True) -> Content:
+    """Unless `telling`, the right value is kept back, for a student who can try again."""
     several = len(found) > 1 and note(f"{len(found)} methods give that number. Any could be yours.")
-    return [several, [_explanation(one) for one in found[:3]]] if found else None
+    return [several, [_explanation(one, telling) for one in found[:3]]] if found else None
 
 
-def _explanation(one: Diagnosis) -> Html:
+def _explanation(one: Diagnosis, telling: bool) -> Html:
     parting = None
     if one.theirs:
-        ours = f"where ours is {shown(one.ours.value)}" if one.ours else "a step that we don’t take"
-        theirs = f"“{one.theirs.name}”: {shown(one.theirs.value)}"
-        parting = f" It first parts from ours at {theirs}, {ours}."
+        parting = f" It goes wrong at “{one.theirs.name}”, with {shown(one.theirs.value)}"
+        right = (
+            f" in place of {shown(one.ours.value)}" * telling if one.ours else ", a step too many"
+        )
+        parting += f"{right}."
     item = partial(step_item, meaning=False, spelling=Spelling(one.steps))
     steps = (item(step, style="parting" * (step is one.theirs)) for step in one.steps)
     return tag(

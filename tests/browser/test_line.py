@@ -59,3 +59,26 @@ def test_the_line_serves_neither_a_foreign_page_nor_an_unknown_tab(server):
     with connect(address, proxy=None) as line:
         line.send(json.dumps({"id": "1", "link": "", "events": [], "tab": "unknown"}))
         assert json.loads(line.recv()) == {"declined": "1"}
+
+
+def test_a_late_reply_is_announced_and_more_taps_are_not_saved_up(visit):
+    page = visit("learn", scene="cosine")
+    page.evaluate(
+        """() => {
+          const [send, held] = [WebSocket.prototype.send, []];
+          WebSocket.prototype.send = function (message) { held.push([this, message]); };
+          window.release = () => {
+            WebSocket.prototype.send = send;
+            for (const [socket, message] of held) send.call(socket, message);
+          };
+        }"""
+    )
+    step, late = page.get_by_role("button", name="Step 1 of 4"), page.locator("html[data-late]")
+    step.click()
+    expect(late).to_be_attached()
+    step.click()
+    step.click()
+    page.evaluate("release()")
+    expect(late).not_to_be_attached()
+    settle(page)
+    expect(page.locator(".step")).to_have_count(1)

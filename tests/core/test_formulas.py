@@ -82,3 +82,9 @@ def test_every_operand_is_defined_or_worked_out_on_the_sheet():
 )
 def test_each_formula_stands_under_its_name(title, formula):
     assert sides(SHEET[title])[-1][1] == formula
+
+
+@pytest.mark.parametrize("title", ["Mean and offsets", "Damped offsets", "Mean-centred"])
+def test_different_means_have_different_formulas(title):
+    formulas = [right for _, right in sides(SHEET[title])]
+    assert len(set(formulas)) == len(formulas)

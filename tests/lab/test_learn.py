@@ -370,3 +370,15 @@ def test_a_guess_counts_though_the_button_was_drawn_before_the_slider_moved():
 
 def test_a_revealed_check_gives_its_answer_above_the_working():
     assert "The answer is 2.25." in revealed("problem-3", projector=True).text(".told-answer")
+
+
+def test_a_guess_that_was_not_locked_in_is_still_shown_beside_the_answer():
+    tab = Tab("learn", scene="hits").do("type_text", "typed", value="0.4")
+    assert tab.press("Show me").text(".track b") == "You 40% It is 54.7%"
+
+
+def test_a_wrong_answer_to_a_check_is_explained_without_the_right_one():
+    tab = Tab("learn", scene="check-long-tail").do("type_text", "typed", value="0.708")
+    said = tab.do("answer_scene").text(".diagnosis > p")
+    assert "0.7083" in said  # 170/240, the share that the shelf meets
+    assert "0.29" not in said

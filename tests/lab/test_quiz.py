@@ -222,3 +222,11 @@ def test_a_set_ends_with_a_score_and_a_second_pass_counts():
         tab.press("Next question →").press("Start again")
     tries = {topic: one.tries for topic, one in progress.mastery(tab.attempts).items()}
     assert tries == {topic: 2 * n for topic, n in Counter(q.topic for q in questions).items()}
+
+
+def test_a_half_done_problem_waits_while_another_topic_is_looked_at():
+    tab = Tab("quiz", topic="cosine", problem=7).do("answer_step", "Dot product", value="12")
+    assert not tab.do("new_problem", "jaccard").settings.quiz.answers
+    quiz = tab.do("new_problem", "cosine").settings.quiz
+    assert (quiz.problem, quiz.answers) == (7, (("Dot product", "12"),))
+    assert not tab.press("New problem").settings.quiz.answers
