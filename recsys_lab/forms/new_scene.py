@@ -7,6 +7,7 @@ from recsys_core import RefusalError
 
 from ..actions.dispatch import update
 from ..engine.course import is_calculator
+from ..engine.screen_only import screen_only
 from ..engine.view import View
 from ..learn import library
 from ..state import links
@@ -33,9 +34,7 @@ def scene_form(view: View) -> None:
         )
         to = st.selectbox("Add it to", names, format_func=lambda name: own.get(name, "A new path"))
         if st.form_submit_button("Add the scene"):
-            screen = replace(
-                view.settings, display=DEFAULT.display, learn=DEFAULT.learn, quiz=DEFAULT.quiz
-            )
+            screen = replace(screen_only(view), display=DEFAULT.display)
             scene = {
                 "title": title or view.page.capitalize(),
                 "lesson": view.page,

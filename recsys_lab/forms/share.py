@@ -11,6 +11,7 @@ from recsys_core.working.steps import as_latex
 
 from ..engine import jobs
 from ..engine.course import is_calculator
+from ..engine.screen_only import screen_only
 from ..engine.shell import AS_A_PROBLEM
 from ..engine.view import View
 from ..files import exports
@@ -24,9 +25,11 @@ from .new_scene import scene_form
 def addresses(view: View) -> tuple[str, str]:
     """This screen as a student should see it, and exactly as it is."""
     base = home_address(view.visitor.join, view.origin, view.page)
-    own_answer = view.settings.prediction.own_answer
-    for_students = view.link(view.page, projector=False, own_answer=own_answer)
-    return urljoin(base, for_students), urljoin(base, links.address(view.page, view.visitor.token))
+    exact = screen_only(view)
+    students, slides = map(links.encode, (exact.changed(projector=False, clicks=0), exact))
+    return urljoin(base, links.address(view.page, students)), urljoin(
+        base, links.address(view.page, slides)
+    )
 
 
 def downloads(view: View) -> dict[str, Callable[[], str]]:
@@ -67,9 +70,12 @@ def _contents(view: View) -> None:
     for_students, for_slides = addresses(view)
     words, picture = st.columns([3, 2], gap="medium")
     with words:
-        st.write("This link brings back this screen, with your edits.")
-        if view.settings.source.data == "upload":
+        st.write("This link brings back this screen, with your edits, and no other work.")
+        shared = screen_only(view)
+        if shared.source.data == "upload":
             st.warning(text_of("notices")["upload_not_shared"])
+        if shared.learn.path:
+            st.warning(text_of("notices")["path_not_shared"])
         copyable("share-link", "link", for_students)
         if view.projector:
             copyable("slide-link", "projector link", for_slides)
