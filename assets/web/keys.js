@@ -15,19 +15,20 @@ export function watchKeys(root) {
     const clicker = direction && root.querySelector(`[data-clicker=${direction}]`);
     if (clicker) {
       event.preventDefault();
+      // A check's solution may be longer than the screen, and is read to its end first.
+      if (direction === "forward" && scrollOn([".telling:has(.told-answer)"])) return;
       if (!("done" in clicker.dataset)) clicker.click();
       else if (root.querySelector("[data-onward]")) root.querySelector("[data-onward]").click();
-      else scrollOn();
+      else scrollOn([".working", ".stMain", "html"]);
     } else if (key === "Escape") root.querySelector("[data-escape]")?.click();
     else if (target.matches?.("[data-editable] :is(input, textarea)")) inMatrix(event);
     else if (key === "Enter" && target.matches?.("input")) commit();
   });
 }
 
-// The working scrolls first, and at its end the page does.
-function scrollOn() {
-  const boxes = [".working", ".stMain", "html"].map((selector) => document.querySelector(selector));
-  boxes.some((box) => {
+// Scrolls the first of these that has further to go, and returns whether any had.
+function scrollOn(selectors) {
+  return selectors.map((selector) => document.querySelector(selector)).some((box) => {
     const before = box?.scrollTop;
     box?.scrollBy(0, innerHeight / 2);
     return box?.scrollTop !== before;

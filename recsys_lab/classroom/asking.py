@@ -1,6 +1,6 @@
 """From whatever is on the projector to a question for the phones."""
 
-from math import isnan
+from math import isclose, isnan
 
 from recsys_core import Ratings
 from recsys_core.long_tail import MissedShare
@@ -56,5 +56,16 @@ def question_on(view: View) -> Question:
         question: Question = view.question()
         return question
     assert view.result is not None
-    title = f"{view.headline or view.result.last_step.name} = ?"
-    return about_result(title, givens(view, view.result), view.result)
+    return about_result(_title(view, view.result), givens(view, view.result), view.result)
+
+
+def has_changed(view: View, asked: Question) -> bool:
+    """Whether a calculator still asks this, but of numbers that give another answer."""
+    result = None if view.question else view.result
+    if result is None or _title(view, result) != asked.title:
+        return False
+    return not isclose(result.value, asked.value, abs_tol=1e-9)
+
+
+def _title(view: View, result: Worked) -> str:
+    return f"{view.headline or result.last_step.name} = ?"

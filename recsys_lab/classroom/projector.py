@@ -9,6 +9,7 @@ from recsys_core.working.numbers import counted, percent
 from ..engine.view import View
 from ..files.exports import Line
 from ..hosting.network import home_address, qr_code
+from ..lessons import text_of
 from ..widgets.controls import button, field, row
 from ..widgets.layout import fold, note, small
 from ..widgets.markup import Content, Html, tag
@@ -16,7 +17,7 @@ from ..widgets.parts import figure
 from ..widgets.tables import grid
 from . import results, rooms
 from .actions import items_to_rate, own_room
-from .asking import can_ask, question_on
+from .asking import can_ask, has_changed, question_on
 from .rooms import Room, Round
 
 MOST_CAUSES = 5
@@ -56,6 +57,8 @@ def _follow_the_screen(view: View, room: Room) -> Room | None:
             question = question_on(view)
             if not (is_open and last[0].question == question):
                 rooms.ask(room, question)
+    elif is_open and has_changed(view, last[0].question):
+        visitor.notice = text_of("notices")["changed_since_asked"]
     elif (
         is_open
         and can_ask(view)
@@ -75,6 +78,8 @@ def _buttons(view: View, room: Room, asked: Sequence[Round]) -> Content:
     buttons: list[Content] = [button(_spaced(room.code), "show_panel", "room", label="The class")]
     if asked and not asked[0].revealed:
         count = f"{len(rooms.answers(asked[0].id))} of {rooms.headcount(room)} answered"
+        if view.unanswered and can_ask(view) and has_changed(view, asked[0].question):
+            buttons.append(button("Ask again", "show_panel", "ask"))
         return [buttons, tag("b.answered", count), button("Show answers", "reveal_answers")]
     if asked:
         buttons.append(button("Answers", "show_panel", "answers"))

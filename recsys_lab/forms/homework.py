@@ -1,7 +1,7 @@
 """Choosing what to set, and downloading it."""
 
+import re
 from datetime import datetime
-from functools import partial
 
 import streamlit as st
 
@@ -14,6 +14,7 @@ from ..engine import jobs
 from ..homework.kept import SECRETS, keep, kept, secret_in
 from ..homework.order import PRINTERS, Order
 from ..lessons import text_of
+from ..state import work
 from ..state.visitor import Visitor
 from .fields import bound, plain, reporting
 
@@ -63,9 +64,13 @@ def _make(visitor: Visitor, order: Order) -> None:
         f"{counted(order.variants if order.topics else 1, 'variant')} of {counted(size, 'problem')}"
     )
     row = st.container(horizontal=True, vertical_alignment="center")
-    fix_title = partial(update, visitor, sheet_title=order.title)  # so the link makes them again
+
+    def remember() -> None:
+        update(visitor, sheet_title=order.title)  # so that the link makes them again
+        work.keep(visitor.storage, "homework", visitor.settings)
+
     label = f"Make {sizes}" if size else "Choose a topic"
-    if row.button(label, "make", on_click=fix_title, type="primary", disabled=not size):
+    if row.button(label, "make", on_click=remember, type="primary", disabled=not size):
         try:
             with row.spinner("Working them out…"):
                 st.session_state.made = order, jobs.wait_for(visitor, Order.files, order)
@@ -74,7 +79,8 @@ def _make(visitor: Visitor, order: Order) -> None:
     made, files = st.session_state.get("made", (None, {}))
     for name, data in files.items() if made == order else ():
         what = next(word for word in ("key", "worksheet", "bank") if word in name)
-        row.download_button(f"Download the {what}", data, name, on_click="ignore")
+        named = "-".join([*re.findall(r"\w+", order.title.lower()), name])
+        row.download_button(f"Download the {what}", data, named, on_click="ignore")
 
 
 def _secret(visitor: Visitor) -> None:

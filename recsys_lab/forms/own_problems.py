@@ -21,7 +21,7 @@ from ..quiz.statement import statement
 from ..state import links
 from ..state.settings import DEFAULT
 from ..widgets.markup import tag
-from .fields import plain
+from .fields import plain, reporting
 from .share import copyable
 
 FILES = {"html": ("Sheet", "Key"), "tex": ("LaTeX sheet", "LaTeX key")}
@@ -61,7 +61,7 @@ def problem_form(view: View) -> None:
         st.markdown("**For homework, Moodle or Canvas**")
         if st.button("Add to my problems", type="primary"):
             keep(view.visitor.storage, PROBLEMS, recipe)
-            st.session_state.setdefault("just_added", set()).add(recipe)
+            _tick(recipe, True)
             view.visitor.panel = ""
             st.toast("The problem is added. It is under **Teach**.")
             st.rerun()  # the lesson hands it to the browser to keep
@@ -79,13 +79,28 @@ def _downloads(recipe: str) -> None:
         order, row = Order(ending, "", (), (recipe,), 1, ""), st.container(horizontal=True)
         for label, name in zip(labels, ("worksheet", "worksheet-key"), strict=True):
             make = partial(file, order, f"{name}.{ending}")
-            row.download_button(label, make, f"{name}.{ending}", on_click="ignore")
+            row.download_button(label, make, f"own-problem-{name}.{ending}", on_click="ignore")
+
+
+def _ticks() -> set[str]:
+    """Apart from the boxes' own state, which Streamlit drops while another page is open."""
+    ticks: set[str] = st.session_state.setdefault("ticked_problems", set())
+    return ticks
+
+
+def _tick(recipe: str, ticked: bool) -> None:
+    (_ticks().add if ticked else _ticks().discard)(recipe)
 
 
 def own_problems(view: View) -> dict[str, Problem]:
     """Lists them, and gives those that are ticked."""
     storage, ticked = view.visitor.storage, {}
     entries = kept(storage, PROBLEMS)
+
+    def remove(key: str) -> None:
+        st.session_state.removed_problem = entries[key].text
+        storage.remove(key)
+
     st.caption(TEXT["problems" if entries else "no_problems"])
     for place, (key, entry) in enumerate(entries.items()):
         row = st.container(horizontal=True, wrap=False, vertical_alignment="center")
@@ -96,11 +111,14 @@ def own_problems(view: View) -> dict[str, Problem]:
             row.button("Remove it", f"remove {key}", on_click=storage.remove, args=[key])
             continue
         # Last week's exam problem must not slip into this week's homework.
-        fresh = entry.text in st.session_state.get("just_added", ())
-        if row.checkbox(plain(problem.text), fresh, key=key, width="stretch"):
+        tick = reporting(key, entry.text in _ticks(), partial(_tick, entry.text))
+        if row.checkbox(plain(problem.text), width="stretch", **tick):
             ticked[entry.text] = problem
         with row.popover("More", key=f"more {key}"):
             copyable(f"problem-{place}", "practice link", practice_link(view, entry.text))
-            st.button("Remove it", f"remove {key}", on_click=storage.remove, args=[key])
             st.html(_preview(problem))
+            st.button("Remove it", f"remove {key}", on_click=remove, args=[key])
+    removed = st.session_state.get("removed_problem")
+    if removed and removed not in (entry.text for entry in entries.values()):
+        st.button("Undo the removal", on_click=keep, args=[storage, PROBLEMS, removed])
     return ticked

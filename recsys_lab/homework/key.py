@@ -10,7 +10,7 @@ from recsys_core.practice.alternatives import with_one_change
 from recsys_core.practice.diagnosis import usual_answers
 from recsys_core.practice.rounding import interval_of
 from recsys_core.practice.slips import SLIPS
-from recsys_core.working.numbers import shown
+from recsys_core.working.numbers import is_rounded, shown
 from recsys_core.working.steps import Step
 
 SLIP_LEEWAY = 0.0051  # a slip is recognised at two decimals
@@ -70,7 +70,8 @@ def key_to(problem: Problem) -> list[Line]:
 
     def line(working: list[Step]) -> Line:
         low, high = accepted(step := working[-1])
-        span = shown(step.value) if high - low < 0.002 else f"{shown(low)} to {shown(high)}"
+        exact = high - low < 0.002 and not is_rounded(step.value, 2)
+        span = shown(step.value) if exact else f"{shown(low)} to {shown(high)}"
         likely = sorted(slips(step), key=lambda slip: slip[1] not in traps)
         return Line(step.name, working, f"Accept {span}.", _apart(likely, low, high))
 

@@ -26,6 +26,7 @@ LETTERS\else
 \newcommand\fitted[1]{\sbox0{$\displaystyle#1$}%
   \ifdim\wd0>\linewidth\resizebox{0.95\linewidth}{!}{\usebox0}\else\usebox0\fi}
 \pagestyle{empty}
+\setlength\tabcolsep{3pt}
 \setlength\parindent{0pt}
 \setlength\parskip{4pt}
 \raggedright
@@ -106,10 +107,14 @@ def _table(table: Figures) -> str:
     if sum(widths) > _WIDEST:  # long names must wrap
         shares = [width**0.5 / sum(other**0.5 for other in widths) for width in widths]
         wrapping = (
-            r">{{\raggedright\arraybackslash\hspace{{0pt}}}}p{{\dimexpr{:.3f}\linewidth-14pt}}"
+            r">{{\raggedright\arraybackslash\hspace{{0pt}}}}p{{\dimexpr{:.3f}\linewidth-7pt}}"
         )
         columns = list(map(wrapping.format, shares))
-    lines = (" & ".join(f"{{{escape_tex(cell)}}}" for cell in row) + r" \\ \hline" for row in rows)
+
+    def written(cell: str) -> str:
+        return r"\mbox" * (len(cell) < 7) + f"{{{escape_tex(cell)}}}"  # or a minus sign breaks off
+
+    lines = (" & ".join(map(written, row)) + r" \\ \hline" for row in rows)
     grid = _tabular(f"|{'|'.join(columns)}|", r"\hline", *lines)
     return _tabular("@{}l@{}", rf"{{\small {escape_tex(table.title)}}} \\", grid)
 

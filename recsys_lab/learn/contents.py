@@ -1,5 +1,7 @@
 """A path's chapters, and the way back to where the student left off."""
 
+from recsys_core.working.numbers import counted
+
 from ..engine.view import View
 from ..quiz import progress
 from ..widgets import controls
@@ -14,8 +16,8 @@ def contents(view: View, path: Path) -> Content:
     passed = {a.question for a in progress.attempts_in(view.visitor.storage) if a.score == 1}
     left_at = next((s for s in path.stops if s.id == library.last_place(view.visitor)), None)
 
-    def minutes(stops: list[Stop]) -> str:
-        return f"{max(round(MINUTES_A_SCENE * len(stops)), 1)} min"
+    def minutes(stops: list[Stop]) -> int:
+        return max(round(MINUTES_A_SCENE * len(stops)), 1)
 
     def chapter(stops: list[Stop]) -> Html:
         checks = [progress.SCENE + stop.id in passed for stop in stops if stop.scene.check]
@@ -28,23 +30,21 @@ def contents(view: View, path: Path) -> Content:
             )
             for s in stops
         )
-        about = "✓ Passed" if checks and all(checks) else minutes(stops)
+        about = "✓ Passed" if checks and all(checks) else f"{minutes(stops)} min"
         return tag(
             "li.card",
             tag("div.row.spread", tag("h2", stops[0].chapter), tag("small", about)),
             tag("ol", scenes),
         )
 
+    about = f"About {counted(minutes(path.stops), 'minute')}, one picture at a time."
+    about += " You guess first, and then see why."
     first = left_at or path.stops[0]
     begin = f"Continue: {first.scene.title} →" if left_at else "Begin →"
     return tag(
         "div.contents",
         tag("h1", path.title),
-        tag(
-            "p",
-            f"About {minutes(path.stops)}utes, one picture at a time. You guess first, and then "
-            "see why. The people in it are invented.",
-        ),
+        tag("p", about, not view.settings.learn.path and " The people in it are invented."),
         controls.row(
             controls.button(begin, "go_to_scene", first.id, style="primary", data_clicker="forward")
         ),

@@ -106,6 +106,13 @@ KINDS = {
     "sales": Kind(("sales",), _sales_title, "long-tail", {"demand": "typed", "shelf": None}),
     "stories": Kind(("stories",), _stories_title, "content-based", {"use_genres": False}, _WEIGHTS),
     "stars": Kind(("stars",), _stars_title, "cold-start film-map", {"newcomer": True}),
+    "homework": Kind(
+        ("sheet_title", "sheet_topics", "variants"),
+        lambda s: f"{s['sheet_title']}: {counted(s['variants'], 'variant')}",
+        "teach",
+        {},
+        ("sheet_format", "with_concepts", "numbered", "sheet_seed"),
+    ),
     "exam": Kind(("exam_answers", "exam"), _exam_title, "quiz", {"tab": "exam"}, ("exam_done",)),
 }
 

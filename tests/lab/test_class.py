@@ -276,3 +276,14 @@ def test_saved_rooms_open_and_newer_ones_are_left_alone(folder):
     db.execute("PRAGMA user_version = 2")
     rooms._own.path = None
     assert "newer RecSys Lab" in Phone(None, "a", code).text()
+
+
+def test_an_edit_under_an_open_question_is_pointed_out_and_can_be_asked_instead():
+    tab = hall()
+    ana = Phone(tab, "a")
+    tab.press("Ask the class").do("rate", "table", 1, 2, value="1")
+    assert "numbers that were on screen when you asked" in tab.text(".notices")
+    tab.press("Ask again")
+    assert not tab.text(".notices")
+    ana.answer("2.38")
+    assert "100%✓ Right." in tab.press("Show answers").text(".hall")

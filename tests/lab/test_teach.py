@@ -156,7 +156,7 @@ def test_latex_is_a_whole_document_in_which_names_stay_text():
     for document in printed("tex", tuple(TOPICS)[-5:], (recipe,)):
         assert document.startswith("\\documentclass")
         assert document.endswith("\\end{document}\n")
-        assert r"{a\_b \& 50\% \textbackslash{}input\{x\}} & {5} & {3} & {?}" in document
+        assert r"{a\_b \& 50\% \textbackslash{}input\{x\}} & \mbox{5} & \mbox{3}" in document
         assert "the 2 most similar" in document
         assert not re.search(r"\\input|[\x00-\x09]|[αλθΘμᵀ]", document)
 
@@ -219,3 +219,28 @@ def test_what_an_instructor_saved_still_opens():
 def test_a_damaged_recipe_is_refused(recipe):
     with pytest.raises(RefusalError):
         own_problem(recipe)
+
+
+def test_a_key_accepts_an_answer_at_two_decimals():
+    recipe = recipe_of("similarity", pair=(0, 1))  # the handout's 22/√570 = 0.92148
+    remarks = {line.name: line.remark for line in key_to(own_problem(recipe))}
+    assert remarks["Dot product"] == "Accept 22."
+    for name, rounded in (("Length of M2", 4.36), ("Similarity of M1 and M2", 0.92)):
+        low, high = map(float, re.findall(r"\d+\.\d+", remarks[name]))
+        assert low <= rounded <= high
+
+
+def test_a_set_that_was_made_is_listed_under_your_work():
+    tab = Tab("teach", sheet_title="Week 3", sheet_topics=["rmse"], variants=4)
+    tab.app().button("make").click().run()
+    later = Tab("", tab.draw().stored).press("Your work").press("Week 3: 4 variants")
+    assert (later.page, later.settings["sheet_topics"]) == ("teach", ("rmse",))
+
+
+def test_a_removed_problem_can_be_brought_back_with_its_tick():
+    tab = Tab("teach")
+    keep(tab.visitor.storage, PROBLEMS, recipe_on(Tab("baseline").view))
+    app = tab.app().checkbox[-1].check().run()
+    for label, problems in (("Remove it", 3), ("Undo the removal", 4)):
+        app = next(one for one in app.button if one.label == label).click().run()
+        assert app.button("make").label == f"Make 2 variants of {problems} problems"
