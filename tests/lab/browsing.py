@@ -13,6 +13,7 @@ from recsys_lab.actions.data_choice import use_ratings
 from recsys_lab.actions.dispatch import Event
 from recsys_lab.engine.course import course, pages
 from recsys_lab.engine.exchange import Message, receive, reply
+from recsys_lab.engine.turns import in_turn
 from recsys_lab.engine.view import View
 from recsys_lab.files.choices import Choices
 from recsys_lab.files.reading import understand
@@ -61,7 +62,7 @@ class Tab:
         while True:
             self.visitor.turn_to(self.page)
             self.view = View(self.visitor, self.page, self.origin)
-            said = reply(self.view, (LESSONS | _OTHERS)[self.page])
+            said = in_turn(self.visitor, reply, self.view, (LESSONS | _OTHERS)[self.page]).result()
             self.first_reply = self.first_reply or time.perf_counter() - began
             if not said["waiting"]:
                 break
