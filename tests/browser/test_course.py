@@ -11,6 +11,7 @@ from tests.browser.tab import labelled, until
 from tests.browser.test_hall import STICKING_OUT, serious_faults
 
 STOPS = read_path(library.served_text()).stops
+HAS_MORE_BELOW = "box => box.scrollHeight - box.scrollTop - box.clientHeight >= 1"
 OUT_OF_SIGHT = """(css) => [...document.querySelectorAll(css)].filter((e) => {
   const { top, bottom, height } = e.getBoundingClientRect();
   const frame = e.closest(".telling")?.getBoundingClientRect() ?? { top: 0, bottom: innerHeight };
@@ -33,6 +34,10 @@ def test_the_clicker_runs_the_whole_lecture_with_all_that_is_needed_on_screen(vi
         for _ in range(stop.scene.clicks):
             forward(page)
             assert page.evaluate(OUT_OF_SIGHT, ".after") == [], stop.id
+        # A long solution takes more presses, and no step of it is skipped.
+        while stop.scene.check and page.locator(".telling").evaluate(HAS_MORE_BELOW):
+            forward(page)
+            expect(page.locator("h1")).to_have_text(stop.scene.title)
     forward(page)
     expect(page.locator(".chapters")).to_be_visible()
 

@@ -45,7 +45,7 @@ def test_a_form_goes_from_upload_to_a_sensible_compare(visit, form):
     if form is google_form:
         page.get_by_text("Not rated", exact=True).first.click()
     expect(page.get_by_text(f"{RATED} ratings by 60 users of 12 items")).to_be_in_viewport()
-    expect(page.locator(".st-key-as-read .point")).to_have_count(4)  # nobody gave a 3
+    expect(page.locator(".st-key-as-read .point")).to_have_count(5)  # with a gap at 3
     press(page, "Use these ratings")
     expect(page.locator("h1")).to_have_text("Compare")
     expect(page.locator("[data-role=choose-data]")).to_contain_text("class.csv")
