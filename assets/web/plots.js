@@ -5,7 +5,6 @@ import { spreadLabels } from "./labels.js";
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
 const RETRY_MS = 2000;
-const PURGE_MS = 1000; // Plotly throws if a plot is purged while its last move is under way
 const PLAIN_TYPE_PX = 13; // the type size for which Python gives the sizes of dots, lines and margins
 
 let library, latest;
@@ -37,9 +36,9 @@ const drawings = new MutationObserver((changes) => {
 export function drawPlots(root, figures, atFrame) {
   latest = { figures, atFrame };
   for (const plot of plots) {
-    if (plot.isConnected) continue;
+    if (root.contains(plot)) continue; // a reply can come while the root is off the page
     for (const observer of [sight, sizes]) observer.unobserve(plot);
-    setTimeout(() => window.Plotly?.purge(plot), PURGE_MS);
+    window.Plotly?.purge(plot);
     plots.delete(plot);
   }
   for (const plot of root.querySelectorAll("[data-figure]")) {
