@@ -17,6 +17,7 @@ from recsys_lab.actions.data_choice import use_ratings
 from recsys_lab.engine.course import course
 from recsys_lab.files import read_ratings
 from recsys_lab.movielens import movielens
+from recsys_lab.state import uploads
 from recsys_lab.state.examples import LECTURE
 from recsys_lab.state.settings import DEFAULT
 from recsys_lab.state.table import ratings_of
@@ -73,6 +74,7 @@ def slowest_control(page, data, upload):
         tab.link = tab.visitor.token
         whole = seconds(lambda do=do, args=args, value=value: tab.do(do, *args, value=value))
         times.append((tab.first_reply, whole, name))
+    uploads.drop(tab.visitor.browser, start.source.upload)  # or they would fill the server
     replies, wholes, _ = zip(*times, strict=True)
     reply, _, name = max(times)
     return (

@@ -21,7 +21,7 @@ GENRES = {
     "Comedy": "circle",
     "Drama": "square",
 }
-LABEL_GRID, ROOMY_GRID = (5, 9), (3, 4)  # at most one name in each square
+LABEL_GRID, ROOMY_GRID = (4, 7), (3, 4)  # at most one name in each square
 
 
 class Scene(NamedTuple):

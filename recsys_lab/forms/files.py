@@ -1,6 +1,8 @@
 """An upload box that hands its file over and keeps nothing."""
 
 from collections.abc import Callable
+from io import BytesIO
+from typing import Any
 
 import streamlit as st
 
@@ -18,11 +20,17 @@ def politely(action: Callable[..., object], *args: object) -> None:
         current_visitor().notice = str(error)
 
 
+def uploaded(key: str) -> Any:
+    """A box's file, if the server has it. A message sent meanwhile may name one that is gone."""
+    file = st.session_state[key]
+    return file if isinstance(file, BytesIO) else None
+
+
 def file_box(label: str, take: Callable[[str, bytes], object]) -> None:
     key = f"{label} {st.session_state.setdefault('files_taken', 0)}"
 
     def arrived() -> None:
-        if file := st.session_state[key]:
+        if file := uploaded(key):
             st.session_state.files_taken += 1  # a new key empties the box
             internals.forget_uploaded_files()
             current_visitor().notice = ""

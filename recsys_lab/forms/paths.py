@@ -11,6 +11,7 @@ from ..learn.moment import try_out
 from ..learn.path import read_path
 from ..state.visitor import Visitor
 from .fields import plain
+from .files import uploaded
 
 
 def path_form(visitor: Visitor) -> None:
@@ -20,7 +21,7 @@ def path_form(visitor: Visitor) -> None:
     def load() -> None:
         st.session_state.path_fault = ""
         try:
-            if file := st.session_state.path_file:
+            if file := uploaded("path_file"):
                 text = file.getvalue().decode("utf-8-sig")
                 try_out(read_path(text))
                 use(library.keep(visitor.storage, text))

@@ -8,6 +8,7 @@ from recsys_core.working.numbers import counted
 from ..lessons import text_of
 from ..quiz import progress
 from ..state.visitor import Visitor
+from .files import uploaded
 
 
 def record_form(visitor: Visitor) -> None:
@@ -15,7 +16,7 @@ def record_form(visitor: Visitor) -> None:
 
     def take_file() -> None:
         try:
-            if file := st.session_state.progress_file:
+            if file := uploaded("progress_file"):
                 count = progress.restore(storage, file.getvalue())
                 visitor.notice = (
                     f"Imported {counted(count, 'attempt')}, and kept the ones already here."

@@ -4,10 +4,12 @@ import gc
 import threading
 import time
 import weakref
+from io import BytesIO
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from recsys_core import Ratings, RefusalError
 from recsys_lab.charts.histogram import histogram
@@ -15,6 +17,7 @@ from recsys_lab.engine import drafts, jobs
 from recsys_lab.engine.course import course
 from recsys_lab.files.choices import Choices, Reading
 from recsys_lab.files.reading import understand
+from recsys_lab.forms import files
 from recsys_lab.state import uploads
 from recsys_lab.state.visitor import Visitor
 from tests.lab.browsing import Tab
@@ -228,3 +231,9 @@ def test_a_large_file_is_read_by_the_worker_once_for_the_latest_choices(monkeypa
 def test_a_rating_that_nobody_gave_is_a_gap_in_the_histogram():
     bars = histogram(Ratings.from_matrix([[1, 2], [5, 5]]))["data"][0]
     assert (bars["x"], bars["y"]) == (["1", "2", "3", "4", "5"], [1, 1, 0, 0, 2])
+
+
+def test_a_file_that_the_server_has_dropped_is_no_upload(monkeypatch):
+    there = BytesIO(b"a,b")
+    monkeypatch.setattr(files.st, "session_state", {"gone": DeletedFile("id"), "there": there})
+    assert (files.uploaded("gone"), files.uploaded("there")) == (None, there)
