@@ -23,7 +23,17 @@ _USES = {
     "teach": ("worksheets",),
     "data": ("source",),
 }
-_ON_REAL_DATA = "film-map", "cold-start", "compare", "content-based"
+
+
+def _shows_chosen_data(view: View) -> bool:
+    """For the pages that may show MovieLens, or an example of their own, instead."""
+    state, page = view.settings, view.page
+    if page == "long-tail":
+        return state.long_tail.demand == "data"
+    if page == "content-based":
+        return state.content.use_genres and bool(view.ratings.genres)
+    tests = page in ("film-map", "compare") or (page == "cold-start" and state.cold_start.newcomer)
+    return tests and view.real_data[0] is view.ratings
 
 
 def screen_only(view: View) -> Settings:
@@ -32,8 +42,7 @@ def screen_only(view: View) -> Settings:
     if page not in _USES:
         return state.changed(**defaults("learn", "quiz", "worksheets"))
     names = {*defaults("display", *_USES[page])}
-    on_real_data = page in _ON_REAL_DATA and view.real_data[0] is view.ratings
-    if on_real_data or (page == "long-tail" and state.long_tail.demand == "data"):
+    if _shows_chosen_data(view):
         names |= {*defaults("source")}
     if not view.editable:
         names -= {"table", "example"}

@@ -6,6 +6,7 @@ from recsys_lab.engine.course import course
 from recsys_lab.state import links
 from recsys_lab.state.examples import LECTURE
 from recsys_lab.state.settings import DEFAULT, STORIES
+from recsys_lab.state.table import Table
 from tests.lab.browsing import Tab
 
 HOMEWORK = LECTURE.rated(1, 2, 1)
@@ -57,3 +58,17 @@ def test_a_shared_link_has_its_screen_and_no_other_work(page, more):
     assert (state.source.table == HOMEWORK) == on_screen
     assert bool(state.quiz.answers) == (page == "quiz")
     assert not state.worksheets.sheet_title
+
+
+@pytest.mark.parametrize(
+    ("page", "more", "on_screen"),
+    [
+        ("content-based", {}, False),
+        ("cold-start", {}, False),
+        ("cold-start", {"newcomer": True}, True),
+    ],
+)
+def test_a_whole_survey_is_shared_only_where_it_shows(page, more, on_screen):
+    users, items = (tuple(f"{stem}{n}" for n in range(15)) for stem in "UM")
+    survey = Table(users, items, tuple(tuple(1 + u * i % 5 for i in range(15)) for u in range(15)))
+    assert (shared(Tab(page, table=survey, **more)).source.table == survey) == on_screen
