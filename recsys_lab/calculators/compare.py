@@ -5,9 +5,7 @@ from math import isnan
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from recsys_core.evaluation import METHODS, Report, SmallTest, evaluate, leaders, methods_for
+from recsys_core.evaluation import METHODS, Report, evaluate, leaders, methods_for
 from recsys_core.working.numbers import percent, shown
 
 from .. import ui
@@ -37,8 +35,7 @@ class Contest(NamedTuple):
 def result(view: ui.View) -> Contest:
     """The steps are those of the small test."""
     state, splits = view.settings.compare, dict[str, list[Report]]()
-    predicted, true = (np.array(state.trial.column(place)) for place in (0, -1))
-    steps = SmallTest(predicted, true, state.list_length, liked_from=4).steps
+    steps = state.small_test().steps
     view.pace(None, steps, len(steps) + 1)  # the results come last
     view.tables["data"] = r = view.real_data[0]
     count = 5 if len(r) < LARGE else 3

@@ -3,10 +3,10 @@
 import secrets
 
 from recsys_core import RefusalError
-from recsys_core.recommendation import varied_items
 
 from ..actions.data_choice import use_ratings
 from ..actions.dispatch import action
+from ..calculators.selection import to_rate
 from ..files.cells import clean_name
 from ..movielens import movielens
 from ..state.visitor import Visitor
@@ -53,7 +53,7 @@ def reveal_answers(visitor: Visitor) -> None:
 
 def items_to_rate(visitor: Visitor, room: rooms.Room) -> list[str]:
     films = movielens()
-    return visitor.items_to_rate or room.items or [films.items[i] for i in varied_items(films)]
+    return visitor.items_to_rate or room.items or [films.items[i] for i in to_rate(films)]
 
 
 @action

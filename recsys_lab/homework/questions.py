@@ -7,7 +7,6 @@ import numpy as np
 
 from recsys_core import RefusalError, factorize
 from recsys_core.baselines import Baseline, of_damping
-from recsys_core.evaluation import SmallTest
 from recsys_core.factors.setup import OTHER
 from recsys_core.long_tail import MissedShare
 from recsys_core.practice import TOPICS
@@ -133,9 +132,7 @@ def _long_tail(state: Settings) -> Titled:
 
 def measures_of(state: Settings) -> dict[str, Worked]:
     """Those of Compare's small test, by name."""
-    predicted, true = (np.array(state.compare.trial.column(place)) for place in (0, -1))
-    results = SmallTest(predicted, true, state.compare.list_length, liked_from=4).results
-    return {result.last_step.name: result for result in results}
+    return {one.last_step.name: one for one in state.compare.small_test().results}
 
 
 def _held_out(state: Settings) -> Titled:

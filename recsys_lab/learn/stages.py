@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recsys_core import Ratings, RefusalError
-from recsys_core.evaluation import SmallTest, evaluate
+from recsys_core.evaluation import evaluate
 from recsys_core.ratings import Side
 from recsys_core.recommendation import LIST_METHODS
 from recsys_core.working.numbers import shown
@@ -223,9 +223,7 @@ def _cold_start(view: ui.View) -> Stage:
 def _compare(view: ui.View) -> Stage:
     trial = view.settings.compare.trial
     predicted, true = trial.column(0), trial.column(-1)
-    test = SmallTest(
-        np.array(predicted), np.array(true), view.settings.compare.list_length, liked_from=4
-    )
+    test = view.settings.compare.small_test()
 
     def contest() -> ui.Content:
         titles = {"biases": "Learns offsets", "popular": "Most rated"}

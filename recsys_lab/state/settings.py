@@ -8,9 +8,11 @@ setting, needs a new format version in `links.py`.
 from typing import Annotated, Any, Literal
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple, fields, replace
 
+from recsys_core.evaluation import SmallTest
 from recsys_core.factors.item_map import FACTORS
 from recsys_core.similarities import MEASURES, Centring, Conventions, Means, Missing
 
@@ -176,6 +178,10 @@ class CompareLesson(Group, frozen=True):
     centre_and_biases: bool = True
     trial: Table = _TRIAL
     list_length: Annotated[int, Meta(ge=1, le=MOST_LINES)] = 3  # in the trial
+
+    def small_test(self) -> SmallTest:
+        predicted, true = (np.array(self.trial.column(place)) for place in (0, -1))
+        return SmallTest(predicted, true, self.list_length, liked_from=4)
 
 
 class Learn(Group, frozen=True):
