@@ -14,7 +14,7 @@ from recsys_lab.learn.contents import contents
 from recsys_lab.learn.screen import screen
 from recsys_lab.state.visitor import Visitor
 from recsys_lab.widgets.layout import note
-from recsys_lab.widgets.markup import Content
+from recsys_lab.widgets.markup import Content, tag
 
 
 def lesson(view: View) -> Content:
@@ -22,7 +22,8 @@ def lesson(view: View) -> Content:
         path, stop = library.current_path(view.visitor), library.current_stop(view.visitor)
     except RefusalError as error:
         return note(str(error), style="warn")
-    return screen(view, path, stop) if stop else contents(view, path)
+    place = f"{view.settings.learn.path}/{stop.id if stop else ''}"  # for the browser's history
+    return tag("div", screen(view, path, stop) if stop else contents(view, path), data_place=place)
 
 
 def in_a_scene(visitor: Visitor) -> bool:

@@ -11,7 +11,7 @@ const HOME = new URL("../..", import.meta.url).pathname;
 
 const here = () => new URLSearchParams(location.search).get("s") ?? "";
 
-let component, paint, newest, flying, typed, timer, lateTimer, addressTimer, revision, warned, onLine;
+let component, paint, newest, flying, typed, timer, lateTimer, addressTimer, revision, warned, onLine, returning;
 let queue = [];
 let whenIdle = [];
 let count = 0;
@@ -31,8 +31,10 @@ function setLate(late) {
 
 export const busy = () => Boolean(flying || queue.length);
 
+const unanswered = () => [...(flying?.events ?? []), ...queue];
+
 function noteUnsaved() {
-  const events = [...(flying?.events ?? []), ...queue, typed].filter((event) => event && event.do !== "wait");
+  const events = [...unanswered(), typed].filter((event) => event && event.do !== "wait");
   storage.unsaved.write(events.length || link !== here() ? { address: here(), link, events } : null);
 }
 
@@ -52,22 +54,36 @@ export function send(event) {
   noteUnsaved();
 }
 
-export const isWaitingOn = (event) =>
-  [...(flying?.events ?? []), ...queue].some((sent) => JSON.stringify(sent) === JSON.stringify(event));
+export const isWaitingOn = (event) => unanswered().some((sent) => JSON.stringify(sent) === JSON.stringify(event));
 
 export function afterReplies(then) {
   if (busy()) whenIdle.push(then);
   else then();
 }
 
+// Each place in the course has an entry in the history.
+const leftAt = new Map(); // each one's last link, which its address may not have caught up with
+const placeShown = () => location.pathname.endsWith("/learn") && document.querySelector("[data-place]")?.dataset.place;
+const isNewPlace = () => placeShown() && placeShown() !== history.state?.place;
+
+// Only the course can answer this, so it waits until the course is on screen.
+function returnToPlace() {
+  if (!returning || !placeShown()) return;
+  send(returning);
+  returning = null;
+}
+
 function writeAddress() {
-  const address = new URL(location);
+  const [address, place] = [new URL(location), placeShown()];
+  if (place && (returning || unanswered().some((event) => event.do === "return_to_scene"))) return;
   if (link) address.searchParams.set("s", link);
   else address.searchParams.delete("s");
   // Under a prefix, relative links need the slash that Streamlit leaves off the start page.
   if (`${address.pathname}/` === HOME) address.pathname = HOME;
   try {
-    if (address.href !== location.href) history.replaceState(history.state, "", address);
+    // streamlit.js keeps `history.pushState` for changes of page.
+    if (isNewPlace() && history.state?.place) History.prototype.pushState.call(history, { place }, "", address);
+    else if (isNewPlace() || address.href !== location.href) history.replaceState(place ? { place } : history.state, "", address);
   } catch {
     addressSoon();
   }
@@ -87,6 +103,9 @@ export function turned() {
   // A page without a lesson sends no reply, so arriving there must do.
   if (last === "follow" && location.pathname === HOME + args[1]) [link, flying] = [args[0], null];
   setLate(false);
+  const place = history.state?.place; // only Back and Forward lead to an entry that has one
+  returning = place && { do: "return_to_scene", args: [leftAt.get(place) ?? here()] };
+  setTimeout(returnToPlace); // after whatever was being typed
   writeAddress();
 }
 
@@ -148,10 +167,12 @@ function take(reply) {
   // A choice made in Streamlit's own widgets comes by here, so that no older message undoes it.
   const follow = { do: "follow", args: reply.follow };
   if (reply.follow && !isWaitingOn(follow)) queue.push(follow);
-  if (!addressTimer && (link !== here() || !reply.asked)) addressSoon(), writeAddress();
   flush();
-  noteUnsaved();
   paint(reply);
+  leftAt.set(placeShown(), link);
+  returnToPlace();
+  if (isNewPlace() || (!addressTimer && (link !== here() || !reply.asked))) addressSoon(), writeAddress();
+  noteUnsaved();
   if (busy()) return;
   if (reply.waiting || reply.live) timer = setTimeout(() => send({ do: "wait" }), POLL_MS);
   document.documentElement.toggleAttribute("data-busy", reply.waiting);

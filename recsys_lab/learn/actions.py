@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from recsys_core import RefusalError
 
 from ..actions.dispatch import Event, action, perform, update
@@ -24,8 +26,14 @@ def _moment(visitor: Visitor) -> Moment:
 @action
 def go_to_scene(visitor: Visitor, scene: str) -> None:
     update(visitor, **to_scene(scene))
-    if scene:
-        visitor.storage.put(library.PLACE + visitor.settings.learn.path, scene)
+    library.keep_place(visitor)
+
+
+@action
+def return_to_scene(visitor: Visitor, token: str) -> None:
+    """The browser's Back or Forward: that link's scene as it was left, and all else as it is."""
+    update(visitor, **asdict(links.decode(token).settings.learn))
+    library.keep_place(visitor)
 
 
 @action

@@ -66,6 +66,11 @@ def last_place(visitor: Visitor) -> str | None:
     return visitor.storage.read(key, str).get(key)
 
 
+def keep_place(visitor: Visitor) -> None:
+    if stop := visitor.settings.learn.scene and current_stop(visitor):
+        visitor.storage.put(PLACE + visitor.settings.learn.path, stop.id)
+
+
 def keep(storage: Storage, text: str) -> str:
     name = hashlib.sha256(text.encode()).hexdigest()[:12]
     storage.put(PATHS + name, text)

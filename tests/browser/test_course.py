@@ -87,6 +87,48 @@ def test_from_start_into_the_course_and_back_again_later(tab):
     tab.shows("h1", "How big")
 
 
+def test_back_and_forward_walk_the_scenes(tab):
+    def go(by, title):
+        tab.run("(by) => history.go(by)", by)
+        tab.shows("h1", title)
+        tab.settle()
+
+    tab.open("", (390, 844))
+    tab.click(".way-in a")
+    tab.shows("h1", "A few hits")
+    tab.press("Lock in my guess")
+    tab.press("Next")
+    tab.press("Show me")
+    tab.press("Next")
+    tab.click(".tools button", "◐")
+    tab.settle()
+    go(-2, "A few hits")  # neither the reveal nor the theme made an entry
+    assert tab.each(".lab", "(e) => e.dataset.theme") == ["dark"]
+    go(1, "How big")
+    tab.reload()
+    tab.shows("h1", "How big")
+    go(1, "Putting a number")
+    tab.press("Contents")
+    go(-1, "Putting a number")
+    go(-1, "How big")
+    go(-2, "How does it know")
+    tab.click(".way-in a", "Continue")
+    tab.shows("h1", "How big")
+
+
+def test_back_finds_a_scene_as_it_was_left_even_from_another_page(tab):
+    tab.open("learn", scene="problem-2")
+    tab.type_in(labelled("Your answer"), "0.9215")
+    tab.press("Next chapter")
+    tab.shows("h1", "Will Ana like Heat?")
+    tab.engine.back()
+    tab.shows(".verdict", "Right")
+    tab.click(".further a", "Explore")
+    tab.shows("h1", "Similarity")
+    tab.engine.back()
+    tab.shows(".verdict", "Right")
+
+
 def test_a_check_is_typed_and_diagnosed(tab):
     tab.open("learn", scene="problem-1")
     tab.type_in(labelled("Your answer"), "2.908")
