@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from recsys_core import Ratings
+from recsys_core.sparse.inputs import article_first
 
 from .paths import ASSETS
 
@@ -19,4 +20,4 @@ def movielens() -> Ratings:
         cells = saved["user"].astype(int), saved["film"].astype(int), saved["half_stars"] / 2
     users = [f"U{number + 1}" for number in range(cells[0].max() + 1)]
     genres: list[list[str]] = [film.split("|") if film else [] for film in tags]
-    return Ratings.from_indices(users, titles, *cells, (0.5, 5), genres)
+    return Ratings.from_indices(users, [*map(article_first, titles)], *cells, (0.5, 5), genres)

@@ -1,5 +1,6 @@
 """From lists, dicts, arrays and DataFrames to labels and numbers, without importing pandas."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,6 +8,10 @@ import numpy as np
 
 from ..working.refusal import RefusalError
 from .arrays import Floats, Ints
+
+_ARTICLES = "The|An?|L[aeo]s?|L'|El|Il?|Une?|De[rtn]?|Die|Das?|En"
+# A title, or another name for it in brackets, with its article at the end.
+_FILED = re.compile(rf"(^|\((?:a\.k\.a\. )?)([^()]+(?:\([^()]+\))?), ({_ARTICLES})(?=$|\)| \(|: )")
 
 
 def is_blank(value: Any) -> bool:
@@ -19,6 +24,11 @@ def is_blank(value: Any) -> bool:
 def as_label(label: object) -> str:
     # A table of numbers turns the id 7 into 7.0.
     return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
+
+
+def article_first(title: str) -> str:
+    """A catalogue's "Matrix, The (1999)" as people say it: "The Matrix (1999)"."""
+    return _FILED.sub(lambda m: m[1] + m[3] + " " * (m[3] != "L'") + m[2], title)
 
 
 def listed(values: Any, what: str) -> list[Any]:

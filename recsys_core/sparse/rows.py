@@ -9,7 +9,7 @@ import numpy as np
 from ..working.expression import Cell
 from ..working.refusal import RefusalError
 from .arrays import Floats, Ints, ranges
-from .inputs import as_label, numbered
+from .inputs import article_first, as_label, numbered
 
 Place = Any  # a Python or a NumPy integer
 
@@ -43,12 +43,16 @@ class Rows:
     def row_of_label(self) -> dict[str, int]:
         return {label: row for row, label in enumerate(self.labels)}
 
+    def find(self, label: str) -> int | None:
+        """Unless a row has that very label, "Matrix, The (1999)" finds "The Matrix (1999)"."""
+        rows = self.row_of_label
+        return rows[label] if label in rows else rows.get(article_first(label))
+
     def number(self, label: object) -> int:
         """The row with this label. Labels are text, so 1 finds "1" and never the second row."""
-        try:
-            return self.row_of_label[as_label(label)]
-        except KeyError:
-            raise UnknownLabelError(f'There is no {self.noun} called "{label}".') from None
+        if (row := self.find(as_label(label))) is None:
+            raise UnknownLabelError(f'There is no {self.noun} called "{label}".')
+        return row
 
     def numbers(self, labels: Any) -> Ints:
         distinct, places = numbered(labels, self.noun)

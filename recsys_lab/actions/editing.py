@@ -10,6 +10,7 @@ import msgspec
 from recsys_core import RefusalError
 from recsys_core.practice.typed import read_number
 from recsys_core.ratings import Scale
+from recsys_core.sparse.inputs import article_first
 from recsys_core.working.numbers import shown
 
 from ..files.cells import clean_name, is_blank
@@ -144,7 +145,8 @@ def remove_story(visitor: Visitor, place: int) -> None:
 
 @action
 def rate_item(visitor: Visitor, item: str, rating: float | None) -> None:
-    rated = dict(visitor.settings.cold_start.stars) | {item: rating}
+    stars = visitor.settings.cold_start.stars  # an older link may spell this item another way
+    rated = {item if article_first(name) == item else name: n for name, n in stars} | {item: rating}
     if len(rated) > 100:
         raise RefusalError("A hundred ratings is the most that this page takes.")
     kept = [pair for pair in rated.items() if pair[1] is not None]

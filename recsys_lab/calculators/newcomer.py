@@ -25,9 +25,9 @@ class Newcomer(NamedTuple):
 
 def own_stars(view: ui.View, r: Ratings) -> dict[int, float]:
     """Those of your ratings that fit these data, the latest last."""
-    place_of, (low, high) = r.by_item.row_of_label, r.scale
-    stars = view.settings.cold_start.stars
-    return {place_of[name]: n for name, n in stars if name in place_of and low <= n <= high}
+    low, high = r.scale
+    stars = ((r.by_item.find(name), n) for name, n in view.settings.cold_start.stars)
+    return {item: n for item, n in stars if item is not None and low <= n <= high}
 
 
 def result(

@@ -1,6 +1,5 @@
 """The charts that move with a run. A trace's `meta` names the series that the browser plays."""
 
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from io import BytesIO
@@ -10,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from recsys_core.sparse.arrays import Floats
+from recsys_core.sparse.inputs import article_first
 from recsys_core.working.frames import Parameter, bounded
 
 from ..calculators.training import Training
@@ -86,7 +86,7 @@ def plane_chart(training: Training, names: Sequence[str]) -> Chart:
 
 def short_title(name: str, longest: int = 40) -> str:
     """A film's name as people say it: "Matrix, The (1999)" is "The Matrix"."""
-    title = re.sub(r"^(.+), (The|An?)$", r"\2 \1", name.split(" (")[0]).split(" - ")[-1] or name
+    title = article_first(name).split(" (")[0].split(" - ")[-1] or name
     series, _, episode = title.partition(": ")
     if episode and len(title) > longest:
         title = episode if len(series) > 15 else series

@@ -105,9 +105,8 @@ class Moment:
     def step(self, name: str) -> Step:
         """As the scene starts, so that `then` changes the picture and not the steps beside it."""
         steps = (self._other("before") if self.scene.then else self.stage).steps
-        for step in steps:
-            if step.name == name:
-                return step
+        if step := _step_called(name, steps):
+            return step
         names = ", ".join(step.name for step in steps[:12])
         raise RefusalError(f"There is no step called “{name}”. Here there are: {names}")
 
@@ -144,17 +143,26 @@ class Moment:
         yield scene.check and self.answer
 
 
+def _step_called(name: str, steps: Sequence[Step]) -> Step | None:
+    """An older path may say "Matrix, The", which has the same words as "The Matrix"."""
+
+    def words(text: str) -> list[str]:
+        return sorted(re.findall(r"\w+", text))
+
+    respelt = (step for step in steps if ", " in name and words(step.name) == words(name))
+    return next((step for step in steps if step.name == name), None) or next(respelt, None)
+
+
 def _number_in(stage: Stage, name: str) -> Number:
     if name in stage.numbers:
         return Number(stage.numbers[name])
     if stage.answer is not None and name in ("value", "raw"):
         return Number(getattr(stage.answer, name, stage.answer.value), stage.answer.steps)
-    for step in stage.steps:
-        if step.name == name:
-            return Number(step.value, [*list(step.sources.values())[:4], step])
+    if step := _step_called(name, stage.steps):
+        return Number(step.value, [*list(step.sources.values())[:4], step])
     user, _, item = name.partition(" on ")
-    if stage.ratings and user in stage.ratings.users and item in stage.ratings.items:
-        return Number(stage.ratings.get(user, item))
+    if (r := stage.ratings) and user in r.users and r.by_item.find(item) is not None:
+        return Number(r.get(user, item))
     known = ", ".join(["value", *stage.numbers, *(step.name for step in stage.steps[:8])])
     raise RefusalError(f"There is no number called “{name}”. Here there are: {known}")
 

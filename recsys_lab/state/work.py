@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from recsys_core import RefusalError
+from recsys_core.sparse.inputs import article_first
 from recsys_core.working.numbers import counted, shown
 
 from ..lessons import presets_of
@@ -64,7 +65,7 @@ def _stories_title(settings: Settings) -> str:
 
 
 def _stars_title(settings: Settings) -> str:
-    items = [item for item, _ in settings.cold_start.stars]
+    items = [article_first(item) for item, _ in settings.cold_start.stars]
     return f"Your {counted(len(items), 'rating')}: {_some(items)}"
 
 

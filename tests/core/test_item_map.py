@@ -52,9 +52,7 @@ def test_on_real_films_a_sequel_is_nearest_and_you_move_towards_what_you_like():
     found, place = item_map(r), r.by_item.row_of_label
     toys, pulp = place["Toy Story (1995)"], place["Pulp Fiction (1994)"]
     assert place["Toy Story 2 (1999)"] in found.nearest(toys, 5)
-    assert place["Godfather: Part II, The (1974)"] in found.nearest(
-        place["Godfather, The (1972)"], 3
-    )
+    assert place["The Godfather: Part II (1974)"] in found.nearest(place["The Godfather (1972)"], 3)
     for liked, disliked in ((toys, pulp), (pulp, toys)):
         stars = {liked: 5, disliked: 1}
         taste = found.taste(stars)
