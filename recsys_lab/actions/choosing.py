@@ -97,8 +97,7 @@ def restore(visitor: Visitor, key: str) -> None:
 @action
 def discard(visitor: Visitor, key: str) -> None:
     visitor.discarded = _kept(visitor, key)
-    visitor.brought.discard(key)
-    visitor.storage.remove(key)
+    visitor.forget(key)
 
 
 @action

@@ -11,6 +11,7 @@ from recsys_core.practice.planted import Planted, plant
 
 from ..actions.dispatch import action, edit, update
 from ..homework.own import own_problem
+from ..state import work
 from ..state.settings import Answers, Quiz, defaults
 from ..state.visitor import Visitor
 from . import progress as stored
@@ -80,13 +81,18 @@ def _with(answers: Answers, name: str, typed: str) -> list[tuple[str, str]]:
 def new_problem(visitor: Visitor, topic: str) -> None:
     """A problem that was left half done for another topic comes back with its topic."""
     topic, state = topic.strip('"'), visitor.settings.quiz
-    if topic != state.topic and state.answers and not state.own_problem:
-        problem = current_problem(state)
-        if not is_finished(problem, mark(problem, answers_to(problem, state, state.marked))):
-            so_far = {name: visitor.settings[name] for name in ("answers", "marked", "hints")}
-            visitor.half_done[state.topic] = to_problem(state.topic, state.problem) | so_far
-    fresh = to_problem(topic, _fair_seed(lambda seed: [generate(topic, seed)]))
-    update(visitor, **visitor.half_done.pop(topic, fresh))
+    skipped = topic == state.topic and not state.own_problem
+    if skipped or _is_done(state):
+        visitor.forget(work.key_of("problem", visitor.settings))
+    for piece in [] if skipped else work.pieces(visitor.storage, "problem"):
+        if piece.settings.quiz.topic == topic and not piece.settings.quiz.own_problem:
+            return update(visitor, **piece.changes)
+    return update(visitor, **to_problem(topic, _fair_seed(lambda seed: [generate(topic, seed)])))
+
+
+def _is_done(state: Quiz) -> bool:
+    problem = current_problem(state)
+    return is_finished(problem, mark(problem, answers_to(problem, state, state.marked)))
 
 
 @action
@@ -114,7 +120,7 @@ def practise_weakest(visitor: Visitor) -> None:
 
 @action
 def answer_step(visitor: Visitor, name: str, typed: str) -> None:
-    update(visitor, answers=_with(visitor.settings.quiz.answers, name, typed))
+    edit(visitor, answers=_with(visitor.settings.quiz.answers, name, typed))
 
 
 def _toggled(answers: Answers, name: str, option: str) -> list[tuple[str, str]]:
@@ -124,7 +130,7 @@ def _toggled(answers: Answers, name: str, option: str) -> list[tuple[str, str]]:
 
 @action
 def toggle_neighbour(visitor: Visitor, option: str) -> None:
-    update(visitor, answers=_toggled(visitor.settings.quiz.answers, NEIGHBOURS, option))
+    edit(visitor, answers=_toggled(visitor.settings.quiz.answers, NEIGHBOURS, option))
 
 
 def answers_to(problem: Problem, state: Quiz, given: Answers) -> dict[str, str]:
@@ -143,8 +149,10 @@ def check_answers(visitor: Visitor) -> None:
     marks = mark(problem, answers_to(problem, state, state.answers))
     if not marks:
         raise RefusalError("Type an answer first.")
-    if is_finished(problem, marks) and state.answers != state.marked and state.hints < SOLUTION:
-        _record_problem(visitor, problem, score(problem, marks))
+    if is_finished(problem, marks):
+        visitor.forget(work.key_of("problem", visitor.settings))
+        if state.answers != state.marked and state.hints < SOLUTION:
+            _record_problem(visitor, problem, score(problem, marks))
     update(visitor, marked=state.answers)
 
 

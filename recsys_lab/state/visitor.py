@@ -57,7 +57,6 @@ class Visitor:
     discarded: work.Piece | None = None
     question: tuple[int, int, str] | None = None  # see `View.pace`
     own_answers: dict[int, str] = field(default_factory=dict)
-    half_done: dict[str, dict[str, Any]] = field(default_factory=dict)  # quiz problems, by topic
     join: str = ""  # the classroom address that this visitor chose to hand out
     items_to_rate: list[str] = field(default_factory=list)  # as the instructor typed them
     pasted_table: Table | None = None  # what Reset goes back to
@@ -110,6 +109,11 @@ class Visitor:
             small = self.settings.changed(data="table", **defaults(*SELECTIONS, "upload"))
             self.move_to(small, undo=False)
             self.notice = text_of("notices")["no_upload"]
+
+    def forget(self, key: str | None) -> None:
+        """Stop keeping a piece of work, even if it came in the link."""
+        self.brought.discard(key)
+        self.storage.remove(key or "")
 
     def move_to(
         self, settings: Settings, typed: bool = False, correction: bool = False, undo: bool = True

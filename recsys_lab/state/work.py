@@ -1,8 +1,8 @@
 """A user's own work, and the one rule that keeps it.
 
 Every edit is written to the browser's storage as it is made, in place of the version that it
-corrects. Nothing else removes a version but the user's Discard. So a preset, a link, Reset or a
-reload can only take work off the screen.
+corrects. Nothing else removes a version but the user's Discard, or their finishing or skipping a
+quiz problem. So a preset, a link, Reset or a reload can only take work off the screen.
 """
 
 import hashlib
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from recsys_core import RefusalError
+from recsys_core.practice import TOPICS
 from recsys_core.sparse.inputs import article_first
 from recsys_core.working.numbers import counted, shown
 
@@ -80,6 +81,13 @@ def _exam_title(settings: Settings) -> str:
     return f"Mock exam {quiz.exam}, {state}"
 
 
+def _problem_title(settings: Settings) -> str:
+    quiz = settings.quiz
+    numbered = f"{TOPICS.get(quiz.topic, TOPICS['cosine']).title}, problem {quiz.problem}"
+    name = "A problem set for you" if quiz.own_problem else numbered
+    return f"{name}, with {counted(len(quiz.answers), 'answer')}"
+
+
 def _typed(name: str, title: str, page: str, **showing: Any) -> Kind:
     originals = {title: DEFAULT[name]}
     return Kind((name,), lambda s: _table_title(s[name], originals), page, showing)
@@ -115,6 +123,13 @@ KINDS = {
         ("sheet_format", "with_concepts", "numbered", "sheet_seed"),
     ),
     "exam": Kind(("exam_answers", "exam"), _exam_title, "quiz", {"tab": "exam"}, ("exam_done",)),
+    "problem": Kind(
+        ("answers", "topic", "problem", "own_problem"),
+        _problem_title,
+        "quiz",
+        {"tab": "problems"},
+        ("marked", "hints", "final_only"),
+    ),
 }
 
 

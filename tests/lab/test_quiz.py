@@ -227,6 +227,17 @@ def test_a_set_ends_with_a_score_and_a_second_pass_counts():
 def test_a_half_done_problem_waits_while_another_topic_is_looked_at():
     tab = Tab("quiz", topic="cosine", problem=7).do("answer_step", "Dot product", value="12")
     assert not tab.do("new_problem", "jaccard").settings.quiz.answers
-    quiz = tab.do("new_problem", "cosine").settings.quiz
+    quiz = tab.reload().do("new_problem", "cosine").settings.quiz
     assert (quiz.problem, quiz.answers) == (7, (("Dot product", "12"),))
     assert not tab.press("New problem").settings.quiz.answers
+    assert not tab.do("new_problem", "jaccard").do("new_problem", "cosine").settings.quiz.answers
+
+
+def test_a_half_done_problem_is_kept_until_it_is_finished():
+    tab = Tab("quiz", topic="cosine", problem=7).do("answer_step", "Dot product", value="12")
+    tab.do("check_answers").do("hint")
+    later = Tab("similarity", tab.stored).press("Your work")
+    quiz = later.press("Cosine, problem 7, with 1 answer").settings.quiz
+    assert (later.page, quiz.marked, quiz.hints) == ("quiz", (("Dot product", "12"),), 1)
+    later.do("answer_step", generate("cosine", 7).asked[-1], value="0.5").do("check_answers")
+    assert "Your work" not in later.reload().do("new_problem", "jaccard").text(".tools")
