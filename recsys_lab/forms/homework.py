@@ -13,6 +13,7 @@ from ..actions.dispatch import update
 from ..engine import jobs
 from ..homework.kept import SECRETS, keep, kept, secret_in
 from ..homework.order import PRINTERS, Order
+from ..homework.variants import check_variants
 from ..lessons import text_of
 from ..state import work
 from ..state.visitor import Visitor
@@ -72,6 +73,8 @@ def _make(visitor: Visitor, order: Order) -> None:
     label = f"Make {sizes}" if size else "Choose a topic"
     if row.button(label, "make", on_click=remember, type="primary", disabled=not size):
         try:
+            if order.first is None:
+                check_variants(order.topics, order.variants)
             with row.spinner("Working them out…"):
                 st.session_state.made = order, jobs.wait_for(visitor, Order.files, order)
         except RefusalError as error:

@@ -13,7 +13,7 @@ from ..quiz.statement import lesson_of
 from .canvas import canvas_qti
 from .moodle import moodle_xml
 from .section import Section
-from .variants import variants_of
+from .variants import check_variants, variants_of
 
 FORMATS = {"moodle": moodle_xml, "qti": canvas_qti}
 UNTITLED = "Recommender systems"
@@ -36,6 +36,7 @@ def question_bank(
     """
     check_choice("format", format, FORMATS)
     chosen = dict.fromkeys([topics] if isinstance(topics, str) else topics)
+    check_variants(chosen, variants)
     drawn = [variants_of(topic, variants, secret, title) for topic in chosen]
     sections = [Section(problems[0].title, problems) for problems in drawn]
     sections += [Section(f"Own problem {n}", [one]) for n, one in enumerate(own, 1)]

@@ -158,11 +158,12 @@ def test_canvas_is_never_given_an_answer_that_it_would_turn_into_0():
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_thirty_variants_have_answers_that_cannot_be_copied(topic):
-    problems = variants_of(topic, 30, SECRET)
+def test_all_of_a_topics_variants_have_answers_that_cannot_be_copied(topic):
+    most = variants.FEWER.get(topic, variants.MOST_VARIANTS)
+    problems = variants_of(topic, most, SECRET)
     answers = [round(final_value(Student(), problem), 2) for problem in problems]
-    assert len(set(answers)) == 30
-    for own, other in permutations(range(30), 2):
+    assert len(set(answers)) == most >= 30
+    for own, other in permutations(range(most), 2):
         if abs(answers[own] - answers[other]) < 0.1:
             name = problems[own].asked[-1]
             assert mark(problems[own], {name: f"{answers[other]:.2f}"})[name].verdict == "wrong"
@@ -183,12 +184,10 @@ def test_the_secret_and_the_title_decide_the_variants_and_stay_out_of_the_files(
         assert str(hidden).encode() not in files
 
 
-def test_too_many_variants_are_refused_with_the_number_that_can_be_made(monkeypatch):
-    monkeypatch.setattr(variants, "MOST_DRAWS", 100)
-    with pytest.raises(RefusalError, match=r"Jaccard has only \d+ variants") as refusal:
-        question_bank(["jaccard"], 99, SECRET)
-    most = int(re.search(r"\d+", str(refusal.value))[0])
-    assert len(variants_of("jaccard", most, SECRET)) == most
+def test_too_many_variants_are_refused_before_any_is_drawn(monkeypatch):
+    monkeypatch.setattr(variants, "generate", None)
+    with pytest.raises(RefusalError, match="Jaccard has only 30 variants"):
+        question_bank(["pearson", "cosine", "jaccard"], 99, SECRET)
 
 
 @pytest.mark.parametrize(
