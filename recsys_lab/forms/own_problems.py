@@ -9,8 +9,9 @@ from recsys_core import RefusalError
 from recsys_core.practice import Problem
 from recsys_core.working.numbers import about, counted
 
+from ..actions.dispatch import update
 from ..engine.view import View
-from ..homework.kept import PROBLEMS, keep, kept
+from ..homework.kept import PROBLEMS, keep, kept, name_of
 from ..homework.key import slips_that_pass
 from ..homework.order import Order
 from ..homework.own import own_problem
@@ -20,6 +21,7 @@ from ..hosting.network import home_address
 from ..quiz.statement import statement
 from ..state import links
 from ..state.settings import DEFAULT
+from ..state.visitor import Visitor
 from ..widgets.markup import tag
 from .fields import plain, reporting
 from .share import copyable
@@ -61,7 +63,7 @@ def problem_form(view: View) -> None:
         st.markdown("**For homework, Moodle or Canvas**")
         if st.button("Add to my problems", type="primary"):
             keep(view.visitor.storage, PROBLEMS, recipe)
-            _tick(recipe, True)
+            _tick(view.visitor, recipe, True)
             view.visitor.panel = ""
             st.toast("The problem is added. It is under **Teach**.")
             st.rerun()  # the lesson hands it to the browser to keep
@@ -82,14 +84,10 @@ def _downloads(recipe: str) -> None:
             row.download_button(label, make, f"own-problem-{name}.{ending}", on_click="ignore")
 
 
-def _ticks() -> set[str]:
-    """Apart from the boxes' own state, which Streamlit drops while another page is open."""
-    ticks: set[str] = st.session_state.setdefault("ticked_problems", set())
-    return ticks
-
-
-def _tick(recipe: str, ticked: bool) -> None:
-    (_ticks().add if ticked else _ticks().discard)(recipe)
+def _tick(visitor: Visitor, recipe: str, ticked: bool) -> None:
+    """The link names the problem, but only this browser has it."""
+    others = [name for name in visitor.settings["sheet_problems"] if name != name_of(recipe)]
+    update(visitor, sheet_problems=others[-99:] + [name_of(recipe)] * ticked)
 
 
 def own_problems(view: View) -> dict[str, Problem]:
@@ -111,7 +109,8 @@ def own_problems(view: View) -> dict[str, Problem]:
             row.button("Remove it", f"remove {key}", on_click=storage.remove, args=[key])
             continue
         # Last week's exam problem must not slip into this week's homework.
-        tick = reporting(key, entry.text in _ticks(), partial(_tick, entry.text))
+        is_ticked = name_of(entry.text) in view.settings.worksheets.sheet_problems
+        tick = reporting(key, is_ticked, partial(_tick, view.visitor, entry.text))
         if row.checkbox(plain(problem.text), width="stretch", **tick):
             ticked[entry.text] = problem
         with row.popover("More", key=f"more {key}"):

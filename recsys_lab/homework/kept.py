@@ -16,11 +16,15 @@ class Entry(Struct):
     text: str
 
 
+def name_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
 def keep(storage: Storage, prefix: str, text: str) -> None:
     """Each text has its own key, so a new secret never overwrites the one behind an old sheet."""
     last = max((entry.at for entry in kept(storage, prefix).values()), default=0)
     entry = Entry(max(time.time_ns() // 1_000_000, last + 1), text)
-    storage.put(prefix + sha256(text.encode()).hexdigest()[:16], entry)
+    storage.put(prefix + name_of(text), entry)
 
 
 def kept(storage: Storage, prefix: str) -> dict[str, Entry]:

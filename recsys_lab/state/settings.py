@@ -217,6 +217,7 @@ class Quiz(Group, frozen=True):
 
 class Worksheets(Group, frozen=True):
     sheet_topics: Topics = ("cosine", "pearson", "user_based")
+    sheet_problems: Annotated[tuple[Tag, ...], Meta(max_length=100)] = ()  # own ones, by name
     variants: Annotated[int, Meta(ge=1, le=300)] = 2
     sheet_title: Annotated[str, Meta(max_length=80)] = ""
     sheet_format: Literal["html", "tex", "moodle", "qti"] = "html"

@@ -116,7 +116,7 @@ KINDS = {
     "stories": Kind(("stories",), _stories_title, "content-based", {"use_genres": False}, _WEIGHTS),
     "stars": Kind(("stars",), _stars_title, "cold-start film-map", {"newcomer": True}),
     "homework": Kind(
-        ("sheet_title", "sheet_topics", "variants"),
+        ("sheet_title", "sheet_topics", "variants", "sheet_problems"),
         lambda s: f"{s['sheet_title']}: {counted(s['variants'], 'variant')}",
         "teach",
         {},

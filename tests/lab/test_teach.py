@@ -232,9 +232,13 @@ def test_a_key_accepts_an_answer_at_two_decimals():
 
 def test_a_set_that_was_made_is_listed_under_your_work():
     tab = Tab("teach", sheet_title="Week 3", sheet_topics=["rmse"], variants=4)
-    tab.app().button("make").click().run()
+    for page in ("user-based", "baseline"):
+        keep(tab.visitor.storage, PROBLEMS, recipe_on(Tab(page).view))
+    tab.app().checkbox[-1].check().run().button("make").click().run()
+    assert not any(box.value for box in Tab("teach", tab.draw().stored).app().checkbox[-2:])
     later = Tab("", tab.draw().stored).press("Your work").press("Week 3: 4 variants")
     assert (later.page, later.settings["sheet_topics"]) == ("teach", ("rmse",))
+    assert [box.value for box in later.app().checkbox[-2:]] == [False, True]
 
 
 def test_a_removed_problem_can_be_brought_back_with_its_tick():
