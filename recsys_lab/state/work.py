@@ -21,7 +21,7 @@ from recsys_core.working.numbers import counted, shown
 from ..lessons import presets_of
 from . import links
 from .examples import EXAMPLES
-from .settings import CONVENTIONS, DEFAULT, TRAINING, Settings
+from .settings import CONVENTIONS, DEFAULT, TABLES, TRAINING, Settings
 from .storage import Storage
 from .table import Table
 
@@ -44,13 +44,15 @@ def _some(names: Any) -> str:
     return ", ".join(name[:20] for name in names[:3]) + "…" * (len(names) > 3)
 
 
+def _in_words(cells: dict[tuple[str, str], float | None]) -> list[str]:
+    return [f"{u} on {i} is {'blank' if v is None else shown(v)}" for (u, i), v in cells.items()]
+
+
 def _table_title(table: Table, originals: dict[str, Table]) -> str:
     """By what was changed if it is a lightly edited original, and else by its names."""
     for title, original in originals.items():
         if 0 < len(cells := table.unlike(original)) <= 3:
-            values = ("blank" if value is None else shown(value) for value in cells.values())
-            changes = (f"{u} on {i} is {v}" for (u, i), v in zip(cells, values, strict=True))
-            return f"{title}, but {', '.join(changes)}"
+            return f"{title}, but {', '.join(_in_words(cells))}"
     first = " ".join("?" if value is None else shown(value) for value in table.rows[0][:6])
     size = f"{len(table.users)} × {len(table.items)}"
     return f"{size} matrix: {_some(table.users)} on {_some(table.items)}, starting {first}"
@@ -185,6 +187,22 @@ def pieces(storage: Storage, kind: str = "") -> list[Piece]:
     opened = ((key, one.kind, one.at, _opened(one.link)) for key, one in entries)
     found = [Piece(key, of, at, state) for key, of, at, state in opened if of in KINDS and state]
     return sorted(found, key=lambda piece: piece.at)[::-1]
+
+
+def titles(found: list[Piece]) -> list[str]:
+    """A matrix that would share its title also gives a rating that tells it from each namesake."""
+    plain = [piece.title for piece in found]
+
+    def apart(piece: Piece, title: str) -> str:
+        name = KINDS[piece.kind].content[0]
+        namesakes = (other for other, its in zip(found, plain, strict=True) if its == title)
+        tables = (other.settings[name] for other in namesakes if name in TABLES)
+        firsts = (
+            at for table in tables for at in _in_words(piece.settings[name].unlike(table))[:1]
+        )
+        return "; ".join([title, *dict.fromkeys(firsts)][:4])
+
+    return list(map(apart, found, plain))
 
 
 @lru_cache(maxsize=2048)

@@ -43,19 +43,20 @@ def exam_under_way(view: View) -> Html:
 
 
 def work_panel(view: View) -> Html:
-    def line(piece: work.Piece) -> Content:
+    def line(piece: work.Piece, name: str) -> Content:
         in_use = piece.key == work.key_of(piece.kind, view.settings)
-        title = button(tag("bdi", piece.title), "restore", piece.key, style="plain")
+        title = button(tag("bdi", name), "restore", piece.key, style="plain")
         age = tag("small", f" {_age(piece)}{', in use' * in_use} ")
         discard = not in_use and button("Discard", "discard", piece.key, style="chip")
         return tag("li", title, age, discard, data_key=piece.key)
 
     pieces = work.pieces(view.visitor.storage)
+    lines = map(line, pieces, work.titles(pieces))
     close = button("Close", "show_panel", "work", data_escape=True)
     body = [
         row(tag("h2", "Your work"), close, style="spread"),
         small(text_of("notices")["your_work"]),
-        tag("ul.plain.kept", map(line, pieces)) if pieces else tag("p", "Nothing is kept yet."),
+        tag("ul.plain.kept", lines) if pieces else tag("p", "Nothing is kept yet."),
         bool(view.visitor.discarded) and row(button("Undo the discard", "undiscard")),
     ]
     return tag("section.card.panel", body, aria_label="Your work", data_arrive=True, tabindex=-1)

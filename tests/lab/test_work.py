@@ -58,6 +58,12 @@ def test_reset_and_a_removed_column_survive_a_reload():
     assert tab.settings.source.table == LECTURE.rated(0, 0, 2)
 
 
+def test_two_matrices_that_start_alike_are_told_apart(exam):
+    exam.paste(EXAM.replace("Di,3,3,1", "Di,3,3,2")).press("Your work")
+    titles = [button.get_text().partition("; ")[2] for button in exam.select(".kept .plain")]
+    assert sorted(titles) == ["Di on Alien is 1", "Di on Alien is 2"]
+
+
 def test_what_ifs_push_nothing_out_and_have_names_of_their_own(exam):
     for value in "234":
         exam.press("Problem 1").do("rate", "table", 0, 0, value=value)
