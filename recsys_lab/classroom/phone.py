@@ -12,6 +12,7 @@ from recsys_core import RefusalError
 from ..widgets.controls import asking, button, row
 from ..widgets.layout import card, note, small
 from ..widgets.markup import Content, Html, tag
+from ..widgets.stars import stars
 from . import rooms, tastes
 from .question import LETTERS
 from .rooms import Member, Room, Round
@@ -86,11 +87,11 @@ def _perform(call: Call, room: Room, me: Member) -> None:
             elif typed not in tuple(LETTERS[: len(asked.choices)]):
                 raise RefusalError("That question has closed.")
             rooms.answer(room, me, round, typed)
-        case "rate", [str(item), 1 | 2 | 3 | 4 | 5 | None as stars] if (
+        case "rate_item", [str(item), 1 | 2 | 3 | 4 | 5 | None as given] if (
             room.doing == "rating" and item in room.items
         ):
-            rooms.rate(me, item, stars and int(stars))
-        case "answer" | "rate", _:
+            rooms.rate(me, item, given and int(given))
+        case "answer" | "rate_item", _:
             raise RefusalError("That has closed.")
 
 
@@ -119,7 +120,7 @@ def _activity(call: Call, room: Room, me: Member) -> Content:
         return _question(rooms.rounds(room, 1)[0], me)
     if room.doing == "rating":
         own = rooms.ratings_by(me)
-        lines = (_stars(item, own.get(item)) for item in room.items)
+        lines = (stars(item, own.get(item)) for item in room.items)
         return card(
             "Rate the ones that you know", small("Each tap is saved. Leave the rest blank."), lines
         )
@@ -131,25 +132,6 @@ def _activity(call: Call, room: Room, me: Member) -> Content:
             button("Who here has my taste?", "about_me", style="primary"),
         )
     return card("You are in", tag("p", "Keep this page open. Questions will appear here."))
-
-
-def _stars(item: str, given: int | None) -> Html:
-    stars = (
-        button(
-            "★" if n <= (given or 0) else "☆",
-            "rate",
-            item,
-            None if n == given else n,
-            pressed=n == given,
-            label=f"{n} of 5",
-        )
-        for n in range(1, 6)
-    )
-    return tag(
-        "div.film",
-        tag("bdi", item),
-        tag("span.stars", stars, role="group", aria_label=f"Rate {item}"),
-    )
 
 
 def _question(round: Round, me: Member) -> Html:

@@ -1,12 +1,11 @@
 """What an instructor's browser keeps: their secrets, and the recipes of their own problems."""
 
 import secrets
-import time
 from hashlib import sha256
 
 from msgspec import Struct
 
-from ..state.storage import Storage
+from ..state.storage import Storage, stamp
 
 SECRETS, PROBLEMS = "secret/1/", "problem/1/"
 
@@ -22,8 +21,7 @@ def name_of(text: str) -> str:
 
 def keep(storage: Storage, prefix: str, text: str) -> None:
     """Each text has its own key, so a new secret never overwrites the one behind an old sheet."""
-    last = max((entry.at for entry in kept(storage, prefix).values()), default=0)
-    entry = Entry(max(time.time_ns() // 1_000_000, last + 1), text)
+    entry = Entry(stamp(one.at for one in kept(storage, prefix).values()), text)
     storage.put(prefix + name_of(text), entry)
 
 

@@ -1,7 +1,6 @@
 """The quiz's actions: checking answers, and keeping the record of them."""
 
 import secrets
-import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,6 +12,7 @@ from ..actions.dispatch import action, edit, update
 from ..homework.own import own_problem
 from ..state import work
 from ..state.settings import Answers, Quiz, defaults
+from ..state.storage import stamp
 from ..state.visitor import Visitor
 from . import progress as stored
 from .bank import Concept, bank, question_set
@@ -54,8 +54,7 @@ def to_set(name: str) -> dict[str, Any]:
 
 
 def record(visitor: Visitor, topic: str, question: object, share: float) -> None:
-    last = max((attempt.at for attempt in stored.attempts_in(visitor.storage)), default=0)
-    now = max(time.time_ns() // 1_000_000, last + 1)
+    now = stamp(attempt.at for attempt in stored.attempts_in(visitor.storage))
     attempt = Attempt(secrets.token_hex(8), now, topic, str(question), round(float(share), 3))
     stored.keep(visitor.storage, attempt)
 

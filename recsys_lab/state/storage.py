@@ -1,6 +1,7 @@
 """The server's copy of what a visitor's browser stores. `docs/formats.md` lists the entries."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -8,6 +9,11 @@ from typing import TypeVar
 import msgspec
 
 T = TypeVar("T")
+
+
+def stamp(earlier: Iterable[int] = ()) -> int:
+    """Milliseconds since 1970. It is after the `earlier` stamps, even if a clock has gone back."""
+    return max(time.time_ns() // 1_000_000, max(earlier, default=0) + 1)
 
 
 @dataclass

@@ -6,7 +6,6 @@ quiz problem. So a preset, a link, Reset or a reload can only take work off the 
 """
 
 import hashlib
-import time
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -22,7 +21,7 @@ from ..lessons import presets_of
 from . import links
 from .examples import EXAMPLES
 from .settings import CONVENTIONS, DEFAULT, TABLES, TRAINING, Settings
-from .storage import Storage
+from .storage import Storage, stamp
 from .table import Table
 
 PREFIX = "work/1/"
@@ -174,7 +173,7 @@ def key_of(name: str, settings: Settings) -> str | None:
 def keep(storage: Storage, name: str, settings: Settings) -> None:
     if key := key_of(name, settings):
         link = links.encode(DEFAULT.changed(**_settings(name, settings)))
-        storage.put(key, Entry(name, time.time_ns() // 1_000_000, link))
+        storage.put(key, Entry(name, stamp(), link))
 
 
 def changed_kinds(changed: set[str]) -> list[str]:
@@ -197,9 +196,7 @@ def titles(found: list[Piece]) -> list[str]:
         name = KINDS[piece.kind].content[0]
         namesakes = (other for other, its in zip(found, plain, strict=True) if its == title)
         tables = (other.settings[name] for other in namesakes if name in TABLES)
-        firsts = (
-            at for table in tables for at in _in_words(piece.settings[name].unlike(table))[:1]
-        )
+        firsts = (at for one in tables for at in _in_words(piece.settings[name].unlike(one))[:1])
         return "; ".join([title, *dict.fromkeys(firsts)][:4])
 
     return list(map(apart, found, plain))

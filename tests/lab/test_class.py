@@ -182,8 +182,8 @@ def test_the_class_becomes_the_data():
     )
     for name, given_stars in TASTES.items():
         for item, stars in zip(items, given_stars, strict=True):
-            students[name].call("rate", item, 3).call("rate", item, stars)
-    assert "closed" in students["a"].call("rate", "Other", 3).text("[role=alert]")
+            students[name].call("rate_item", item, 3).call("rate_item", item, stars)
+    assert "closed" in students["a"].call("rate_item", "Other", 3).text("[role=alert]")
     table = tab.press("Use this class as the data").settings.source.table
     assert (table.items, [list(row) for row in table.rows]) == (tuple(items), list(TASTES.values()))
     assert ",'=Tea,5" in tab.press("Share").download("class’s ratings")
