@@ -7,13 +7,13 @@ from math import isclose, isnan
 from recsys_core.baselines import Baseline, of_damping, offsets
 from recsys_core.prediction import Prediction
 from recsys_core.sparse.arrays import best_first
-from recsys_core.working.numbers import about, counted, shown
+from recsys_core.working.numbers import counted, shown
 
 from .. import ui
 from ..charts.baseline import trust_chart
 from ..widgets.layers import LAYERS, layers
 from ..widgets.spelling import Spelling
-from .prediction import aimed_at
+from .prediction import aimed_at, predicted_rating
 from .selection import chosen_cell
 
 TEXT = ui.text_of("baseline")
@@ -44,19 +44,13 @@ def picture(view: ui.View, found: Baseline, in_scene: bool = False) -> ui.Conten
 
 
 def answer(view: ui.View, found: Baseline) -> ui.Content:
-    r, clipped = found.ratings, not found.reason and found.raw != found.value
-
     def side(offset: float) -> str:
         size = view.spelling.shown(abs(offset), 2)
         return f"{size} {'above' if offset > 0 else 'below'}" if offset else "exactly at"
 
     user, item = side(found.user_offsets[found.user]), side(found.item_offsets[found.item])
     meaning = f"This user rates {user} the mean, and this item is rated {item} it."
-    meaning += " The sum left the scale, so its nearest end is used." * clipped
-    how = "hidden first" if found.hide_known else "which the means have seen"
-    meaning += f" The true rating is {shown(found.known)}, {how}." * (not isnan(found.known))
-    value = f"{about(found.raw, 2)} → {shown(found.value)}" if clipped else found.value
-    return ui.answer(view, r.cell_name(found.user, found.item), value, found.reason or meaning, 2)
+    return predicted_rating(view, found, meaning, "means")
 
 
 def steps(view: ui.View, found: Baseline) -> ui.Content:

@@ -32,7 +32,7 @@ def has_one_rating(found: Prediction) -> bool:
 
 
 def _cell(found: Prediction) -> str:
-    return f"{found.ratings.users[found.user]} on {found.ratings.items[found.item]}"
+    return found.ratings.cell_name(found.user, found.item)
 
 
 def matrix(view: ui.View, found: Prediction) -> ui.Content:

@@ -223,7 +223,7 @@ def answer(view: ui.View, run: Run) -> ui.Content:
     if run.paused is None:
         return None
     r, trained, guess = run.ratings, run.paused.training.run, run.paused.guess
-    what = f"{r.by_user.name(run.cell[0])} on {r.by_item.name(run.cell[1])}"
+    what = r.cell_name(*run.cell)
     by_hand = run.paused.step == 0 and isinstance(view.settings.factorization.start, tuple)
     if trained.failed and not by_hand:  # typed factors predict what they do, whatever follows
         return ui.answer(view, f"{what}:", "no prediction", TEXT["failed"])

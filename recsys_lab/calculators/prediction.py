@@ -3,8 +3,10 @@
 from math import isnan
 from typing import Any
 
+from recsys_core.baselines import Baseline
 from recsys_core.prediction import Prediction, TypedAverage
 from recsys_core.ratings import Side
+from recsys_core.working.estimate import Estimate
 from recsys_core.working.numbers import about, counted, percent, shown
 from recsys_core.working.steps import Step
 
@@ -72,17 +74,25 @@ def more_pictures(view: ui.View, found: Prediction) -> ui.Content:
 
 
 def answer(view: ui.View, found: Result) -> ui.Content:
-    what, meaning = "Prediction", "The average rating, weighted by similarity."
-    clipped = not found.reason and found.raw != found.value
-    if isinstance(found, Prediction):
-        r = found.ratings
-        what = f"{r.by_user.name(found.user)} on {r.by_item.name(found.item)}"
-        meaning = found.reason or _meaning(found)
-        meaning += " The formula left the scale, so its nearest end is used." * clipped
-        how = "hidden first" if found.conventions.hide_known else "which the similarities have seen"
-        meaning += f" The true rating is {shown(found.known)}, {how}." * (not isnan(found.known))
-    value = f"{about(found.raw, 2)} → {shown(found.value)}" if clipped else found.value
-    return ui.answer(view, what, value, found.reason or meaning, 2)
+    if isinstance(found, TypedAverage):
+        return _headline(view, "Prediction", found, "The average rating, weighted by similarity.")
+    return predicted_rating(view, found, found.reason or _meaning(found), "similarities")
+
+
+def predicted_rating(
+    view: ui.View, found: Prediction | Baseline, meaning: str, seen_by: str
+) -> ui.Content:
+    """The headline for one cell, with its true rating if there is one."""
+    how = f"which the {seen_by} have seen" if found.seen is found.ratings else "hidden first"
+    true = f" The true rating is {shown(found.known)}, {how}." * (not isnan(found.known))
+    return _headline(view, found.ratings.cell_name(found.user, found.item), found, meaning, true)
+
+
+def _headline(view: ui.View, what: str, found: Estimate, meaning: str, more: str = "") -> ui.Html:
+    if found.reason or found.raw == found.value:
+        return ui.answer(view, what, found.value, found.reason or meaning + more, 2)
+    meaning += " The formula left the scale, so its nearest end is used."
+    return ui.answer(view, what, f"{about(found.raw, 2)} → {shown(found.value)}", meaning + more, 2)
 
 
 def _meaning(found: Prediction) -> str:
