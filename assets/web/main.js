@@ -8,6 +8,7 @@ import { watchKeys } from "./keys.js";
 import { morph } from "./morph.js";
 import * as player from "./player.js";
 import { drawPlots, redraw } from "./plots.js";
+import { scrollBack } from "./streamlit.js";
 import { prefersDark, setTheme, styled } from "./theme.js";
 
 const root = document.createElement("div");
@@ -36,6 +37,7 @@ function paint(reply) {
   player.load(root, reply.player);
   drawPlots(root, reply.figures, player.atFrame);
   bringIntoView(reply);
+  scrollBack();
   light(root);
 }
 

@@ -1,7 +1,22 @@
 // All that the scripts assume about Streamlit's own frame. Every page loads this.
 import { turned } from "./channel.js";
 
-function turn() {
+// A page is drawn after the browser has tried to scroll it back, so Back would lose one's place.
+const leftAt = new Map();
+let page = location.pathname;
+let returningTo;
+
+// By the time that a link has changed the address, Streamlit has emptied the page.
+for (const leaving of ["click", "popstate"]) addEventListener(leaving, () => leftAt.set(page, scrollY), true);
+
+export function scrollBack() {
+  if (returningTo) scrollTo(0, returningTo);
+  returningTo = 0;
+}
+
+function turn(byHistory) {
+  returningTo = byHistory && page !== location.pathname && leftAt.get(location.pathname);
+  page = location.pathname;
   turned();
   // On a phone the menu would stay over the page that it led to.
   const closeMenu = ".stSidebar[data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
@@ -18,7 +33,7 @@ history.pushState = (state, title, address) => {
   push(state, title, address);
   turn();
 };
-addEventListener("popstate", () => location.hash || turn());
+addEventListener("popstate", () => location.hash || turn(true));
 
 // Streamlit has no call that sets its theme, but it asks for the system's again after printing.
 const askSystem = matchMedia.bind(window);

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from benchmarks.servers import settle
+from tests.browser.steps import PHONE, press
 
 
 def test_a_slip_is_followed_through_diagnosed_and_remembered(visit):
@@ -47,3 +48,23 @@ def test_two_tabs_export_reset_and_import(visit, tmp_path):
     expect(first.locator(".queue li")).to_have_count(0)
     first.locator("input[type=file]").set_input_files(saved.value.path())
     expect(first.locator(".queue li")).to_have_count(2)
+
+
+def test_back_from_a_solution_returns_to_that_question_of_the_review(visit):
+    page = visit("quiz", window=PHONE, tab="exam", exam=100_005, exam_done=True)
+    link = page.get_by_role("link", name="Open it in the calculator").nth(2)
+    link.click()
+    expect(page.locator("h1")).not_to_have_text("Quiz")
+    settle(page)
+    assert page.evaluate("scrollY") == 0
+    page.go_back()
+    expect(link).to_be_in_viewport()
+
+
+def test_the_kinds_of_practice_fit_one_row_of_a_phone(visit):
+    page = visit("quiz", window=PHONE)
+    boxes = [
+        one.bounding_box() for one in page.get_by_label("Kinds of practice").locator("*").all()
+    ]
+    assert len({box["y"] for box in boxes}) == 1
+    assert max(box["x"] + box["width"] for box in boxes) <= 390
