@@ -78,7 +78,10 @@ def _similarity(state: Settings) -> Titled:
     what = what.lower() if "cosine" in what.lower() else what  # the others are people's names
     text = f"Find the {what} of {' and '.join(found.names)}."
     other = f" Take each {found.pairs.columns.noun}'s mean off its ratings first."
-    convention = rules.of_similarity() + other * (lesson.pair_measure == "adjusted_cosine")
+    whole = table.takes_any_number and None not in table.cells().values()  # such as factors
+    plain = whole and measure.options == ("missing",)
+    convention = f"{measure.title}, over all the numbers." if plain else rules.of_similarity()
+    convention += other * (lesson.pair_measure == "adjusted_cosine")
     topic = lesson.pair_measure if lesson.pair_measure in TOPICS else "cosine"
     return topic, measure.title, Question(text, convention, [given], found)
 

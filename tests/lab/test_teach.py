@@ -98,6 +98,11 @@ def test_any_screen_gives_its_own_answer_or_a_reason(page, changes):
     assert re.search("^$|too large|too much data|too many steps|no answer|no biases", reason)
 
 
+def test_a_problem_about_factors_does_not_speak_of_ratings():
+    problem = own_problem(recipe_on(Tab("film-map").view))
+    assert problem.convention == "Cosine, over all the numbers."
+
+
 def test_compare_asks_for_the_measure_that_is_chosen():
     view = View(Visitor(), "compare")
     assert own_problem(recipe_on(view)).value == pytest.approx((14.5 / 5) ** 0.5)
