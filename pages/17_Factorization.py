@@ -6,7 +6,7 @@ from recsys_core.ratings import REAL_DATA
 from recsys_core.working.numbers import digits_of
 from recsys_lab import ui
 from recsys_lab.calculators import factorization
-from recsys_lab.calculators.training import most_steps
+from recsys_lab.calculators.plan import most_steps
 from recsys_lab.state.settings import TRAINING, defaults
 
 TEXT = ui.text_of("factorization")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from recsys_lab.actions import choosing, data_choice
+from recsys_lab.actions import data_choice, restoring
 from recsys_lab.engine import course, drafts, jobs
 from recsys_lab.engine.bridge import draw
 from recsys_lab.engine.view import View
@@ -138,7 +138,7 @@ def ready_to_use(visitor: Visitor) -> None:
             offer(upload.name[:60], key, data_choice.use_upload, key)
             removal(key)
     for piece in work.pieces(visitor.storage, "table")[:5]:
-        offer(piece.title, piece.key, choosing.restore, piece.key)
+        offer(piece.title, piece.key, restoring.restore, piece.key)
     for name, example in EXAMPLES.items():
         offer(example.title, name, data_choice.use_data, name)
     offer("MovieLens: 100,004 real ratings", "movielens", data_choice.use_data, "movielens")

@@ -22,8 +22,9 @@ from ..state.table import ratings_of
 from ..widgets.edges import Edges, factor_names
 from ..widgets.equations import equations
 from ..widgets.player import player_bar
+from .plan import Plan, plan_for
 from .selection import best_known, chosen_cell
-from .training import MOST_SHOWN, Plan, Training, plan_for, training_for
+from .training import MOST_SHOWN, Training, training_for
 
 TEXT = ui.text_of("factorization")
 _PRESETS = {title: DEFAULT.changed(**one) for title, one in presets_of("factorization").items()}

@@ -1,8 +1,7 @@
-"""A factorization run with the page's settings, and the frames that the browser plays."""
+"""A factorization run, and the frames of it that the browser plays."""
 
 import hashlib
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Raw
@@ -10,69 +9,23 @@ from msgspec import Raw
 from recsys_core import Ratings, factorize
 from recsys_core.evaluation import hold_out
 from recsys_core.factorization import Factorization
-from recsys_core.factors.defaults import bias_reg_for, defaults_for, steady_rate
 from recsys_core.factors.setup import OF_ITEMS
-from recsys_core.ratings import HAND_SIZED, REAL_DATA, Side
+from recsys_core.ratings import REAL_DATA
 from recsys_core.sparse.arrays import Floats
 from recsys_core.sparse.rows import Rows
 from recsys_core.working.frames import Frames, bounded
 
 from ..charts.figure import encode
 from ..engine.view import View
-from ..state.settings import Settings
 from ..widgets.mathml import cell_key
+from .plan import DEARER, Plan
 from .selection import best_known
 
-MOST_WORK = 300_000_000  # ratings × factors × steps: about ten seconds
 MOST_NUMBERS = 60_000  # sent to the browser for one run
 MOST_SHOWN = 12  # users or items; of a larger matrix, a corner is shown
 CONSTANT_START = 0.1
-ALS_STEPS = 12
 _PRINTED = tuple(cell_key(table, 0, 0)[:2] for table in ("guess", "error"))
 _LIGHT_STEPS = 300
-_DEARER = {"descent": 1, "als": 8}  # one step, against one of descent
-
-
-class Plan(NamedTuple):
-    factors: int
-    rate: float | None
-    reg: float
-    steps: int
-    biases: bool
-    seed: int
-    start: Any
-    held: tuple[tuple[int, int], ...]
-    method: str
-    fixed: Side | None
-    bias_reg: float
-
-
-def most_steps(r: Ratings, factors: int, method: str) -> int:
-    most = min(1000, MOST_WORK // (max(len(r), 1) * (factors + 1)))
-    return max(most // _DEARER[method], 2)
-
-
-def plan_for(settings: Settings, r: Ratings) -> Plan:
-    """The lesson's settings, with each gap filled to suit the data."""
-    state, real = settings.factorization, len(r) >= REAL_DATA
-    start, shapes = state.start, [(len(side), {state.factors}) for side in (r.items, r.users)]
-    if not isinstance(start, str) and [(len(m), set(map(len, m))) for m in start] != shapes:
-        start = "random"
-    exercise = state.rate or state.reg is not None or state.fixed or start != "random"
-    suited = real or (len(r) >= HAND_SIZED and not exercise)
-    biases, held = suited if state.biases is None else state.biases, () if real else state.held_out
-    usual = defaults_for("watching biases" if biases else "watching", r)
-    als = state.method == "als"
-    rate = None if als else state.rate or (None if real or state.fixed else steady_rate(r))
-    reg = usual.reg if state.reg is None else state.reg
-    steps = state.steps or (ALS_STEPS if als else usual.steps)
-    steps = min(steps, most_steps(r, state.factors, state.method))
-    # The factors' λ grows with a scale wider than five stars. The biases' λ must not.
-    bias_reg = reg / max((r.scale[1] - r.scale[0]) / 5, 1) if real else reg
-    if state.reg is None and len(r) >= HAND_SIZED:
-        bias_reg = r.remember(bias_reg_for, lambda: bias_reg_for(r))
-    how = state.method, state.fixed, bias_reg
-    return Plan(state.factors, rate, reg, steps, biases, state.seed, start, held, *how)
 
 
 @dataclass
@@ -114,7 +67,7 @@ class Training:
 
 
 def training_for(view: View, r: Ratings, plan: Plan) -> Training | None:
-    light = len(r) < REAL_DATA and plan.steps * _DEARER[plan.method] <= _LIGHT_STEPS
+    light = len(r) < REAL_DATA and plan.steps * DEARER[plan.method] <= _LIGHT_STEPS
     keep = max(min(8, 1_000_000 // (len(r) + 1)), 1)
     return view.worked_out(r, train, plan, keep=keep, light=light)
 

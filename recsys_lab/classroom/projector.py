@@ -11,9 +11,9 @@ from ..files.exports import Line
 from ..hosting.network import home_address, qr_code
 from ..lessons import text_of
 from ..widgets.controls import button, field, row
+from ..widgets.figure import figure
 from ..widgets.layout import fold, note, small
 from ..widgets.markup import Content, Html, tag
-from ..widgets.parts import figure
 from ..widgets.tables import grid
 from . import results, rooms
 from .actions import items_to_rate, own_room

@@ -6,7 +6,7 @@ from typing import Any
 
 from recsys_core import RefusalError
 
-from ..actions import data_choice, editing, factors  # noqa: F401 - this registers the actions
+from ..actions import data_choice, editing, factors, restoring  # noqa: F401 - it registers them
 from ..classroom.projector import class_tools
 from ..state import work
 from ..widgets.controls import button, changer, row

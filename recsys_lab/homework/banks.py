@@ -9,7 +9,7 @@ from recsys_core.working.refusal import check_choice, refuses_unknown_options
 from ..engine.course import course
 from ..files.cells import clean_name
 from ..quiz.bank import bank
-from ..quiz.statement import lesson_of
+from ..quiz.opening import lesson_of
 from .canvas import canvas_qti
 from .moodle import moodle_xml
 from .section import Section

@@ -11,7 +11,8 @@ from ..widgets.controls import asking, text_box
 from ..widgets.mathml import cell_keys, formula, substitution
 from ..widgets.why_different import explanations
 from .attempts import SOLUTION, answers_to, current_problem, is_finished
-from .statement import asked_card, calculator_link, left_out, neighbour_buttons, statement, verdict
+from .opening import calculator_link
+from .statement import asked_card, left_out, neighbour_buttons, statement, verdict
 
 TEXT = ui.text_of("quiz")
 _WAYS = {False: "Step by step", True: "Final value only"}

@@ -4,7 +4,7 @@ from recsys_core.practice import generate
 from recsys_lab.actions.dispatch import Event
 from recsys_lab.engine.exchange import Message, receive
 from recsys_lab.lessons import presets_of
-from recsys_lab.quiz.statement import calculator_link
+from recsys_lab.quiz.opening import calculator_link
 from recsys_lab.state.examples import LECTURE
 from tests.lab.browsing import Tab
 

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recsys_core.similarities import MEASURES
-from recsys_lab.calculators.training import plan_for, train
+from recsys_lab.calculators.plan import plan_for
+from recsys_lab.calculators.training import train
 from recsys_lab.charts.figure import encode
 from recsys_lab.engine.course import course
 from recsys_lab.lessons import presets_of, text_of

@@ -11,8 +11,8 @@ from recsys_core.working.numbers import percent, shown
 from recsys_lab.engine.course import course
 from recsys_lab.quiz import bank, progress
 from recsys_lab.quiz.exam import exam_questions
+from recsys_lab.quiz.opening import calculator_link
 from recsys_lab.quiz.progress import Attempt
-from recsys_lab.quiz.statement import calculator_link
 from tests.lab.browsing import Tab
 
 QUESTION = """

@@ -8,7 +8,7 @@ import pytest
 from recsys_core.practice import generate
 from recsys_lab.engine.course import course
 from recsys_lab.lessons import presets_of
-from recsys_lab.quiz.statement import calculator_link
+from recsys_lab.quiz.opening import calculator_link
 from recsys_lab.state import links, work
 from recsys_lab.state.examples import LECTURE
 from recsys_lab.state.storage import Storage
