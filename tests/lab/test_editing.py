@@ -86,7 +86,7 @@ def test_refusals_say_why_and_change_nothing(action, args, typed, reason):
 
 def test_search_ignores_case_and_accents():
     tab = Tab("user-based", data="movielens").do("search", "Item", value="AMÉLIE poulain")
-    assert "Amelie (Fabuleux destin" in tab.text(".found")
+    assert "Amelie (Le Fabuleux destin" in tab.text(".found")
 
 
 def test_a_late_copy_of_a_message_undoes_no_later_edit():
