@@ -70,15 +70,15 @@ def _make(visitor: Visitor, order: Order) -> None:
         update(visitor, sheet_title=order.title)  # so that the link makes them again
         work.keep(visitor.storage, "homework", visitor.settings)
 
-    label = f"Make {sizes}" if size else "Choose a topic"
-    if row.button(label, "make", on_click=remember, type="primary", disabled=not size):
-        try:
-            if order.first is None:
-                check_variants(order.topics, order.variants)
+    try:
+        if order.first is None:
+            check_variants(order.topics, order.variants)
+        label = f"Make {sizes}" if size else "Choose a topic"
+        if row.button(label, "make", on_click=remember, type="primary", disabled=not size):
             with row.spinner("Working them out…"):
                 st.session_state.made = order, jobs.wait_for(visitor, Order.files, order)
-        except RefusalError as error:
-            st.error(plain(str(error)))
+    except RefusalError as error:
+        st.error(plain(str(error)))
     made, files = st.session_state.get("made", (None, {}))
     for name, data in files.items() if made == order else ():
         what = next(word for word in ("key", "worksheet", "bank") if word in name)

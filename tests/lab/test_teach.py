@@ -246,6 +246,12 @@ def test_a_set_that_was_made_is_listed_under_your_work():
     assert [box.value for box in later.app().checkbox[-2:]] == [False, True]
 
 
+def test_too_many_variants_are_refused_before_make_is_pressed():
+    app = Tab("teach", sheet_topics=["pearson", "cosine"], variants=41).app()
+    assert "Cosine has only 40 variants" in app.error[0].value
+    assert "make" not in [button.key for button in app.button]
+
+
 def test_a_removed_problem_can_be_brought_back_with_its_tick():
     tab = Tab("teach")
     keep(tab.visitor.storage, PROBLEMS, recipe_on(Tab("baseline").view))
