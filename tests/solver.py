@@ -93,7 +93,7 @@ class Student:
         for slip in self.slips & OTHER_OPTIONS.keys():
             if slip != "lengths_over_all" or options["measure"] in ANGLES:
                 options |= OTHER_OPTIONS[slip]
-        if "other_mean" in self.slips:
+        if "other_mean" in self.slips or "shared_mean" in self.slips:
             options["mean"] = {"shared": "all", "all": "shared"}[options["mean"]]
         return options
 

@@ -117,11 +117,9 @@ def _blanks_as_zero(result: Worked) -> Worked | None:
     return compare(table, "users", 0, 1, result.conventions)
 
 
-def _other_mean(result: Worked) -> Worked | None:
-    if not isinstance(result, Asked) or result.conventions.blanks_are_zero:
-        return None
-    other = "all" if result.conventions.mean == "shared" else "shared"
-    return _using(lambda asked: "mean" in asked.conventions.declared.options, mean=other)(result)
+def _has_own_means(result: Asked) -> bool:
+    rules = result.conventions
+    return "mean" in rules.declared.options and not rules.blanks_are_zero
 
 
 def _negatives(keep: bool, result: Worked) -> Worked | None:
@@ -261,14 +259,17 @@ OTHER_K = {f"k={k}": _top(k) for k in range(1, 6)}
 # The commonest come first, and that is the order in which `diagnose` names them.
 SLIPS: dict[str, Slip] = {
     "blanks_as_zero": Slip("Blanks were counted as zero ratings.", _blanks_as_zero),
+    "other_mean": Slip(
+        "The means were taken over all ratings, not only the shared ones.",
+        _using(_has_own_means, mean="all"),
+    ),
     "lengths_over_all": Slip(
         "The lengths were taken over all ratings, not only the shared ones.",
         _using(partial(_measure_has, "length"), missing="zero"),
     ),
     "shared_only": Slip("Only shared ratings were used, lengths too.", _using(missing="skip")),
-    "other_mean": Slip(
-        "Pearson's means were taken the other way: over all ratings, or over the shared ones only.",
-        _other_mean,
+    "shared_mean": Slip(
+        "The means were taken over the shared ratings only.", _using(_has_own_means, mean="shared")
     ),
     "cosine": _measure("cosine", "It is the plain cosine of the ratings, with no means taken off."),
     "no_square_root": Slip(

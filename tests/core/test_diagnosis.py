@@ -50,7 +50,7 @@ PLANTED = [
     (comparing, {}, "pearson adjusted_cosine jaccard other_side"),
     (comparing, {"missing": "zero"}, "shared_only"),
     (comparing, {"measure": "pearson"}, "blanks_as_zero lengths_over_all other_mean cosine"),
-    (comparing, {"measure": "pearson", "mean": "all"}, "other_mean"),
+    (comparing, {"measure": "pearson", "mean": "all"}, "shared_mean"),
     (comparing, {"measure": "jaccard"}, "overlap_twice cosine"),
     (comparing, {"measure": "euclidean"}, "blanks_as_zero no_square_root manhattan minkowski"),
     (comparing, {"measure": "minkowski"}, "no_square_root euclidean as_weight"),
@@ -273,3 +273,10 @@ def test_figure_random_numbers_in_the_calculators_get_no_cause(lecture):
         finer += [bool(diagnose(result, f"{random.uniform(low, high):.3f}")) for _ in range(50)]
     print(f"Calculators, 3 decimals: a cause for {sum(finer)} of {len(finer)}")
     assert sum(finer) < 0.05 * len(finer)
+
+
+def test_a_mean_over_all_ratings_is_blamed_on_the_mean():
+    r = Ratings.from_matrix([[1, 2, 4, None, 5], [None, 2, 2, 5, 5]])
+    found = similarity(r, "U1", "U2", measure="pearson")
+    [cause] = diagnose(found, "3", found.steps[0])  # 12/4, where the shared ones give 11/3
+    assert cause.text == "The means were taken over all ratings, not only the shared ones."
