@@ -1,5 +1,6 @@
-"""Array types, and the index tricks that sparse ratings need: ranges, and the best few."""
+"""Array types, and the index tricks that sparse ratings need: ranges, blocks, the best few."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -10,6 +11,8 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TIE_DECIMALS = 10
+BLOCK_TERMS = 8_000  # with their factors, they fit the processor's cache
+PADDING = 1.25  # the longest range of a block over its shortest
 
 
 @cache
@@ -27,6 +30,22 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     positions = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     positions += np.arange(len(positions))
     return positions
+
+
+def rectangles(lengths: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Ranges that lie end to end, in blocks of like length, so that one matmul serves a block.
+
+    A block is which ranges it has, and a row of positions for each, padded with −1.
+    """
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    starts, falling, done = np.cumsum(lengths) - lengths, lengths[order], 0
+    while done < len(order):
+        longest = falling[done]
+        alike = np.count_nonzero(falling[done:] * PADDING >= longest)
+        chosen = order[done : done + min(alike, BLOCK_TERMS // longest + 1)]
+        along = np.arange(longest)
+        yield chosen, np.where(along < lengths[chosen, None], starts[chosen, None] + along, -1)
+        done += len(chosen)
 
 
 def best_first(scores: Floats, n: int | None = None) -> Ints:

@@ -4,11 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, rectangles
 from .rows import Rows
-
-BLOCK_RATINGS = 8_000  # with their factors, they fit the processor's cache
-PADDING = 1.25  # the longest row of a block over its shortest
 
 
 class Block(NamedTuple):
@@ -19,18 +16,11 @@ class Block(NamedTuple):
 
 def blocks_of(rows: Rows) -> list[Block]:
     """The rows that have ratings, laid out as a few full rectangles."""
-    order = rows.most_rated_first[: np.count_nonzero(rows.counts)]
-    lengths, blocks, start = rows.counts[order], [], 0
-    while start < len(order):
-        longest = lengths[start]
-        alike = np.count_nonzero(lengths[start:] * PADDING >= longest)
-        chosen = order[start : start + min(alike, BLOCK_RATINGS // longest + 1)]
-        at = rows.starts[chosen, None] + np.arange(longest)
-        columns = rows.column_of.take(at, mode="clip")
-        columns[at >= rows.starts[chosen + 1, None]] = -1
-        blocks.append(Block(chosen, columns, rows.values.take(at, mode="clip")))
-        start += len(chosen)
-    return blocks
+    columns = np.append(rows.column_of, -1)
+    return [
+        Block(chosen, columns.take(at), rows.values.take(at))
+        for chosen, at in rectangles(rows.counts)
+    ]
 
 
 def ridge_rows(

@@ -14,14 +14,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..sparse.arrays import Floats, Ints
-from .sums import Everything, FirstAxis, Groups, Index
+from .sums import Everything, FirstAxis, Groups, Index, Picked
 
 Wording = str | Callable[..., str]  # a function gets the index as its arguments
 Operator = Callable[["Expr", "Expr | float"], "Expr"]
 
 LONGEST_SUM = 16  # a longer sum shows its leading terms, then one subtotal
 LEADING_TERMS = 6
-MOST_PICKED = 2_000_000  # beyond this many numbers, factors are picked a row at a time
+MOST_PICKED = 1_000_000  # beyond this many numbers, factors are picked a block at a time
+FEW_FACTORS = 4  # unless they are so few that blocks cost more than they save
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
@@ -80,8 +81,8 @@ class Expr:
         return result
 
     @property
-    def rows(self) -> Any:
-        """The value, for a sum of products. A huge one may come as its rows in turn."""
+    def operand(self) -> Any:
+        """The value, for a sum of products. A huge one may come as `Picked`."""
         return self.value
 
     def written(self, index: Index | None) -> Term:
@@ -189,9 +190,10 @@ class Take(Expr):
         return picked
 
     @property
-    def rows(self) -> Any:
-        if self.keep and len(table := self.args[0].value) * len(self.positions) > MOST_PICKED:
-            return (row.take(self.positions) for row in table)
+    def operand(self) -> Any:
+        table = self.args[0].value if self.keep else ()
+        if len(table) > FEW_FACTORS and len(table) * len(self.positions) > MOST_PICKED:
+            return Picked(np.ascontiguousarray(np.transpose(table)), self.positions)
         return self.value
 
     def written(self, index: Index | None) -> Term:
@@ -224,7 +226,7 @@ class Sum(Expr):
         if self.kept is None:
             term = self.args[0]
             if term.op == "multiply":
-                self.kept = self.over.add_up_products(term.args[0].rows, term.args[1].rows)
+                self.kept = self.over.add_up_products(term.args[0].operand, term.args[1].operand)
             else:
                 self.kept = self.over.add_up(term.value)
         return self.kept

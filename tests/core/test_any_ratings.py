@@ -209,7 +209,11 @@ def test_a_lead_counts_only_if_it_holds_on_every_split(lecture):
     assert leaders(splits | {"c": splits["b"]}, "rmse") == ["a"]
 
 
-def test_factors_picked_a_row_at_a_time_give_the_same_run(lecture, monkeypatch):
-    whole = factorize(lecture, steps=20)
+@pytest.mark.parametrize("r", [thinned(0.02), class_cut(0, 9, 8)])
+def test_factors_picked_a_block_at_a_time_give_the_same_run(r, monkeypatch):
+    whole = factorize(r, 6, steps=20)
     monkeypatch.setattr(expression, "MOST_PICKED", 1)
-    assert factorize(lecture, steps=20).cost == pytest.approx(whole.cost)
+    monkeypatch.setattr("recsys_core.working.sums.BLOCK_TERMS", 50)
+    blocks = factorize(r, 6, steps=20)
+    assert blocks.cost == pytest.approx(whole.cost)
+    assert pytest.approx(whole.X) == blocks.X
