@@ -1,16 +1,17 @@
 """Matrix factorization: a few numbers for each user and item, whose dot product is the rating."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
-from .factors.defaults import MANY_FACTORS, bias_reg_for, defaults_for
+from .factors.defaults import MANY_FACTORS, STEPS, bias_reg_for, defaults_for
 from .factors.run import Moment, Run
-from .factors.setup import KINDS, OF_ITEMS, PARTNER, SUBSCRIPTS, SYMBOLS, Parameters, Setup
-from .factors.starts import given_start, random_start, sketch
+from .factors.setup import ANCHOR, KINDS, OF_ITEMS, PARTNER, SUBSCRIPTS, SYMBOLS, Parameters, Setup
+from .factors.starts import given_start, popularity_anchor, random_start, sketch
 from .least_squares import LeastSquares, equations_for, solve_side
 from .ratings import HAND_SIZED, REAL_DATA, Ratings, Side
 from .sparse.arrays import Floats, Ints, Mask
@@ -79,7 +80,10 @@ class Descent(Model):
         self.fit = (half * Sum(self.error**2, "r(i,j)=1")).named("F", "Fit", meaning, "fit")
         meaning = "Large parameters cost extra. This guards against overfitting."
         squares: dict[str, Expr] = {}  # added up for each λ
-        for kind, p in self.operands.items():
+        self.pulled: dict[str, Expr] = dict(self.operands)  # what λ keeps small
+        if setup.anchor is not None:
+            self.pulled["x"] -= Given(ANCHOR, setup.anchor)
+        for kind, p in self.pulled.items():
             same = "x" if kind in PARTNER or setup.bias_reg == setup.reg else "b"
             own = Sum(p**2, SUBSCRIPTS[kind])
             squares[same] = squares[same] + own if same in squares else own
@@ -95,7 +99,7 @@ class Descent(Model):
     def gradient(self, kind: str) -> Quantity:
         terms = self.error * self.met[PARTNER[kind]] if kind in PARTNER else self.error
         over, name = self.by_item if kind in OF_ITEMS else self.by_user, self.setup.parameter_name
-        slope = Sum(terms, over) + self.setup.reg_of(kind) * self.operands[kind]
+        slope = Sum(terms, over) + self.setup.reg_of(kind) * self.pulled[kind]
         meaning = "The slope of the cost along this one parameter."
         return slope.named("g", lambda *at: f"Gradient for {name(kind, at)}", meaning, "gradient")
 
@@ -120,6 +124,8 @@ class Descent(Model):
                 self.operands[kind].numbers = values
             for node in nodes:
                 node.kept = None
+            if self.setup.rates_adapt:
+                updates = {kind: self.update(kind) for kind in updates}
 
 
 class Factorization(Run):
@@ -200,21 +206,24 @@ def factorize(
     `rate` is α and `reg` is λ. Left out, they, `factors` and `steps` suit the data.
     So do `biases`: from 50 ratings up they are used, unless α, λ or the factors are given.
     `bias_reg` is the biases' own λ. `start` is (X, Theta): items × factors and users × factors;
-    or "sketch", a head start for ALS. The `fixed` side, "items" or "users", keeps its start.
+    or "sketch", the default for real data, where λ also pulls each item's first factor towards its
+    popularity. The `fixed` side, "items" or "users", keeps its start.
     """
     check_choice("method", method, ("descent", "als"))
     check_choice("fixed", fixed, (None, *KINDS))
     if not len(r):
         raise RefusalError("There are no ratings to learn from.")
+    exercise = rate is not None or reg is not None or not isinstance(start, str | None)
     if biases is None:  # without them, a user with few ratings is pulled to 0 and not to the mean
-        exercise = rate is not None or reg is not None or not isinstance(start, str | None)
         biases = len(r) >= HAND_SIZED and not exercise
     if factors is None:
         factors = MANY_FACTORS if biases and len(r) >= REAL_DATA else 2
+    if start is None and factors and biases and len(r) >= REAL_DATA and not (exercise or fixed):
+        start = "sketch"
     if bias_reg is None:
         bias_reg = bias_reg_for(r) if reg is None else reg
-    if steps is None and method == "als":
-        steps = 6 if isinstance(start, str) else 12
+    if steps is None:
+        steps = STEPS.get((method, isinstance(start, str)))
     if reg is None or steps is None:
         usual = defaults_for("biases" if biases else "plain", r)
         reg, steps = usual.reg if reg is None else reg, usual.steps if steps is None else steps
@@ -227,8 +236,11 @@ def factorize(
     mean = float(r.by_user.values.mean())
     setup = Setup(r, float(reg), rate, biases, mean, float(bias_reg), method, fixed)
     if isinstance(start, str):
-        if start != "sketch" or method != "als" or not biases or fixed:
-            raise RefusalError('start must be (X, Theta), or "sketch" for ALS with biases.')
+        if start != "sketch" or not biases or fixed:
+            raise RefusalError(
+                'start must be (X, Theta), or "sketch" with biases and no fixed side.'
+            )
+        setup = replace(setup, anchor=popularity_anchor(r, factors))
         return Factorization(setup, sketch(setup, factors, seed), steps)
     x, theta = random_start(setup, factors, seed) if start is None else given_start(r, start)
     offsets = {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))} if biases else {}

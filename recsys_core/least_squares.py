@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from .factors.setup import KINDS, OTHER, SYMBOLS, Parameters, Setup
+from .factors.setup import ANCHOR, KINDS, OTHER, SYMBOLS, Parameters, Setup
 from .ratings import Side
 from .sparse.arrays import Floats
 from .sparse.ridge import blocks_of, ridge_rows
@@ -16,27 +16,26 @@ from .working.steps import Step, Worked, as_markdown
 from .working.sums import Index
 
 
-def best_biases(setup: Setup, rows: Rows, others: Floats | None) -> Floats:
+def best_biases(setup: Setup, rows: Rows, others: Floats) -> Floats:
     """With no factors, a row's best bias is the damped mean of what the other side's leave over."""
-    left_over = rows.totals(rows.values) - setup.mean * rows.counts
-    if others is not None:
-        left_over -= rows.totals(others.take(rows.column_of))
-    left_over /= np.maximum(rows.counts + setup.bias_reg, 1)
-    return left_over
+    left_over = rows.values - (setup.mean + others).take(rows.column_of)
+    best: Floats = rows.totals(left_over) / np.maximum(rows.counts + setup.bias_reg, 1)
+    return best
 
 
 def solve_side(setup: Setup, parameters: Parameters, side: Side) -> Parameters:
     """Half a sweep of alternating least squares: one side's best numbers, given the other's."""
     (own, own_bias), (held, held_bias) = KINDS[side], KINDS[OTHER[side]]
     r, features = setup.ratings, parameters[held]
-    rows, offsets = r.sides(side)[0], np.zeros(features.shape[1])
+    rows = r.sides(side)[0]
     if not len(features):
         return {**parameters, own_bias: best_biases(setup, rows, parameters[held_bias])}
+    offsets = np.zeros(features.shape[1])
     penalties = [setup.reg] * len(features) + [setup.bias_reg] * setup.biases
     if setup.biases:  # a bias is one more factor, on which the other side always has 1
         features, offsets = np.vstack([features, offsets + 1]), setup.mean + parameters[held_bias]
-    blocks = r.remember(("blocks", side), lambda: blocks_of(rows))
-    best = ridge_rows(blocks, len(rows), features, offsets, np.array(penalties))
+    blocks, anchor = r.remember(("blocks", side), lambda: blocks_of(rows)), setup.anchor_of(side)
+    best = ridge_rows(blocks, len(rows), features, offsets, np.array(penalties), anchor)
     return {**parameters, **({own: best[:-1], own_bias: best[-1]} if setup.biases else {own: best})}
 
 
@@ -44,6 +43,7 @@ class LeastSquares:
     """The unknowns w with the least Σ (w·f − y)² + Σ λ w². They solve A w = v.
 
     Each unknown has a feature f, with one number for each rating; a λ; a symbol; and a name.
+    λ pulls the first of them towards their `anchors`, if they have any, and the rest towards 0.
     `solved` is what the run found. The working of three or more unknowns checks it.
     """
 
@@ -55,6 +55,7 @@ class LeastSquares:
         solved: Sequence[Expr],
         names: Sequence[tuple[str, str]],
         over: str,
+        anchors: Sequence[Expr] = (),
     ) -> None:
         self.names, self.solved, size = names, solved, len(features)
         self.features: Floats = np.array([f.value for f in features]).T  # ratings × unknowns
@@ -71,9 +72,12 @@ class LeastSquares:
             name = f"Equation {k + 1}, unknown {m + 1}"
             self.a[k, m] = self.a[m, k] = entry.named(f"A_{{{k + 1},{m + 1}}}", name, meaning, "a")
         meaning = "Multiply one column by the ratings that it must explain, and add."
+        sums: list[Expr] = [Sum(f * targets, over) for f in features]
+        for k, anchor in enumerate(anchors):
+            sums[k] += penalties[k] * anchor
         self.v = [
-            Sum(f * targets, over).named(f"v_{{{k}}}", f"Equation {k}, right side", meaning, "v")
-            for k, f in enumerate(features, 1)
+            total.named(f"v_{{{k}}}", f"Equation {k}, right side", meaning, "v")
+            for k, total in enumerate(sums, 1)
         ]
         self.matrix = np.array([[self.a[k, m].value for m in range(size)] for k in range(size)])
         self.right = np.array([v.value for v in self.v])
@@ -112,7 +116,7 @@ def equations_for(setup: Setup, parameters: Parameters, side: Side, row: int) ->
     (own, own_bias), (held, held_bias) = KINDS[side], KINDS[OTHER[side]]
     rows = setup.ratings.sides(side)[0]
     (columns, ratings), letter = rows.rated(row), "ji"[side == "users"]
-    best = solve_side(setup, parameters, side)
+    best, anchor = solve_side(setup, parameters, side), setup.anchor_of(side)
 
     def feature(kind: str, k: int) -> Given:
         numbers = np.atleast_2d(parameters[kind])[k, columns]
@@ -133,4 +137,5 @@ def equations_for(setup: Setup, parameters: Parameters, side: Side, row: int) ->
         [Given(s, best[kind][at]) for s, (kind, at) in zip(symbols, places, strict=True)],
         [(s, setup.parameter_name(*place)) for s, place in zip(symbols, places, strict=True)],
         f"{letter}:r(i,j)=1",
+        [Given(ANCHOR, a) for a in anchor[:, row]] if anchor is not None else [],
     )

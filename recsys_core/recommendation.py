@@ -215,9 +215,7 @@ def by_factors(r: Ratings, user: int, model: Factorization | LikeFactors | None 
 
 def list_model(r: Ratings) -> Factorization:
     """A factorization with enough factors to tell tastes apart."""
-    if len(r) < REAL_DATA:
-        return factorize(r, 8, biases=True, method="als")
-    return factorize(r, biases=True, method="als", start="sketch")
+    return factorize(r, 8 if len(r) < REAL_DATA else None, biases=True, method="als")
 
 
 def by_likes(r: Ratings, user: int, model: LikeFactors | None = None) -> Scores:

@@ -8,6 +8,7 @@ from ..ratings import HAND_SIZED, REAL_DATA, Ratings
 
 BIAS_REG = 4.0  # as if each user and item had this many more ratings, all of them ordinary
 MANY_FACTORS = 20
+STEPS = {("als", False): 12, ("als", True): 5, ("descent", True): 20}  # True is from a sketch
 
 
 class Defaults(NamedTuple):

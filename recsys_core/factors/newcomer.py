@@ -35,10 +35,14 @@ def for_user(run: Factorization, r: Ratings, user: int) -> Model:
 def fit_newcomer(run: Factorization, items: Ints, ratings: Floats) -> Parameters:
     """With X held still the cost is ridge regression in θ, so it is solved outright."""
     x, biases = run.at()["x"][:, items], run.setup.biases
+    usual = np.zeros(len(x))  # what λ pulls θ towards
     # The training λ would flatten a user with only a few ratings.
     penalties = [unit_of(run.ratings, biases)] * len(x) + [1.0] * biases
+    if run.setup.anchor is not None:  # but a few hits say little of a taste for obscure items
+        usual[0] = run.Theta[run.ratings.by_user.counts > 0, 0].mean()
+        penalties[0], ratings = max(penalties[0], run.setup.reg), ratings - usual @ x
     if biases:  # the user's bias is one more factor, on which every item has 1
         x = np.vstack([x, np.ones(len(items))])
         ratings = ratings - run.setup.mean - run.at()["b"][items]
     fitted: Any = np.linalg.solve(x @ x.T + np.diag(penalties), x @ ratings)
-    return {"theta": fitted[:-1], "c": fitted[-1]} if biases else {"theta": fitted}
+    return {"theta": usual + fitted[:-1], "c": fitted[-1]} if biases else {"theta": fitted}

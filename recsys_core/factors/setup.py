@@ -16,6 +16,7 @@ from ..working.sums import Index
 # item and "c" one for each user.
 Parameters = Mapping[str, Floats]
 SYMBOLS = {"x": "x_k^{(i)}", "theta": r"\theta_k^{(j)}", "b": "b_i", "c": "c_j"}
+ANCHOR = "a_k^{(i)}"
 SUBSCRIPTS = {"x": "i,k", "theta": "j,k", "b": "i", "c": "j"}
 OF_ITEMS = ("x", "b")
 PARTNER = {"x": "theta", "theta": "x"}
@@ -35,6 +36,12 @@ class Setup:
     bias_reg: float
     method: str = "descent"
     fixed: Side | None = None  # the side that keeps its starting numbers
+    anchor: Floats | None = None  # what λ pulls the items' factors towards, if not 0
+
+    @property
+    def rates_adapt(self) -> bool:
+        """Whether each α is worked out again at every step, from the size of the factors."""
+        return self.anchor is not None and self.rate is None
 
     def side_solved(self, step: int) -> Side:
         """The side that alternating least squares solves between this step and the next."""
@@ -44,6 +51,9 @@ class Setup:
         if kind in PARTNER or self.bias_reg == self.reg:
             return Given(r"\lambda", self.reg)
         return Given(r"\lambda_b", self.bias_reg)
+
+    def anchor_of(self, side: Side) -> Floats | None:
+        return self.anchor if side == "items" else None
 
     def owners(self, kind: str) -> Rows:
         return self.ratings.by_item if kind in OF_ITEMS else self.ratings.by_user
@@ -58,11 +68,11 @@ class Setup:
         rows = self.owners(kind)
         counts = np.maximum(rows.counts, 1)
         if kind not in PARTNER:
-            return 0.8 / (counts + self.bias_reg)
-        if self.fixed:  # typed factors may be of any size
-            squares = (parameters[PARTNER[kind]] ** 2).sum(axis=0)[rows.column_of]
-            steepness = np.bincount(rows.row_of, squares, len(rows)) + self.reg
-            return 1 / np.where(steepness > 0, steepness, 1)
+            return (0.4 if self.rates_adapt else 0.8) / (counts + self.bias_reg)
+        if self.fixed or self.rates_adapt:  # typed or sketched factors may be of any size
+            squares = (parameters[PARTNER[kind]] ** 2).sum(axis=0).take(rows.column_of)
+            steepness = rows.totals(squares) + self.reg
+            return (1 if self.fixed else 0.6) / np.where(steepness > 0, steepness, 1)
         to_explain = self.ratings.by_user.values - (self.mean if self.biases else 0)
         spread = float(np.sqrt(np.mean(to_explain**2))) or 1.0
         return (1.0 if self.biases else 0.4) / (counts * spread + self.reg)

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ..least_squares import best_biases
+from ..least_squares import best_biases, solve_side
 from ..ratings import REAL_DATA, Ratings
 from ..sparse.arrays import Floats
 from ..working.refusal import RefusalError
 from .defaults import unit_of
-from .setup import Setup
+from .setup import Parameters, Setup
 
 MOST_ITEMS, MOST_CELLS = 600, 4_000_000
 ROUNDS = 4
+POPULARITY = 0.3
 
 
 def random_start(setup: Setup, factors: int, seed: int) -> list[Floats]:
@@ -37,27 +38,49 @@ def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
     return [x.T.copy(), theta.T.copy()]
 
 
-def sketch(setup: Setup, factors: int, seed: int) -> dict[str, Floats]:
-    """Damped mean offsets as biases, and a rough SVD of what they leave as item factors."""
-    (users, items), mean = setup.ratings.sides("users"), setup.mean
-    b = best_biases(setup, items, None)
-    c = best_biases(setup, users, b)
-    x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
-    start = {"x": x, "theta": theta, "b": b, "c": c}
-    if not factors:
-        return start
+def popularity_anchor(r: Ratings, factors: int) -> Floats | None:
+    """An item's first factor is pulled towards how well known it is, and the others towards 0.
 
-    gaps = items.values - mean - b.take(items.row_of)
+    A user's first factor is then their taste for hits, which even a little-rated item can use.
+    """
+    if not factors:
+        return None
+    counts, anchor = r.by_item.counts, np.zeros((factors, len(r.items)))
+    usual = counts @ counts / len(r)
+    anchor[0] = POPULARITY * unit_of(r, biases=True) ** 0.5 * np.log((counts + 0.5) / (usual + 0.5))
+    return anchor
+
+
+def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
+    """Damped mean offsets as biases, and the items' factors from what they leave.
+
+    The users' factors are fitted to these, unless that is the run's own first step.
+    """
+    (users, items), mean = setup.ratings.sides("users"), setup.mean
+    b = best_biases(setup, items, c := np.zeros(len(users)))
+    x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
+    if setup.anchor is None:  # no factors, so the first step finds the users' biases
+        return {"x": x, "theta": theta, "b": b, "c": c}
+    c = best_biases(setup, users, b)
+    gaps = items.values - mean - b.take(items.row_of) - c.take(items.column_of)
+    # The anchor joins the weakest factor. Alone it is 0 in a full table, and would stay so.
+    x = setup.anchor + _strongest_factors(setup.ratings, gaps, factors, seed)[::-1]
+    start = {"x": x, "theta": theta, "b": b, "c": c}
+    return solve_side(setup, start, "users") if setup.method == "descent" else start
+
+
+def _strongest_factors(r: Ratings, gaps: Floats, factors: int, seed: int) -> Floats:
+    """A rough SVD of the gaps, given by item, over the most rated items. The others get 0."""
+    users, items = r.sides("users")
     head = items.most_rated_first[: max(min(MOST_ITEMS, MOST_CELLS // len(users)), factors)]
     at, unit = items.positions(head), float(gaps.std()) or 1.0
-    raters, left_over = items.column_of[at], np.zeros((len(head), len(users)), np.float32)
-    left_over[np.repeat(np.arange(len(head)), items.counts[head]), raters] = (
-        gaps[at] - c[raters]
-    ) / unit
+    table = np.zeros((len(head), len(users)), np.float32)
+    lines = np.repeat(np.arange(len(head)), items.counts[head])
+    table[lines, items.column_of[at]] = gaps[at] / unit
     directions = np.random.RandomState(seed).normal(size=(len(head), factors)).astype(np.float32)
     for _ in range(ROUNDS):  # each round turns them towards the strongest ones
-        strengths = directions.T @ left_over
-        directions = np.linalg.qr(left_over @ strengths.T)[0]
-    sizes = np.sqrt(unit * np.linalg.norm(directions.T @ left_over, axis=1).astype(float))
+        directions = np.linalg.qr(table @ (directions.T @ table).T)[0]
+    sizes = np.sqrt(unit * np.linalg.norm(directions.T @ table, axis=1).astype(float))
+    x = np.zeros((factors, len(items)))
     x[: len(sizes), head] = (directions * sizes).T
-    return start
+    return x

@@ -24,23 +24,33 @@ def blocks_of(rows: Rows) -> list[Block]:
 
 
 def ridge_rows(
-    blocks: list[Block], count: int, features: Floats, offsets: Floats, penalties: Floats
+    blocks: list[Block],
+    count: int,
+    features: Floats,
+    offsets: Floats,
+    penalties: Floats,
+    anchor: Floats | None,
 ) -> Floats:
     """For each of `count` rows, the w with the least Σ (w·f + offset − rating)² + Σ λ w².
 
     `features` is unknowns × columns, and the answer unknowns × rows. Each unknown has its own λ.
+    λ pulls the leading unknowns towards `anchor`, if there is one, and not towards 0.
     """
     # In these units every λ is 1. A λ of 0 becomes a tiny one, which picks the smallest best w.
     units = np.sqrt(np.maximum(penalties, 1e-9 * np.max(features**2, initial=1e-200)))
     table = np.zeros((features.shape[1] + 1, len(units)))  # padding picks the last row, of zeros
     np.divide(features.T, units, out=table[:-1])
     solved = np.zeros((count, len(units)))
+    if anchor is not None:
+        solved[:, : len(anchor)] = anchor.T * units[: len(anchor)]
     for rows, columns, values in blocks:
         f, y = table.take(columns, axis=0), (values - offsets.take(columns))[..., None]
+        if anchor is not None:  # solve for the way from there
+            y -= f @ solved[rows, :, None]
         if f.shape[1] < f.shape[2]:  # fewer ratings than unknowns: the same w from a smaller system
-            solved[rows] = (f.mT @ _solve(f @ f.mT, y))[..., 0]
+            solved[rows] += (f.mT @ _solve(f @ f.mT, y))[..., 0]
         else:
-            solved[rows] = _solve(f.mT @ f, f.mT @ y)[..., 0]
+            solved[rows] += _solve(f.mT @ f, f.mT @ y)[..., 0]
     in_ratings: Floats = (solved / units).T
     return in_ratings
 

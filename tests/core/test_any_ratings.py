@@ -156,8 +156,8 @@ def test_lists_keep_up_with_popularity_on_sparse_ratings():
 def test_factors_clearly_beat_biases_alone():
     alone = evaluate(movielens(), "biases", lists=0).rmse
     assert alone < 0.89
-    assert evaluate(movielens(), "factorization", lists=0).rmse < alone - 0.012
-    assert held_out_error(movielens(), biases=True) < alone - 0.012
+    assert evaluate(movielens(), "factorization", lists=0).rmse < alone - 0.018
+    assert held_out_error(movielens(), biases=True) < alone - 0.018
 
 
 def test_the_best_list_beats_popularity_by_1_9_times():

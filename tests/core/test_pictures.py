@@ -152,14 +152,10 @@ def test_every_frame_of_a_run(biases, rate):
     assert timeline.rmse(r.by_user, len(r) - 1) == pytest.approx(every_other)
 
 
-@pytest.mark.parametrize(
-    ("biases", "factors", "share", "steps"), [(True, 20, 1, 80), (False, 2, 1 / 7, 300)]
-)
-def test_the_defaults_from_a_thousand_ratings_up(biases, factors, share, steps):
+def test_the_plain_defaults_from_a_thousand_ratings_up():
     table = np.random.RandomState(0).randint(1, 6, (40, 25)).astype(float)
-    reg = share * reference.noise(table) + 0.7 * table.std() * biases
-    *_, end = reference.descend(table, factors, reg, steps, biases, bias_reg=4)
-    assert pytest.approx(end.x) == factorize(Ratings.from_matrix(table), biases=biases).X
+    *_, end = reference.descend(table, 2, reference.noise(table) / 7, 300)
+    assert pytest.approx(end.x) == factorize(Ratings.from_matrix(table), biases=False).X
 
 
 def test_the_landscape_of_one_rating():
