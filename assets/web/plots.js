@@ -29,8 +29,9 @@ const sizes = new ResizeObserver(redraw);
 const DRAWING = { subtree: true, childList: true, attributeFilter: ["d", "x", "y"] };
 const drawings = new MutationObserver((changes) => {
   for (const plot of new Set(changes.map(({ target }) => target.closest(".plot")))) {
-    if (plot?.isConnected) spreadLabels(plot), placeHandles(plot);
+    if (plot?.isConnected) placeHandles(plot), spreadLabels(plot);
   }
+  drawings.takeRecords(); // of the labels' own threads
 });
 
 export function drawPlots(root, figures, atFrame) {
@@ -83,9 +84,14 @@ function frameOf(text) {
   return JSON.stringify(layout) + JSON.stringify(data, (key, value) => (POINTS.has(key) ? 0 : value));
 }
 
-function move(plot, data) {
+// Traces under the first that differs are not drawn again, such as a map's hundreds of dots.
+// All above it are, or Plotly would change their order.
+function move(plot, wanted) {
+  const differs = (n) => JSON.stringify({ ...plot.data[n], ...wanted[n] }) !== JSON.stringify(plot.data[n]);
+  const first = [...wanted.keys()].findIndex(differs);
+  const [traces, data] = [[...wanted.keys()].slice(first), wanted.slice(first)];
   const now = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
-  Plotly.animate(plot, { data }, now).catch(() => {}); // a newer frame cancels this one
+  if (first >= 0) Plotly.animate(plot, { traces, data }, now).catch(() => {}); // a newer frame cancels this one
 }
 
 const visible = () => [...plots].filter((plot) => onScreen.has(plot) && plot.clientWidth);
@@ -117,6 +123,6 @@ export function moveTraces() {
       drawn.delete(plot);
       continue;
     }
-    move(plot, plot.data.map(latest.atFrame)); // every trace, as Plotly drops those left out
+    move(plot, plot.data.map(latest.atFrame));
   }
 }

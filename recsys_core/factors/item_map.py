@@ -37,12 +37,15 @@ class Window(NamedTuple):
     def closer_than(self, other: "Window") -> float:
         return (other.right - other.left) / (self.right - self.left)
 
-    def spread_over(self, points: Floats, across: int, up: int) -> Ints:
-        """The first of the points in each square of a grid, in their order."""
+    def spread_over(self, points: Floats, across: int, up: int, most: int) -> Ints:
+        """The first point in each square of a grid that holds no more than `most`, in order."""
         inside = np.flatnonzero(self.holds(points))
         size = (self.right - self.left) / across, (self.top - self.bottom) / up
         squares = (points[inside] - (self.left, self.bottom)) // size
-        return inside[np.sort(np.unique(squares @ (1, across + 1), return_index=True)[1])]
+        _, first, counts = np.unique(
+            squares @ (1, across + 1), return_index=True, return_counts=True
+        )
+        return inside[np.sort(first[counts <= most])]
 
 
 def window_round(points: Floats) -> Window:

@@ -82,12 +82,12 @@ def zoom_buttons(found: Found) -> ui.Html:
     return ui.tag("div.zoom", zoom)
 
 
-def picture(view: ui.View, found: Found, in_scene: bool = False) -> ui.Content:
+def picture(view: ui.View, found: Found) -> ui.Content:
     state, scene = view.settings.film_map, found.scene
     names = [f"Factor {factor + 1}" for factor in (state.across, state.up)]
     genre = state.genre if state.genre in genres_of(scene.ratings) else ""
     zoomed = scene.window != found.whole
-    return ui.figure(view, map_chart(scene, names, genre, zoomed, in_scene or view.projector))
+    return ui.figure(view, map_chart(scene, names, genre, zoomed))
 
 
 def genres_of(r: Ratings) -> list[str]:

@@ -21,7 +21,7 @@ GENRES = {
     "Comedy": "circle",
     "Drama": "square",
 }
-LABEL_GRID, ROOMY_GRID = (4, 7), (3, 4)  # at most one name in each square
+LABEL_GRID = 6, 7, 16  # across and up: one name in each square, unless it has more dots than this
 
 
 class Scene(NamedTuple):
@@ -50,8 +50,7 @@ def _xy(points: Floats) -> tuple[Floats, Floats]:
     return x, y
 
 
-def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool, roomy: bool) -> Chart:
-    """`roomy` has fewer names, for large type or a small picture."""
+def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool) -> Chart:
     r, points, window = scene.ratings, scene.points, scene.window
     traces: list[Trace] = []
     for name, items in genre_groups(r, scene.items, genre).items():
@@ -61,12 +60,12 @@ def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool, room
         size = 4 if colour == MUTED else 8.5 if symbol == "triangle-up" else 6.5
         dots = draw.dots(*_xy(points[items]), colour, size, symbol, hovertext=titles)
         # Names may cover faint dots.
-        dots["marker"]["opacity"] = 0.4 if colour == MUTED else 0.55 if roomy else 0.7
+        dots["marker"]["opacity"] = 0.35 if colour == MUTED else 0.5
         traces.append(dots | {"customdata": items, "cliponaxis": zoomed})
         traces[-1] |= {"name": name} if r.genres else {}
     centre = scene.path[-1] if scene.from_you else points[scene.film]
     spokes = np.array([[centre, points[item], (np.nan, np.nan)] for item in scene.near])
-    traces.append(draw.line(*_xy(spokes), INK, 0.8, opacity=0.5))
+    traces.append(draw.line(*_xy(spokes), INK, 0.8, opacity=0.35))
 
     def named(items: Sequence[int], colour: str, size: int, bold: bool = False) -> Trace:
         """Ringed, so that it is clear which dot a name belongs to."""
@@ -89,10 +88,10 @@ def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool, room
     rated = [item for item in [*scene.stars][-6:] if item != scene.film]
     near = [item for item in scene.near if item not in (*rated, scene.film)]
     first = np.array([*dict.fromkeys([scene.film, *rated, *near, *scene.items.tolist()])])
-    spread = first[window.spread_over(points[first], *ROOMY_GRID if roomy else LABEL_GRID)].tolist()
+    spread = first[window.spread_over(points[first], *LABEL_GRID)].tolist()
     others = [item for item in spread if item not in (scene.film, *rated, *near)]
     traces += [named([scene.film], INK, 13, True), named(rated, TARGET, 11), named(near, INK, 11)]
-    traces.append(named(others, MUTED, 10))
+    traces.append(named(others, MUTED, 10) | {"legendgroup": "spare"})  # see labels.js
     spans = window[:2], window[2:]
     x, y = (
         axis(name, range=span, fixedrange=not zoomed, showgrid=False, zerolinecolor=draw.RULE)

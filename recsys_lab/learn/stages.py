@@ -188,7 +188,7 @@ def _film_map(view: ui.View) -> Stage:
     if found is None:
         raise NotReadyError
     parts: dict[str, Part] = {
-        "map": lambda: film_map.picture(view, found, in_scene=True),
+        "map": lambda: film_map.picture(view, found),
         "neighbours": lambda: ui.card(None, film_map.neighbours(view, found)),
         "stars": lambda: ui.card(None, film_map.stars(found, 4), style="to-rate"),
     }

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from recsys_lab.movielens import movielens
 from recsys_lab.state.table import Table
 from tests.browser import steps
 from tests.browser.tab import LAPTOP, PHONE, labelled, until
@@ -120,6 +121,54 @@ def test_labels_neither_collide_nor_leave_the_chart(tab, path, changes, labels):
         tab.resize(size)
         tab.run("(css) => document.querySelector(css).scrollIntoView({ block: 'center' })", plot)
         until(faults, (labels, [], []))
+
+
+@pytest.mark.parametrize(
+    ("path", "changes", "film"),
+    [
+        ("film-map", {}, "Pulp Fiction (1994)"),
+        ("film-map", {}, "Toy Story (1995)"),
+        ("film-map", {}, "The Matrix (1999)"),
+        ("film-map", {"projector": True}, "Pulp Fiction (1994)"),
+        ("film-map", {"projector": True}, "Schindler's List (1993)"),
+        ("learn", {"scene": "join-the-map"}, None),
+    ],
+)
+def test_the_film_map_names_every_neighbour_with_room_between_names(tab, path, changes, film):
+    tab.open(path, film=film and movielens().by_item.number(film), **changes)
+    if not film:
+        tab.press("Show me")
+    needed = 6 if film else 9  # the film and five neighbours, or you, your three and five others
+
+    def faults():
+        names = boxes(tab, ".map .textpoint text:not(.crowded)")
+        close = [
+            (a, b)
+            for a, b in combinations(names + boxes(tab, ".map .ytick text"), 2)
+            if max(a[0], b[0]) < min(a[2], b[2]) + 3 and max(a[1], b[1]) < min(a[3], b[3]) - 1
+        ]
+        hidden = tab.each(".map .trace:not(:last-child) text.crowded")
+        return len(names) >= needed, hidden, close
+
+    for size in (LAPTOP, PHONE):
+        tab.resize(size)
+        until(lambda: tab.each(".map", "(e) => e.layout?.width === e.clientWidth"), [True])
+        until(faults, (True, [], []))
+
+
+def test_a_rating_leaves_the_film_maps_dots_alone_and_draws_what_a_reload_does(tab):
+    def names():
+        return tab.each(".map .textpoint text:not(.crowded)"), tab.drawn("map")
+
+    tab.open("film-map", stars=[("Toy Story (1995)", 4)])
+    until(lambda: tab.each(".map .point"))
+    tab.run("() => document.querySelector('.map .point').setAttribute('d', 'M0,0h1')")
+    tab.click(f".to-rate {labelled('3 of 5')}")
+    tab.shows(".map .textpoint", "Forrest Gump 3★")
+    assert tab.each(".map .point", "(e) => e.getAttribute('d')")[0] == "M0,0h1"
+    moved = names()
+    tab.reload()
+    until(names, moved)
 
 
 @pytest.mark.parametrize("projector", [False, True])

@@ -43,7 +43,8 @@ def test_a_window():
     assert window.zoomed(2, np.array([4, 6])) == (3, 5, 4, 8)
     assert window.zoomed(4).closer_than(window) == 4
     points = np.array([[1, 1], [9, 9], [1.5, 0], [3, 1], [1, 5]])
-    assert window.spread_over(points, 2, 2).tolist() == [0, 3, 4]
+    assert window.spread_over(points, 2, 2, most=2).tolist() == [0, 3, 4]
+    assert window.spread_over(points, 2, 2, most=1).tolist() == [3, 4]
     assert window_round(points).holds(points).all()
 
 
