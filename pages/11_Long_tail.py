@@ -21,7 +21,7 @@ def lesson(view: ui.View) -> ui.Content:
         ui.titled("The shop"),
         None,
         ui.slider(view, "shelf", "Items on the shelf, n", 1, items, now=shelf),
-        ui.row(source, typed, ui.checkbox(view, "log_axes", "Log axes")),
+        ui.row(typed, source, ui.checkbox(view, "log_axes", "Log axes")),
         ui.tag("div.stack", source_controls(view)),
     )
     top = ui.card("The top of the chart", long_tail.matrix(view, missed), style="rare")
