@@ -215,7 +215,7 @@ def evaluate(
     most = min(lists, max(2 * MOST_TERMS // size, 1))
     listed = np.random.RandomState(seed).permutation(np.flatnonzero(liked.counts))[:most].tolist()
     tops = {user: top_or_popular(train, user, model.score(user), n)[0] for user in listed}
-    hits = [np.isin(top, liked.rated(user)[0]) for user, top in tops.items()]
+    hits = [(top[:, None] == liked.rated(user)[0]).any(axis=1) for user, top in tops.items()]
     precision, recall, ndcg = ListScores(hits, liked.counts[listed].tolist(), n).means
     suggested = np.concatenate([np.zeros(0, np.intp), *tops.values()])
     return Report(

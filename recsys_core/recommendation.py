@@ -271,10 +271,7 @@ def top_items(r: Ratings, user: int, scores: Scores, n: int, min_ratings: int = 
     values[r.by_user.rated(user)[0]] = np.nan
     # So that ties are the same in any unit.
     values /= np.fmax.reduce(np.abs(values), initial=0) or 1
-    if scores.tie_break is None:
-        return best_first(values, n)
-    order = best_first(scores.tie_break)
-    return order[best_first(values[order], n)]
+    return best_first(values, n, scores.tie_break)
 
 
 def top_or_popular(

@@ -48,14 +48,13 @@ def rectangles(lengths: Ints) -> Iterator[tuple[Ints, Ints]]:
         done += len(chosen)
 
 
-def best_first(scores: Floats, n: int | None = None) -> Ints:
-    """Positions of the n highest scores. NaN is left out, and the earlier position wins a tie."""
+def best_first(scores: Floats, n: int | None = None, tie_break: Floats | None = None) -> Ints:
+    """Positions of the n highest scores, without NaN. A tie goes by `tie_break`, then position."""
     losses = -np.round(scores, TIE_DECIMALS)
-    positions = np.flatnonzero(~np.isnan(losses))
-    if n is not None and 0 < n < len(positions):
-        cut = np.partition(losses[positions], n - 1)[n - 1]
-        positions = positions[losses[positions] <= cut]
-    return positions[np.argsort(losses[positions], kind="stable")][:n]
+    cut = np.partition(losses, n - 1)[n - 1] if n and n < len(losses) else np.nan  # NaN sorts last
+    positions = np.flatnonzero(losses <= (np.inf if np.isnan(cut) else cut))
+    keys = (losses[positions],) if tie_break is None else (-tie_break[positions], losses[positions])
+    return positions[np.lexsort(keys)[:n]]
 
 
 def whole_units(weights: Floats) -> Floats:

@@ -26,7 +26,7 @@ def predict_many(
 def predict_for_each_k(
     r: Ratings, users: Ints, items: Ints, side: Side, rules: Conventions, ks: Sequence[int | None]
 ) -> list[Floats]:
-    """One array of predictions for each k. The similarities are worked out only once."""
+    """One array of predictions for each k, smallest first. Similarities are worked out once."""
     width = max(len(r.items), 1)
     distinct, place_of = np.unique(users * width + items, return_inverse=True)
     users, items = np.divmod(distinct, width)
@@ -35,7 +35,8 @@ def predict_for_each_k(
 
     def fill(seen: Ratings, cells: Ints) -> None:
         around = Neighbourhoods(seen, side, row_of[cells], column_of[cells], rules)
-        for line, chosen in zip(values, map(around.chosen, ks), strict=True):
+        for line, k in zip(values[::-1], ks[::-1], strict=True):
+            around.eligible = chosen = around.chosen(k)  # a smaller k chooses among these
             raw = around.average(chosen, around.cell_of.take(chosen), np.arange(len(cells)))
             line[cells] = raw.value.clip(*seen.scale)
 
