@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.recommendation import Suggestion
+from recsys_core.working.suggestions import Suggestion
 from recsys_lab import ui
 from recsys_lab.calculators import newcomer
 from recsys_lab.calculators.selection import to_rate

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from recsys_core.evaluation import METHODS
-from recsys_core.sparse.contestants import K
+from recsys_core.sparse.contestants import METHODS, K
 from recsys_lab import ui
 from recsys_lab.calculators import compare
 from recsys_lab.state.work import key_of

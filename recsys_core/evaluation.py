@@ -9,25 +9,13 @@ import numpy as np
 from .long_tail import in_tail
 from .ratings import Ratings
 from .recommendation import top_or_popular
-from .sparse.arrays import Floats, Ints, Mask, best_first
-from .sparse.contestants import MOST_TERMS, Fit, K, affordable, fitted
+from .sparse.arrays import Floats, Ints, Mask
+from .sparse.contestants import METHODS, MOST_TERMS, Fit, K, affordable, fitted
 from .sparse.rows import Rows
 from .working.expression import Cell, Expr, Given, Quantity, Sum, sqrt
 from .working.refusal import RefusalError, check_choice, check_count, refuses_unknown_options
-from .working.steps import Worked
 from .working.sums import Groups
 
-METHODS = {
-    "mean": "Global mean",
-    "biases": "Biases",
-    "popular": "Popularity",
-    "users": "User-based",
-    "items": "Item-based",
-    "content": "Content-based",
-    "hybrid": "Hybrid",
-    "factorization": "Factorization",
-    "likes": "Factors of likes",
-}
 LONGEST_LIST = 10
 ACTIVITY_EDGES = (0, 1, 5, 10, 20, 40, 80, 160, 320)
 MOST_LISTS = 1_000
@@ -109,34 +97,6 @@ def _mean(values: Floats | Mask) -> float:
     return float(values.mean()) if len(values) else np.nan
 
 
-class Measured(Worked):
-    """A measure that is easily mistaken for another."""
-
-    twin: Worked
-
-
-class SmallTest:
-    """All five measures for one user, whose list is the n items predicted highest."""
-
-    def __init__(self, predicted: Floats, true: Floats, n: int, liked_from: float) -> None:
-        rows = np.flatnonzero(~np.isnan(predicted + true))
-        predicted, true = predicted[rows], true[rows]
-        top, liked = best_first(predicted, n), true >= liked_from
-        lists = ListScores([liked[top]], [int(liked.sum())], n, rows[top])
-        nothing = "The user liked nothing, so there was nothing to find."
-        self.results = [
-            Measured(rmse(predicted, true, rows=rows)),
-            Measured(mae(predicted, true, rows)),
-            Measured(lists.precision, (0,)),
-            Measured(lists.recall, (0,), nothing),
-            Measured(lists.ndcg, (0,), nothing),
-        ]
-        for one, other in ((0, 1), (2, 3), (3, 2)):
-            self.results[one].twin = self.results[other]
-        distinct = {step.quantity: step for result in self.results for step in result.steps}
-        self.steps = list(distinct.values()) if len(rows) else []
-
-
 class Split(NamedTuple):
     train: Ratings
     test: Rows
@@ -156,14 +116,6 @@ def list_length(r: Ratings) -> int:
     """Ten, or a quarter of what a user has left to rate. Listing nearly all would test nothing."""
     unrated = len(r.items) - len(r) / len(r.users)
     return min(max(round(unrated / 4), 1), LONGEST_LIST)
-
-
-def methods_for(r: Ratings) -> list[str]:
-    """The methods that suit these ratings. Counts are not ratings to be predicted."""
-    unfit = ("mean", "biases", "factorization") * r.implicit + ("content", "hybrid") * (
-        not r.genres
-    )
-    return [method for method in METHODS if method not in unfit]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A top-n list for one user: score every item, drop the rated ones, and keep the best."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,15 +13,15 @@ from .likes import LikeFactors
 from .prediction import SYMBOLS, Prediction
 from .ratings import HAND_SIZED, REAL_DATA, Ratings, Side
 from .similarities import Comparison, Conventions, cosine
-from .sparse.arrays import Floats, Ints, best_first
+from .sparse.arrays import Ints, best_first
 from .sparse.batches import predict_for_each_k
 from .sparse.pairs import Entries, Pairs
 from .sparse.votes import all_item_votes
 from .working.expression import Expr, Given, Quantity, Sum
-from .working.notation import escape_markdown
 from .working.numbers import counted, shown
 from .working.refusal import check_choice, check_count, refuses_unknown_options
-from .working.steps import Step, Worked
+from .working.steps import Worked
+from .working.suggestions import Scores, Suggestion, Suggestions
 from .working.sums import FirstAxis, Groups
 
 LIST_METHODS = {
@@ -37,17 +37,6 @@ LIST_METHODS = {
 SIMILAR_USERS = 30
 ENOUGH_OVERLAP = 5  # ratings that two users share on average
 NEEDS_A_LIKE = "This needs at least one item that you liked."
-
-
-@dataclass
-class Scores:
-    """A score for each item, NaN where there is none. `reason` is for when all are NaN."""
-
-    values: Floats
-    why: Callable[[int], str]
-    explain: Callable[[int], Worked]
-    reason: str = ""
-    tie_break: Floats | None = None
 
 
 def _explaining(score: Quantity) -> Callable[[int], Worked]:
@@ -282,45 +271,6 @@ def top_or_popular(
     if len(best) or not fallback:
         return best, scores
     return top_or_popular(r, user, by_popularity(r, user), n, min_ratings, fallback=False)
-
-
-@dataclass
-class Suggestion:
-    item: str
-    score: float
-    column: int = field(repr=False)
-    scores: Scores = field(repr=False, compare=False)
-    note: str = ""
-
-    @property
-    def why(self) -> str:
-        return self.note + self.scores.why(self.column)
-
-    @property
-    def working(self) -> Worked:
-        return self.scores.explain(self.column)
-
-    @property
-    def steps(self) -> list[Step]:
-        return self.working.steps
-
-    def _repr_markdown_(self) -> str:
-        return self.working._repr_markdown_()
-
-
-class Suggestions(list[Suggestion]):
-    """The best first. If there are none, `reason` says why."""
-
-    def __init__(self, suggestions: Iterable[Suggestion], reason: str) -> None:
-        super().__init__(suggestions)
-        self.reason = "" if self else reason
-
-    def _repr_markdown_(self) -> str:
-        lines = [
-            f"1. **{escape_markdown(s.item)}** ({shown(s.score, 2)}). {escape_markdown(s.why)}"
-            for s in self
-        ]
-        return "\n".join(lines) or escape_markdown(self.reason)
 
 
 @refuses_unknown_options

@@ -13,7 +13,7 @@ from recsys_core import Ratings, RefusalError
 from recsys_core.content import TfIdf
 from recsys_core.evaluation import Report
 from recsys_core.factorization import Factorization
-from recsys_core.recommendation import Suggestions
+from recsys_core.working.suggestions import Suggestions
 
 from .charts.figure import encode, label
 from .charts.pictures import picture

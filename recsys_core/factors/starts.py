@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..least_squares import best_biases, solve_side
 from ..ratings import REAL_DATA, Ratings
 from ..sparse.arrays import Floats
 from ..working.refusal import RefusalError
 from .defaults import unit_of
+from .half_steps import best_biases, solve_side
 from .setup import Parameters, Setup
 
 MOST_ITEMS, MOST_CELLS = 600, 4_000_000

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..baselines import baseline
 from ..content import IDF_KINDS, TF_KINDS, ItemVectors, Profile, tfidf
-from ..evaluation import SmallTest
 from ..factorization import factorize
 from ..long_tail import MissedShare, power_law
 from ..prediction import predict
@@ -14,6 +13,7 @@ from ..ratings import Ratings
 from ..recommendation import recommend
 from ..similarities import MEASURES, similarity
 from ..working.steps import Step, Worked
+from .small_test import SmallTest
 
 
 class Entry(NamedTuple):

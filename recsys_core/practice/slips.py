@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from ..baselines import Baseline, global_mean, offsets
-from ..evaluation import Measured
 from ..prediction import SYMBOLS, Prediction, TypedAverage
 from ..ratings import REAL_DATA, Ratings, Side
 from ..similarities import MEASURES, Comparison, Similarity, compare
@@ -22,6 +21,7 @@ from ..sparse.vectors import mean_of, own_mean
 from ..working.estimate import Estimate
 from ..working.expression import Expr, Given, Quantity, Sum, nodes_of, rewritten
 from ..working.steps import Worked
+from .small_test import Measured
 
 Asked = Similarity | Prediction  # what can be asked again under other conventions
 Rework = Callable[[Worked], Worked | None]  # None: the slip cannot happen in this calculation

@@ -10,7 +10,6 @@ import numpy as np
 
 from ..baselines import baseline, of_damping
 from ..content import TfIdf
-from ..evaluation import SmallTest
 from ..factorization import factorize
 from ..long_tail import MissedShare
 from ..prediction import TypedAverage, predict
@@ -20,6 +19,7 @@ from ..sparse.words import count_words
 from ..working.expression import Cell
 from ..working.numbers import shown
 from ..working.steps import Worked
+from .small_test import SmallTest
 
 
 class Figures(NamedTuple):

@@ -9,15 +9,27 @@ import numpy as np
 
 from ..factorization import factorize
 from ..ratings import Ratings, Side
-from ..recommendation import SCORERS, Scores, by_factors, by_popularity, list_model
+from ..recommendation import SCORERS, by_factors, by_popularity, list_model
 from ..similarities import Conventions
 from ..working.refusal import RefusalError
+from ..working.suggestions import Scores
 from .arrays import Floats, Ints, Mask
 from .batches import predict_for_each_k
 from .own_measure import own_predictions
 from .rows import Rows
 from .vectors import own_mean
 
+METHODS = {
+    "mean": "Global mean",
+    "biases": "Biases",
+    "popular": "Popularity",
+    "users": "User-based",
+    "items": "Item-based",
+    "content": "Content-based",
+    "hybrid": "Hybrid",
+    "factorization": "Factorization",
+    "likes": "Factors of likes",
+}
 ONLY_LISTS = ("content", "hybrid", "likes")  # they put items in order, and predict no rating
 K, KS = 40, (1, 2, 5, 10, 20, 40, 80)
 MOST_TERMS, MOST_TESTED = 100_000_000, 25_000  # so that one method takes seconds, not minutes
@@ -32,6 +44,14 @@ class Fitted(NamedTuple):
 
 
 Fit = Callable[[Ratings], Callable[[str, str], Any]]  # fit(train) gives predict(user, item)
+
+
+def methods_for(r: Ratings) -> list[str]:
+    """The methods that suit these ratings. Counts are not ratings to be predicted."""
+    unfit = ("mean", "biases", "factorization") * r.implicit + ("content", "hybrid") * (
+        not r.genres
+    )
+    return [method for method in METHODS if method not in unfit]
 
 
 def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted:

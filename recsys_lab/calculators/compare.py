@@ -5,7 +5,8 @@ from math import isnan
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from recsys_core.evaluation import METHODS, Report, evaluate, leaders, methods_for
+from recsys_core.evaluation import Report, evaluate, leaders
+from recsys_core.sparse.contestants import METHODS, methods_for
 from recsys_core.working.numbers import percent, shown
 
 from .. import ui

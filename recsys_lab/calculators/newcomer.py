@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from recsys_core import Ratings, recommend
 from recsys_core.likes import LikeFactors
-from recsys_core.recommendation import LIST_METHODS, Suggestion, Suggestions, list_model
+from recsys_core.recommendation import LIST_METHODS, list_model
+from recsys_core.working.suggestions import Suggestion, Suggestions
 
 from .. import ui
 from ..files.cells import distinct

@@ -8,8 +8,8 @@ from recsys_core.evaluation import Report
 from recsys_core.factorization import Factorization
 from recsys_core.long_tail import MissedShare, ranked_demand
 from recsys_core.prediction import Average
-from recsys_core.recommendation import Suggestions
 from recsys_core.similarities import Similarity
+from recsys_core.working.suggestions import Suggestions
 
 from ..calculators.training import playable
 from .baseline import stairs_chart

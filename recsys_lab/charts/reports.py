@@ -5,7 +5,8 @@ from math import isnan
 from statistics import fmean
 from typing import Any
 
-from recsys_core.evaluation import METHODS, Report
+from recsys_core.evaluation import Report
+from recsys_core.sparse.contestants import METHODS
 
 from . import figure as draw
 from .figure import SAYS, Axis, Chart, axis, label

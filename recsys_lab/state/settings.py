@@ -12,8 +12,8 @@ import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple, fields, replace
 
-from recsys_core.evaluation import SmallTest
 from recsys_core.factors.item_map import FACTORS
+from recsys_core.practice.small_test import SmallTest
 from recsys_core.similarities import MEASURES, Centring, Conventions, Means, Missing
 
 from ..paths import ASSETS

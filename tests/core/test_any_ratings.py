@@ -11,8 +11,9 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import ndcg_score, root_mean_squared_error
 
 from recsys_core import Ratings, evaluate, factorize, recommend
-from recsys_core.evaluation import ListScores, hold_out, leaders, methods_for
+from recsys_core.evaluation import ListScores, hold_out, leaders
 from recsys_core.likes import LikeFactors
+from recsys_core.sparse.contestants import methods_for
 from recsys_core.working import expression
 from recsys_lab.movielens import movielens
 from tests import reference

@@ -5,10 +5,11 @@ from sklearn.metrics import mean_absolute_error, root_mean_squared_error
 from sklearn.metrics.pairwise import cosine_similarity
 
 from recsys_core import Ratings, recommend
-from recsys_core.evaluation import METHODS, ListScores, SmallTest, evaluate, hold_out
+from recsys_core.evaluation import ListScores, evaluate, hold_out
+from recsys_core.practice.small_test import SmallTest
 from recsys_core.recommendation import by_similar_items, by_similar_users
 from recsys_core.sparse.arrays import best_first
-from recsys_core.sparse.contestants import K, fitted
+from recsys_core.sparse.contestants import METHODS, K, fitted
 from recsys_lab.movielens import movielens
 from tests import reference
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from recsys_core import Ratings
-from recsys_core.evaluation import SmallTest, evaluate, hold_out
+from recsys_core.evaluation import evaluate, hold_out
+from recsys_core.practice.small_test import SmallTest
 from tests import reference
 
 SURVEY = reference.survey()
