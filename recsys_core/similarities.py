@@ -4,7 +4,7 @@ A measure is one function of two lists of ratings, x and y. Its `@measure` line 
 are all that the menus, links, pictures, formula sheet and slips know about it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import acos, degrees, isnan
@@ -15,7 +15,7 @@ import numpy as np
 
 from .baselines import of_damping
 from .ratings import Ratings, Side
-from .sparse.arrays import Floats, Ints, best_first
+from .sparse.arrays import Floats, Ints
 from .sparse.own_measure import applied
 from .sparse.pairs import Pairs
 from .sparse.vectors import Gap, Lists, Vector, column_mean, dot, in_both, length, mean, size, total
@@ -339,22 +339,3 @@ def similarity(
 
 def compare(r: Ratings, side: Side, a: int, b: int, conventions: Conventions) -> Similarity:
     return Similarity(Comparison(Pairs.of_row(r, side, a, np.array([b])), conventions), 0)
-
-
-def most_alike(r: Ratings, side: Side, row: int, conventions: Conventions) -> Similarity | None:
-    """The row's comparison with its nearest other, among those that share enough ratings."""
-    others = np.delete(np.arange(len(r.sides(side)[0])), row)
-    comparison = Comparison(Pairs.of_row(r, side, row, others), conventions)
-    enough = comparison.pairs.shared_counts >= conventions.min_shared
-    best = best_first(np.where(enough, comparison.weight.value, np.nan), 1)
-    return compare(r, side, row, int(others[best[0]]), conventions) if len(best) else None
-
-
-def all_pairs(r: Ratings, side: Side, rows: Sequence[int], conventions: Conventions) -> Floats:
-    """The measure for every pair of a few distinct rows, as a square array."""
-    values = np.empty((len(rows), len(rows)))
-    for at, row in enumerate(rows):  # one at a time, so that long rows fit in memory
-        pairs = Pairs.of_row(r, side, row, np.array(rows[at:]))
-        found = Comparison(pairs, conventions).measure.value
-        values[at, at:] = values[at:, at] = found[pairs.of_request]
-    return values

@@ -1,4 +1,4 @@
-"""Many predictions at once, in batches that each fit the processor's cache."""
+"""Many predictions or similarities at once, in batches that each fit the processor's cache."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,9 +7,10 @@ import numpy as np
 
 from ..prediction import Neighbourhoods
 from ..ratings import Ratings, Side
-from ..similarities import Conventions
+from ..similarities import Comparison, Conventions, Similarity, compare
 from ..working.refusal import refuses_unknown_options
-from .arrays import Floats, Ints, Mask
+from .arrays import Floats, Ints, Mask, best_first
+from .pairs import Pairs
 from .rows import Rows
 
 BATCH_TERMS = 150_000  # large enough to hide Python
@@ -79,3 +80,22 @@ def batched(
     # A row is cut only when its candidates alone would fill several batches.
     cuts = np.diff(row_start // BATCH_TERMS) + np.abs(np.diff(within_row // (8 * BATCH_TERMS)))
     return [batch for batch in np.split(cells, np.flatnonzero(cuts) + 1) if len(batch)]
+
+
+def most_alike(r: Ratings, side: Side, row: int, conventions: Conventions) -> Similarity | None:
+    """The row's comparison with its nearest other, among those that share enough ratings."""
+    others = np.delete(np.arange(len(r.sides(side)[0])), row)
+    comparison = Comparison(Pairs.of_row(r, side, row, others), conventions)
+    enough = comparison.pairs.shared_counts >= conventions.min_shared
+    best = best_first(np.where(enough, comparison.weight.value, np.nan), 1)
+    return compare(r, side, row, int(others[best[0]]), conventions) if len(best) else None
+
+
+def all_pairs(r: Ratings, side: Side, rows: Sequence[int], conventions: Conventions) -> Floats:
+    """The measure for every pair of a few distinct rows, as a square array."""
+    values = np.empty((len(rows), len(rows)))
+    for at, row in enumerate(rows):  # one at a time, so that long rows fit in memory
+        pairs = Pairs.of_row(r, side, row, np.array(rows[at:]))
+        found = Comparison(pairs, conventions).measure.value
+        values[at, at:] = values[at:, at] = found[pairs.of_request]
+    return values

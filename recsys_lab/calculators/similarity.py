@@ -6,7 +6,8 @@ from math import isnan
 
 import numpy as np
 
-from recsys_core.similarities import MEASURES, Comparison, Similarity, all_pairs, compare
+from recsys_core.similarities import MEASURES, Comparison, Similarity, compare
+from recsys_core.sparse.batches import all_pairs
 
 from .. import ui
 from ..charts.similarity import lists_chart, similarity_chart

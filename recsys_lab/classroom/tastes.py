@@ -6,7 +6,8 @@ import numpy as np
 
 from recsys_core import Ratings
 from recsys_core.prediction import Prediction
-from recsys_core.similarities import Conventions, most_alike
+from recsys_core.similarities import Conventions
+from recsys_core.sparse.batches import most_alike
 
 from ..widgets.layout import card, fold, note
 from ..widgets.markup import Content

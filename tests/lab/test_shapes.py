@@ -10,7 +10,8 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.data import filled
 from recsys_core import Ratings, similarity
-from recsys_core.similarities import MEASURES, Conventions, all_pairs
+from recsys_core.similarities import MEASURES, Conventions
+from recsys_core.sparse.batches import all_pairs
 from recsys_lab.actions.data_choice import use_ratings
 from tests.lab.browsing import Tab
 
