@@ -14,7 +14,7 @@ MINUTES_A_SCENE = 0.85
 
 def contents(view: View, path: Path) -> Content:
     passed = {a.question for a in progress.attempts_in(view.visitor.storage) if a.score == 1}
-    left_at = next((s for s in path.stops if s.id == library.last_place(view.visitor)), None)
+    left_at = path.stop_called(library.last_place(view.visitor))
 
     def minutes(stops: list[Stop]) -> int:
         return max(round(MINUTES_A_SCENE * len(stops)), 1)

@@ -48,8 +48,8 @@ def current_path(visitor: Visitor) -> Path:
 
 
 def current_stop(visitor: Visitor) -> Stop | None:
-    wanted, stops = visitor.settings.learn.scene, current_path(visitor).stops
-    return stops[0] if wanted == FIRST else next((s for s in stops if s.id == wanted), None)
+    wanted, path = visitor.settings.learn.scene, current_path(visitor)
+    return path.stops[0] if wanted == FIRST else path.stop_called(wanted)
 
 
 def to_scene(scene: str) -> dict[str, Any]:

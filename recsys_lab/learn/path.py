@@ -48,6 +48,7 @@ class Scene(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     lesson: str
     chapter: Text = ""
     id: Annotated[str, Meta(max_length=100)] = ""
+    replaces: tuple[str, ...] = ()  # the ids of removed scenes, which now lead here
     link: str = ""
     set: Changes = {}
     show: tuple[str, ...] = ()
@@ -100,6 +101,10 @@ class Path(NamedTuple):
     @property
     def chapters(self) -> list[list[Stop]]:
         return [list(stops) for _, stops in groupby(self.stops, lambda stop: stop.chapter)]
+
+    def stop_called(self, name: str | None) -> Stop | None:
+        heirs = (stop for stop in self.stops if name in stop.scene.replaces)
+        return next((stop for stop in self.stops if stop.id == name), None) or next(heirs, None)
 
     def applied(self, changes: Changes, to: Settings) -> Settings:
         """Settings as an author writes them: tables, users and items go by their names."""

@@ -144,10 +144,7 @@ def test_playing_the_run_completes_its_scene(tab):
     tab.shows(".after", "have parted")
 
 
-@pytest.mark.parametrize(
-    ("scene", "handle", "key"),
-    [("shelf", 0, "End"), ("pull", 0, "Home"), ("own-ratings", 0, "Home")],
-)
+@pytest.mark.parametrize(("scene", "handle", "key"), [("shelf", 0, "End"), ("pull", 0, "Home")])
 def test_a_scene_is_solved_on_its_picture_and_leaves_the_calculators_alone(tab, scene, handle, key):
     tab.open("learn", scene=scene)
     until(lambda: tab.each(".stage [role=slider]"))

@@ -53,11 +53,6 @@ WITHOUT_BO = [cosine([1, 2], film) for film in ([1, 2], [5, 4], [4, 5])]
 BY_HAND = [
     ("hits", "value", 54_661 / 100_004),
     ("missed-share", "value", 146 / 326),
-    (
-        "when-hits-rule",
-        "value",
-        sum(k**-1.5 for k in range(21, 201)) / sum(k**-1.5 for k in range(1, 201)),
-    ),
     ("check-long-tail", "value", 70 / 240),
     ("cosine", "value", 24 / 630**0.5),
     ("blanks", "before.value", 1),
@@ -78,7 +73,6 @@ BY_HAND = [
     ("problem-3", "value", 2.246801),
     ("the", "value", 0),
     ("tf-idf", "value", 2 * np.log(3)),
-    ("profile", "value", (2 - 1) / 2),
     ("other-words", "value", 0),
     ("check-tf-idf", "value", np.log(2)),
     ("will-hal-like-up", "Mean of Up", 4),
@@ -90,7 +84,7 @@ BY_HAND = [
     ("downhill", "before.New value of factor 1 of Heat", 0.2 - 0.03 * (-4.5 * 2.5 + 0.5 * 0.2)),
     ("check-factors", "value", 1 * 0.5 + 2 * 1.5),
     ("ed-arrives", "value", 1),
-    ("one-rating-cancels", "value", 4),
+    ("second-rating", "before.value", 4),
     ("check-cold-start", "value", 2),
     ("hold-out", "Mean absolute error (MAE)", 7 / 5),
     ("rmse", "value", (14.5 / 5) ** 0.5),
@@ -112,14 +106,12 @@ def test_what_the_text_claims():
     assert np.argmax(COSINES) == np.argmax(OF_HEAT) == 0  # Bo, and Alien
     assert average(PEARSONS, [5, 1, 2]) < 1
     assert average(WITHOUT_BO, [4, 2, 1]) < average(OF_HEAT, [4, 2, 1]) < 5
-    assert numbers("handouts-pearson", "before.raw", "value") == pytest.approx(
+    assert numbers("problem-1", "pearson.raw", "centred.value") == pytest.approx(
         [-0.54, 3.14], abs=0.005
     )
-    assert revealed("match").view.figures["matches"]["layout"]["yaxis"]["ticktext"][0] == "S3"
+    assert Tab("content-based").view.figures["matches"]["layout"]["yaxis"]["ticktext"][0] == "S3"
     assert revealed("the").view.figures["matches"]["layout"]["yaxis"]["ticktext"][-1] == "the"
 
-    slow, fast = numbers("too-fast", "before.Cost", "Cost")
-    assert (slow < 3, fast > 1000) == (True, True)
     trained, held, penalised = numbers(
         "overfitting", "training error", "held-out error", "penalised.held-out error"
     )
@@ -272,6 +264,28 @@ def test_the_place_is_kept():
     )
     start = Tab("", tab.stored)
     assert start.go(start.select(".way-in a")[0]["href"]).text("h1") == "How big must the shop be?"
+
+
+@pytest.mark.parametrize(
+    ("removed", "heir"),
+    [
+        ("when-hits-rule", "missed-share"),
+        ("handouts-pearson", "off-the-scale"),
+        ("own-ratings", "item-formula"),
+        ("profile", "match"),
+        ("too-fast", "downhill"),
+        ("one-rating-cancels", "second-rating"),
+    ],
+)
+def test_a_link_or_a_place_that_names_a_removed_scene_leads_on(removed, heir):
+    title = STOPS[heir].scene.title
+    tab = Tab("learn", scene=removed, beat=1, reply="2")
+    assert (tab.text("h1"), tab.select(".after")) == (title, [])
+    stored = {key: text.replace(heir, removed) for key, text in tab.stored.items()}
+    assert removed in str(stored)
+    assert f"Continue: {title}" in Tab("learn", stored).text()
+    start = Tab("", stored)
+    assert start.go(start.select(".way-in a")[0]["href"]).text("h1") == title
 
 
 def test_start_suggests_with_a_reason_each():
