@@ -21,7 +21,9 @@ function measured(plot, trace) {
   const labels = [...trace.querySelectorAll(".textpoint text")].map((text) => {
     const [x, y] = text.aside ?? [0, 0];
     const dot = dots.find(({ element }) => element.__data__.i === text.__data__.i);
-    return { text, dot, spare, home: moved(boxOf(text), -x, -y), toScreen: text.parentNode.getScreenCTM() };
+    // Names need air between them. A column of values, with no dots, may stand as close as its ink.
+    const box = dot ? boxOf(text) : grown(boxOf(text), -2, -3);
+    return { text, dot, spare, home: moved(box, -x, -y), toScreen: text.parentNode.getScreenCTM() };
   });
   return { labels, dots: spare ? [] : dots };
 }
@@ -74,7 +76,7 @@ export function spreadLabels(plot) {
     const hits = (box, others) => others.some((other) => overlap(box, other));
     const isFree = ({ aside }) => {
       const box = moved(home, ...aside);
-      const ink = grown(box, 0, -2); // a line of type leaves some room above and below its letters
+      const ink = dot ? grown(box, 0, -2) : grown(box, 2, 0);
       if (!within(ink, frame) || hits(grown(box, spare ? 10 : 4, spare ? 3 : 0), taken)) return false;
       return !hits(ink, dots) && !hits(ink, threads) && !(spare && dot && hits(grown(dot.box, 5), taken));
     };

@@ -90,7 +90,8 @@ def map_chart(scene: Scene, names: Sequence[str], genre: str, zoomed: bool) -> C
     first = np.array([*dict.fromkeys([scene.film, *rated, *near, *scene.items.tolist()])])
     spread = first[window.spread_over(points[first], *LABEL_GRID)].tolist()
     others = [item for item in spread if item not in (scene.film, *rated, *near)]
-    traces += [named([scene.film], INK, 13, True), named(rated, TARGET, 11), named(near, INK, 11)]
+    chosen = named([scene.film], INK, 13, bold=bool(scene.near))
+    traces += [chosen, named(rated, TARGET, 11), named(near, INK, 11)]
     traces.append(named(others, MUTED, 10) | {"legendgroup": "spare"})  # see labels.js
     spans = window[:2], window[2:]
     x, y = (

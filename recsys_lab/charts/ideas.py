@@ -9,6 +9,7 @@ import numpy as np
 from recsys_core.factorization import Factorization
 from recsys_core.prediction import Prediction
 from recsys_core.similarities import Similarity
+from recsys_core.sparse.arrays import best_first
 from recsys_core.working.numbers import shown
 
 from . import figure as draw
@@ -77,7 +78,7 @@ def tastes_chart(run: Factorization, step: int, user: int) -> Chart:
         for row, (x, y) in enumerate(zip(ux, uy, strict=True))
     ]
     traces.append(draw.words(ux, uy, users, "top right", color=TARGET))
-    traces.append(draw.dots(ix, iy, NEIGHBOUR, 16, "square", text=items, textposition="top right"))
+    traces.append(draw.dots(ix, iy, NEIGHBOUR, 16, "square", text=items))
     ends = [[min(*own, 0) - 0.15, max(own) + 0.5] for own in ([*ux, *ix], [*uy, *iy])]
     across, up = (axis(f"Factor {n}", range=span, dtick=0.5) for n, span in enumerate(ends, 1))
     return draw.chart("tastes", "A map of tastes", SAYS["tastes"], traces, across, up, left=52)
@@ -94,3 +95,15 @@ def misses_chart(names: Sequence[str], predicted: Sequence[float], true: Sequenc
     axes = _columns(names), axis("Rating", range=[0.6, 5.4], dtick=0.5)
     title = "Predictions against the truth"
     return draw.chart("misses", title, SAYS["misses"], traces, *axes, left=52)
+
+
+def list_chart(
+    names: Sequence[str], predicted: Sequence[float], true: Sequence[float], length: int
+) -> Chart:
+    """The same, with the suggested films shaded."""
+    chart = misses_chart(names, predicted, true)
+    listed = np.isin(np.arange(len(names)), best_first(np.array(predicted), length)).tolist()
+    y, x = draw.bars(0.6, [5.4] * len(names), [0.9 * on for on in listed])
+    traces = [draw.shape(x, y, NEIGHBOUR, width=0), *chart.traces]
+    layout = chart.layout | {"xaxis": _columns(names, ["listed" * on for on in listed])}
+    return chart._replace(title="The list", sentence=SAYS["list"], traces=traces, layout=layout)

@@ -79,7 +79,8 @@ def plane_chart(training: Training, names: Sequence[str]) -> Chart:
             traces += [_ahead(xs, ys, colour, 1.5), heads, goals | {"hoverinfo": "skip"}]
         all_x, all_y = all_x + xs, all_y + ys
     across = axis(label(names[0]), range=_span(training, all_x, 0.2 if real else 0.08))
-    up = axis("" if flat else label(names[1]), range=_span(training, all_y, 0.08))
+    low, high = _span(training, all_y, 0.08)  # with no tick in the corner, to meet the other axis's
+    up = axis("" if flat else label(names[1]), range=[low + 0.01, high])
     says = SAYS["plane_items" if real else "plane"] + f" {SAYS['plane_ends']}" * (not failed)
     return draw.chart("plane", "The latent plane", says, traces, across, up, left=40, bottom=36)
 

@@ -86,6 +86,7 @@ def _words(view: View, moment: Moment) -> Content:
         tag("p.question", _filled(moment, asked or "")),
         tag("div.task", task(view, moment)),
         tag("ol.steps", starmap(line, enumerate(beats, 1)), aria_live="polite"),
+        tag("div", _to_come(view, scene.steps) if scene.steps and not beats else None),
         tag(
             "div",
             revealed
@@ -95,6 +96,12 @@ def _words(view: View, moment: Moment) -> Content:
         ),
         tag("div", _opened(moment) or solution),
     ]
+
+
+def _to_come(view: View, beats: tuple[Beat, ...]) -> Html:
+    """Before the first step, what the steps will be, and the way in."""
+    begin = not view.projector and controls.button("Work it out ▸", "click", 1, style="primary")
+    return tag("div.to-come", tag("ol", (tag("li", beat.step) for beat in beats)), begin)
 
 
 def _filled(moment: Moment, text: str) -> Iterator[Content]:

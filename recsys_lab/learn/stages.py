@@ -139,7 +139,7 @@ def _content(view: ui.View) -> Stage:
         words = {found.stories.words[word]: table[found.item, word] for word in used}
         liking = zip(profile.vectors.features, profile.weights.value, strict=True)
         tastes = {feature.rpartition(": ")[2]: value for feature, value in liking if value}
-        taste = focus.rpartition(": ")[2]
+        taste = focus.rpartition(": ")[2] * (state.stage == "profile")
         if view.hidden:  # any row for it would suggest a place
             tastes.pop(taste, None)
         parts |= {
@@ -187,8 +187,11 @@ def _film_map(view: ui.View) -> Stage:
     found = film_map.result(view)
     if found is None:
         raise NotReadyError
+    # Until you have joined, the film that the calculator opens on would be a distraction.
+    unasked = not found.scene.from_you and view.settings.film_map.film is None
+    drawn = found._replace(scene=found.scene._replace(near=[])) if unasked else found
     parts: dict[str, Part] = {
-        "map": lambda: film_map.picture(view, found),
+        "map": lambda: film_map.picture(view, drawn),
         "neighbours": lambda: ui.card(None, film_map.neighbours(view, found)),
         "stars": lambda: ui.card(None, film_map.stars(found, 4), style="to-rate"),
     }
@@ -221,7 +224,7 @@ def _cold_start(view: ui.View) -> Stage:
 
 
 def _compare(view: ui.View) -> Stage:
-    trial = view.settings.compare.trial
+    trial, length = view.settings.compare.trial, view.settings.compare.list_length
     predicted, true = trial.column(0), trial.column(-1)
     test = view.settings.compare.small_test()
 
@@ -242,12 +245,13 @@ def _compare(view: ui.View) -> Stage:
             return ui.figure(view, chart and chart._replace(name=measure))
 
         return [
-            drawn("rmse", "Lower is better", "RMSE"),
-            not view.hidden and drawn("precision", "Higher is better", "Precision of a top ten"),
+            drawn("rmse", "The error", "RMSE: lower is better"),
+            not view.hidden and drawn("precision", "The top ten", "Precision: higher is better"),
         ]
 
     parts = {
         "picture": lambda: ui.figure(view, ideas.misses_chart(trial.users, predicted, true)),
+        "list": lambda: ui.figure(view, ideas.list_chart(trial.users, predicted, true, length)),
         "results": lambda: ui.card(None, compare.answer(view, compare.result(view))),
         "contest": contest,
     }

@@ -50,7 +50,8 @@ def test_every_scene_fits_a_phone(visit):
         assert page.evaluate(OUT_OF_SIGHT, "h1, .stage > *") == [], stop.id
         for _ in range(0 if stop.scene.check else stop.scene.clicks):
             forward(page)
-        assert page.evaluate(OUT_OF_SIGHT, ".after") == [], stop.id
+        in_view = ".after, .stage .matrix" if stop.scene.steps else ".after"
+        assert page.evaluate(OUT_OF_SIGHT, in_view) == [], stop.id
         assert page.evaluate(STICKING_OUT) == [], stop.id
 
 

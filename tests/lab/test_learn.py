@@ -73,8 +73,9 @@ BY_HAND = [
     ("problem-3", "value", 2.246801),
     ("the", "value", 0),
     ("tf-idf", "value", 2 * np.log(3)),
+    ("match", "Dot product", 4),  # goal, cup, final and sport
     ("other-words", "value", 0),
-    ("check-tf-idf", "value", np.log(2)),
+    ("check-tf-idf", "value", 2 * np.log(6 / 2)),
     ("will-hal-like-up", "Mean of Up", 4),
     ("will-hal-like-up", "value", 2 + 4 - 48 / 15),
     ("baseline-formula", "Offset of Hal", 2 - 48 / 15),
@@ -121,6 +122,9 @@ def test_what_the_text_claims():
     ends = {name: values[-1] for name, values in msgspec.json.decode(bytes(series)).items()}
     ana, bo, cy, di = (np.array([ends[f"th{user}.{k}"] for k in (0, 1)]) for user in range(4))
     assert min(cosine(ana, bo), cosine(cy, di)) > max(cosine(ana, cy), cosine(bo, di))
+
+    columns = revealed("precision").view.figures["misses"]["layout"]["xaxis"]["ticktext"]
+    assert [text.partition("<br>")[2] for text in columns] == ["listed"] * 3 + [""] * 2
 
     figures = revealed("error-or-list").view.figures
     for measure in ("rmse", "precision"):  # the higher error, and yet the better list
