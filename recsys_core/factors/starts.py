@@ -57,10 +57,10 @@ def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
     The users' factors are fitted to these, unless that is the run's own first step.
     """
     (users, items), mean = setup.ratings.sides("users"), setup.mean
-    b = best_biases(setup, items, c := np.zeros(len(users)))
+    b = best_biases(setup, items, None)
     x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
     if setup.anchor is None:  # no factors, so the first step finds the users' biases
-        return {"x": x, "theta": theta, "b": b, "c": c}
+        return {"x": x, "theta": theta, "b": b, "c": np.zeros(len(users))}
     c = best_biases(setup, users, b)
     gaps = items.values - mean - b.take(items.row_of) - c.take(items.column_of)
     # The anchor joins the weakest factor. Alone it is 0 in a full table, and would stay so.
