@@ -81,7 +81,7 @@ def race(title, train, test, job, rmse=np.inf, **entries):
             same = np.isclose(run.guesses, best["ours"].guesses, atol=1e-9, equal_nan=True)
             untied = unexplained(job, train, test, same)
             remark += f"; {same.mean():.1%} the same as ours, and {untied} others not at a tie"
-        figures = f"{run.ms:.1f} | {verdict} | {run.megabytes:.0f} | {error(run):.4f}"
+        figures = f"{run.ms:.2f} | {verdict} | {run.megabytes:.0f} | {error(run):.4f}"
         print(f"| {title} | {name} | {figures} | {remark} |", flush=True)
 
 
