@@ -9,12 +9,35 @@ from os.path import commonprefix
 from recsys_core.ratings import LARGEST_RATING
 
 _BLANKS = {"", "?", "-", "–", "—", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
+_COMMON = {spelling: n / 2 for n in range(21) for spelling in (f"{n / 2:g}", str(n / 2))}
 # 1,234 is left out: it could be a decimal or thousands.
 _NUMBER = r"(?![+-]?[1-9]\d{0,2},\d{3}$)([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d\d?)?)"
-_UNIT = r"stars?|points?|[★⭐%]|(?:/|out of) ?5(?: stars)?"
+_UNIT = r"stars?|points?|[★⭐%]|(?:/|out of) ?(?:5|10|100)(?: stars)?"
 _RATING = re.compile(rf"{_NUMBER} ?(?:{_UNIT}|[-–—:=.()] ?[^\W\d]\D*)?|\D+ \({_NUMBER}\)")
 _NO_OPINION = re.compile(r"seen|saw|watch|heard|know|sure|opinion|n/a|applic|rated|tried|\bread")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+
+# What a heading is about, in lower case and without spaces or what is in brackets.
+_USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watcher|critic|visitor"
+_USER += "|respondent|participant|utilisateur|benutzer|nutzer|usuario|nom|nombre"
+_ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|game|titre|titel|pelicula"
+TOTAL = r"((grand ?)?totals?|sum|average|mean|avg|median)( ?(rating|score|points))?"
+_TOPICS = {
+    "extra": f"{TOTAL}|timestamp",
+    "user": f"({_USER})s?(id|name|{_ITEM})?s?|uid|who|(whati?s)?(your)?(full|first|nick)?name",
+    "item": f"({_ITEM})s?(id|name|title|{_USER})?s?|iid|title",
+    "counts": ".*count|(num|total)?(play|click|view|listen|purchase|visit)s|quantity|hours",
+    "rating": r".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight",
+    "id": "(row|record|response|student|roll)?(id|no|nr|number|index)|unnamed0",
+    "about": "(.*your)?(age|year|yearofstudy|semester|gender|sex|group|class|rank|price|zip|phone)"
+    "|e?mail(address)?|how(old|many|often).*|.*(comments?|feedback)|notes",
+}
+_TOPIC = re.compile("|".join(f"(?P<{topic}>{words})" for topic, words in _TOPICS.items()))
+
+
+def topic_of(heading: str) -> str:
+    found = _TOPIC.fullmatch(re.sub(r"\(.*|[\W_]", "", heading[:200].lower()))
+    return str(found.lastgroup) if found else ""
 
 
 def is_blank(cell: str) -> bool:
@@ -23,6 +46,8 @@ def is_blank(cell: str) -> bool:
 
 def rating_in(cell: str) -> float | None:
     """4 for "4", "4 - Good" or "4 stars", NaN for "not rated", and None for anything else."""
+    if cell in _COMMON:
+        return _COMMON[cell]
     plain = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
     if is_blank(plain):
         return nan

@@ -1,6 +1,7 @@
 """From columns that have their roles to ratings, if those make sense."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,9 @@ from recsys_core.working.numbers import counted
 
 from .cells import clean_name, distinct, listed, rating_in, without_question
 from .choices import Choices, Reading, UnsettledError
-from .layout import COUNTS, Column
+from .grid import MOST_RATINGS, TOO_MANY
+from .layout import Column
 
-MOST_RATINGS = 2_000_000
-TOO_MANY = "The file has more than the limit of 2 million (2,000,000) ratings."
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
 _USUAL += [(-top, top) for top in (1, 2, 3, 5, 10, 100)]
 
@@ -25,27 +25,24 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
     named = [c for role in ("user", "item") for c in columns if c.role == role]
     long, whole = len(named) == 2, _whole_rows(columns, choices, reading)
     rated = [c for c in columns if c.role == ("rating" if long else "keep")]
-    counts = all(c.called(COUNTS) or (c.called("weight") and c.top > 10) for c in rated)
-    if long and counts and choices.implicit is None:
+    if long and choices.implicit is None and all(c.topic == "counts" for c in rated):
         choices = choices._replace(implicit=True)
     clicks = [np.full(len(whole), "1" if long else "", object)]
     cells = np.column_stack([c.cells for c in rated] or clicks)
     rows, places = np.nonzero(cells.astype(bool) & whole[:, None])
-    lines, numbers = columns[0].cells.index, [c.place + 1 for c in rated] or [0]
-    spots = pd.MultiIndex([lines, numbers], [rows, places])
+    spots = pd.MultiIndex([columns[0].lines, [c.place + 1 for c in rated] or [0]], [rows, places])
     values = _numbers(pd.Series(cells[rows, places], spots, object), choices, reading)
     if long:
-        sides = [_labels(c.cells.iloc[rows], reading) for c in named]
+        sides = [_labels(c.cells[rows], reading) for c in named]
     else:
         typed = named[0].cells[whole] if named else [""] * whole.sum()
         names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
         _doubt(choices, "the same names on row after row", 1 < len(names) // 2 >= len({*names}))
         if len({*names}) < len(names):
             reading.cautions.append("Rows with the same name are kept apart, and numbered.")
-        items = without_question(
-            [c.heading or f"M{c.place + (columns[0] not in named)}" for c in rated]
-        )
-        sides = [(distinct(names), np.cumsum(whole)[rows] - 1), (distinct(items), places)]
+        items = [c.heading or f"M{c.place + (columns[0] not in named)}" for c in rated]
+        items = distinct(without_question(items))
+        sides = [(distinct(names), np.cumsum(whole)[rows] - 1), (items, places)]
     turned = choices.swap != ([c.role for c in named] == ["item"])
     (users, user_of), (items, item_of) = sides[::-1] if turned else sides
     if implicit := _are_counts(values[~np.isnan(values)], len(users) * len(items), choices):
@@ -71,15 +68,16 @@ def _doubt(choices: Choices, oddity: str, found: bool) -> None:
 
 def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Mask:
     own = [c.place for c in columns if c.heading or c.role]
-    own += [c.place for c in columns if not reading.header and c.filled.mean() >= 0.5]
-    last, holder = max(own, default=0), {c.role: c for c in columns}
-    broken = np.any([c.filled & (c.place > last) for c in columns], axis=0)
-    if (user := holder.get("user")) and (item := holder.get("item")):
-        broken |= ~user.filled | ~item.filled
-        if rating := holder.get("rating"):  # an empty one may have slid into the item's place
-            broken |= ~rating.filled & ~item.cells.duplicated(keep=False).to_numpy()
+    own += [c.place for c in columns if not reading.header and 2 * c.filled >= len(c.cells)]
+    last, holder = max(own, default=0), {c.role: c.cells for c in columns}
+    faults = [c.cells != "" for c in columns if c.place > last]
+    if "user" in holder and "item" in holder:
+        faults += [holder["user"] == "", holder["item"] == ""]
+        if np.any(unrated := holder.get("rating") == ""):  # it may have slid into the item's place
+            faults.append(unrated & ~pd.Index(holder["item"], object).duplicated(keep=False))
+    broken = np.any(faults or [np.zeros(len(columns[0].cells))], axis=0)
     if broken.any():
-        first, lines = columns[0].cells.index[broken][0], counted(broken.sum(), "broken line")
+        first, lines = columns[0].lines[broken][0], counted(broken.sum(), "broken line")
         if not choices.skip_broken:
             question = f"Line {first} has a cell too many or too few. The file has {lines}."
             raise UnsettledError(question, skip_broken={f"Skip {lines}": True})
@@ -87,10 +85,10 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
     return np.asarray(~broken)
 
 
-def _labels(cells: pd.Series, reading: Reading) -> tuple[list[str], Ints]:
+def _labels(cells: Any, reading: Reading) -> tuple[list[str], Ints]:
     """The different names, and which each cell has. "aB" and "Ab" can be two customers."""
-    spelling_of, spellings = cells.factorize()
-    name_of, names = spellings.map(clean_name).factorize()
+    spelling_of, spellings = pd.factorize(cells)
+    name_of, names = pd.Index(map(clean_name, spellings), object).factorize()
     folded = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
     if twins := names[folded.duplicated(keep=False)].tolist():
         reading.cautions.append(f"These look alike, but are kept apart: {listed(twins)}.")
@@ -107,6 +105,8 @@ def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
     unread = np.array([n is None for n in read], bool)
     settled = texts.isin(told) & ~unread
     odd = settled | unread | _strays(np.where(settled, np.nan, numbers), times, choices)
+    top = (choices.scale or _usual_scale(1, np.nanmax(numbers[~odd], initial=1)))[1]
+    odd |= texts.str.contains(rf"(?i)\d ?(?:/|out of) ?(?!{top:g}\b)\d")  # 4/5 beside 8/10
     for at in np.flatnonzero(odd)[: len(told) + 100]:
         line, column = cells.index[np.argmax(text_of == at)]
         reading.odd[texts[at]] = times[at], f"Line {line}, column {column}"
@@ -123,10 +123,11 @@ def _strays(numbers: Floats, times: Ints, choices: Choices) -> Mask:
     """The numbers that are off the scale, or stand apart as codes and slips of the finger do."""
     low, high = choices.scale or (0 if choices.implicit else -np.inf, np.inf)
     if not choices.scale and not choices.implicit:
-        if len({*numbers[numbers < 0]}) == 1 and 1 < np.nanmax(numbers) != -np.nanmin(numbers):
+        below = np.unique(numbers[numbers < 0])
+        if len(below) == 1 and below[0] % 1 == 0 and 1 < np.nanmax(numbers) != -below[0]:
             low = 0
         for top in (100, 10, 5):
-            above, within = {*numbers[numbers > top]}, {*numbers[numbers <= top]}
+            above, within = {*numbers[numbers > top]}, {*abs(numbers[numbers <= top])}
             if 0 < len(above) <= min(len(within), 5):
                 share, gap = times[numbers > top].sum() / times.sum(), min(above) - max(within)
                 if share < 0.01 or (gap >= 3 and (share < 0.1 or above <= {9, 98, 99, 999})):

@@ -1,6 +1,5 @@
 """From a file to ratings, with an account of what was understood and what must be asked."""
 
-import re
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -13,9 +12,9 @@ from recsys_core.working.refusal import RefusalError, check_choice
 
 from .cells import clean_name, distinct, is_blank
 from .choices import Choices, Reading
-from .grid import MOST_BYTES, grids_in, unpacked
-from .layout import assign_roles, columns_in, says
-from .matrix import MOST_RATINGS, TOO_MANY, ratings_in
+from .grid import MOST_BYTES, grids_in
+from .layout import assign_roles, columns_in
+from .matrix import ratings_in
 
 _GENRES = "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir"
 _GENRES += " Horror Musical Mystery Romance Sci-Fi Thriller War Western"  # MovieLens 100K's flags
@@ -32,11 +31,7 @@ def bytes_of(path: str | PathLike[str]) -> bytes:
 def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
     reading, columns = Reading(), []
     try:
-        data, packed_titles = unpacked(data)
-        spare = data.count(b"\n") - MOST_RATINGS - 1000  # a quick no, unless those are blank
-        if spare > 0 and spare > len(re.findall(rb"\n[,;\t\r]*(?=\n)", data)):
-            raise RefusalError(TOO_MANY)
-        grids = grids_in(data, choices)
+        grids, packed_titles = grids_in(data, choices)
         reading.sheets = list(grids)
         reading.sheet = choices.sheet or max(grids, key=lambda name: _holds_ratings(grids[name]))
         check_choice("sheet", reading.sheet, grids)
@@ -46,7 +41,7 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:
         reading.obstacle = copy(error)  # without the traceback, which would hold on to the grid
-    reading.roles = {column.name: column.role for column in columns}
+    reading.roles = {column.name: column.role or None for column in columns}
     return reading
 
 
@@ -60,10 +55,11 @@ def _holds_ratings(grid: pd.DataFrame) -> bool:
 
 def titled(ratings: Ratings, data: bytes) -> tuple[Ratings, str]:
     """From rows of id, title and perhaps genres with | between them. Also says how many matched."""
-    grid, *_ = grids_in(unpacked(data)[0], Choices(multiline=False)).values()
+    grid, *_ = grids_in(data, Choices(multiline=False))[0].values()
     rows = [[*map(clean_name, row), "", ""] for row in grid.to_numpy()]
-    title = next((n for n, cell in enumerate(rows[0]) if n and says(cell, ".*title|.*name")), 1)
-    genre = next((n for n, cell in enumerate(rows[0]) if says(cell, "genres?|category")), 2)
+    heads = [cell.lower() for cell in rows[0]]
+    title = next((n for n, head in enumerate(heads) if n and head.endswith(("title", "name"))), 1)
+    genre = next((n for n, head in enumerate(heads) if head in ("genre", "genres", "category")), 2)
     known = {row[0]: row for row in rows if row[title]}
     if not (found := len(known.keys() & ratings.items)):
         raise RefusalError(f'The titles file has no id such as "{ratings.items[0]}" in column 1.')

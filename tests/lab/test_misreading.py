@@ -100,4 +100,4 @@ def outcome(data, expected):
 def test_no_table_is_misread_and_few_are_asked_about():
     outcomes = {seed: outcome(*invented(seed)) for seed in range(600)}
     assert [invented(seed)[0] for seed in outcomes if outcomes[seed] == "wrong"] == []
-    assert Counter(outcomes.values())["asked"] < 60
+    assert Counter(outcomes.values())["asked"] < 30

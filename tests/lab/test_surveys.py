@@ -111,7 +111,7 @@ ASKED = {
     "an unclosed quote": (STRAY_QUOTE, "Line 5", {"multiline": False}),
     "two stray quotes": (
         STRAY_QUOTE.replace("Di,Up,2,ok", 'Di,Up,2,"so so'),
-        "line 5",
+        "Line 5",
         {"multiline": False},
     ),
     "broken lines": (
@@ -189,6 +189,43 @@ def test_numbers_that_could_be_names_are_asked_about(read):
         read("1,2,3,4\n5,3,,1\n4,,5,2\n")
     with pytest.raises(ValueError, match="header=True or header=False"):
         read("1,2\n4,5\n1,4\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "count", "cell"),
+    [
+        ("1,1,5\n1,2,3\n2,1,4\n2,2,1\n", 4, ("2", "1", 4)),
+        ("2,2,3\n1,3,5\n3,1,4\n1,1,2\n3,3,1\n2,1,5\n1,2,4\n3,2,2\n2,3,4\n", 9, ("3", "1", 4)),
+        ("3,4,5,1700000000\n2,4,3,1700000001\n3,2,1,1700000002\n", 3, ("2", "4", 3)),
+        ("Up,Heat,It\n3,1,4\n3,3,1\n3,4,1\n", 9, ("U2", "It", 1)),
+        ("2,2,\n5,5,5\n1,3,5\n3,5,1\n5,3,1\n", 14, ("U3", "M2", 3)),
+        ("?,4,2\n5,3,1\n4,?,2\n2,1,5\n", 10, ("U1", "M2", 4)),
+        ("3,1,5,4\n6,2,,1\n8,4,4,5\n11,2,5,4\n", 11, ("11", "M1", 2)),
+        ("Alumno,1,2,3,4,5,6\nAna,5,4,3,2,1,1\nBo,1,2,2,4,5,5\n", 12, ("Bo", "6", 5)),
+        ("User \\ Movie,2,3\nAna,5,4\nBo,1,2\n", 4, ("Bo", "3", 2)),
+        ("1,2,Name\n5,4,Ana\n1,2,Bo\n", 4, ("Ana", "2", 4)),
+        ("1,2\nAna,5,4\nBo,1,2\n", 4, ("Ana", "2", 4)),
+    ],
+)
+def test_small_numbers_with_one_sensible_reading_need_no_question(read, content, count, cell):
+    r = read(content)
+    assert (len(r), cell in triples(r)) == (count, True)
+
+
+def test_marks_out_of_ten_are_read_unless_the_scale_is_another(read):
+    r = read(wide(lambda r: r and f"{2 * r}/10"))
+    assert (triples(r), r.scale) == ({(u, f, 2 * r) for u, f, r in RATED}, (1, 10))
+    with pytest.raises(ValueError, match='Line 3, column 2: "4/10"'):
+        read(wide().replace("Bo,4", "Bo,4/10"))
+    with pytest.raises(ValueError, match='Line 3, column 2: "4/5"'):
+        read(wide(lambda r: r and f"{2 * r}/10").replace("Bo,8/10", "Bo,4/5"))
+
+
+@pytest.mark.parametrize("multiline", [None, True])
+def test_an_unclosed_quote_is_told_from_other_quotes(read, multiline):
+    content = COMMENTED.replace("Bo,Up,4,ok", 'Bo,Up,4,5" disc').replace("1,ok", '1,"so\ngood"', 1)
+    with pytest.raises(ValueError, match=r"Line 19 .* Pass multiline=False\.$"):
+        read(content.replace("Ed,Jaws,3,ok", 'Ed,Jaws,3,"ok'), multiline=multiline)
 
 
 def test_a_sparse_first_row_and_a_user_called_user_are_kept(read):
