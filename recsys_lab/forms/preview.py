@@ -121,11 +121,10 @@ def options(browser: str, choices: Choices, reading: Reading) -> None:
             st.selectbox(
                 "Sheet", reading.sheets, width=160, **choice("sheet", reading.sheet, **afresh)
             )
-        header = choice("header", reading.header, **_NO_ROLES)
-        st.selectbox(
-            "Header row", [0, *reading.opening], format_func=line_name, width=200, **header
-        )
-        st.checkbox("Swap users and items", **choice("swap", choices.swap))
+        if lines := [*reading.opening][:12]:
+            header = choice("header", reading.header, **_NO_ROLES)
+            st.selectbox("Header row", [0, *lines], format_func=line_name, width=200, **header)
+            st.checkbox("Swap users and items", **choice("swap", choices.swap))
         if choices.zero_is_unrated or (r and not r.by_user.values.all()):
             unrated = choice("zero_is_unrated", bool(choices.zero_is_unrated))
             st.checkbox("0 means not rated", **unrated)

@@ -46,7 +46,8 @@ def recast(roles: Mapping[str, str], column: str, role: str) -> dict[str, Any]:
 
 
 def saved_table(browser: str, reading: Reading) -> None:
-    undecided = "skip" if reading.ratings else ""
+    about_values = getattr(reading.obstacle, "options", {}).keys() & {"values", "zero_is_unrated"}
+    undecided = "skip" if reading.ratings or about_values else ""
     roles, start = {name: role or undecided for name, role in reading.roles.items()}, 0
 
     def change(column: str, role: str) -> None:

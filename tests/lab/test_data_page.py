@@ -102,6 +102,11 @@ def test_each_odd_value_is_listed_and_mapped():
     assert triples(page.set("pills", "Meaning of Not Sure", "Not rated").used()) == set(RATED)
 
 
+def test_a_question_about_values_puts_no_role_in_doubt():
+    page = Page(wide(lambda r: r or "Not Sure", Result=["OK"] * 5))
+    assert (page.asks, page.find("selectbox", "Role of Result").value) == (True, "skip")
+
+
 def test_roles_can_be_changed():
     page = Page(
         text([("user", "item", "rating", "mine"), *((u, f, 1 + r % 2, r) for u, f, r in RATED)])
