@@ -12,7 +12,7 @@ from .arrays import Floats, Ints, ranges
 from .inputs import article_first, as_label, numbered
 
 Place = Any  # a Python or a NumPy integer
-SHORT_ROW = 8  # shorter rows add up quicker term by term, and longer ones as slices
+SHORT_ROW = 8  # shorter rows add up quicker by bins, and longer ones as slices
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +74,10 @@ class Rows:
 
     def totals(self, terms: Floats) -> Floats:
         """For each row, the sum of a number that is given for each rating."""
-        totals = np.zeros(len(self))
         if len(terms) < SHORT_ROW * len(self):
-            np.add.at(totals, self.row_of, terms)
-        else:
-            used = self.counts > 0
-            totals[used] = np.add.reduceat(terms, self.starts[:-1][used])
+            return np.bincount(self.row_of, terms, len(self)).astype(float, copy=False)
+        totals, used = np.zeros(len(self)), self.counts > 0
+        totals[used] = np.add.reduceat(terms, self.starts[:-1][used])
         return totals
 
     def has(self, row: Place, column: Place) -> bool:
