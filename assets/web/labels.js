@@ -80,9 +80,12 @@ export function spreadLabels(plot) {
       if (!within(ink, frame) || hits(grown(box, spare ? 10 : 4, spare ? 3 : 0), taken)) return false;
       return !hits(ink, dots) && !hits(ink, threads) && !(spare && dot && hits(grown(dot.box, 5), taken));
     };
-    const crossesNone = ({ thread }) => !thread || !along(thread).some((point) => hits(point, taken));
+    // A name must not seem to be another dot's, nor its thread another name's.
+    const others = dots.filter((box) => !dot || !within(box, dot.box));
+    const isPlain = ({ aside, thread }) =>
+      thread ? !along(thread).some((point) => hits(point, taken)) : !dot || !hits(grown(moved(home, ...aside), 7, 4), others);
     const near = room > 0 || !spare ? [...places(label)] : [];
-    const place = near.find((one) => isFree(one) && crossesNone(one)) ?? near.find(isFree);
+    const place = near.find((one) => isFree(one) && isPlain(one)) ?? near.find(isFree);
     put(label, place);
     if (!place) continue;
     room -= ROOM_EACH * (home.bottom - home.top) ** 2;
