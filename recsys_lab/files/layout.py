@@ -116,7 +116,7 @@ def _is_header(columns: list[Column], line: int) -> bool:
     if (
         2 * sum(unlike) > len(unlike)
         or names.topic in (*_NAMES, "id", "extra")
-        or any(c.topic == "user" for c in others)
+        or any(c.topic == "user" and c.unique for c in others)
         or (labelled and names.numeric and _number(corner) is None)
         or (labelled and not corner and (names.serial or _are_ids(names, others)))
         or (short and not names.numbers)  # R leaves the corner out

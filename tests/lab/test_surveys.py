@@ -204,6 +204,7 @@ def test_numbers_that_could_be_names_are_asked_about(read):
         ("Alumno,1,2,3,4,5,6\nAna,5,4,3,2,1,1\nBo,1,2,2,4,5,5\n", 12, ("Bo", "6", 5)),
         ("User \\ Movie,2,3\nAna,5,4\nBo,1,2\n", 4, ("Bo", "3", 2)),
         ("1,2,Name\n5,4,Ana\n1,2,Bo\n", 4, ("Ana", "2", 4)),
+        ("Ana,Visitors,5\nAna,Up,3\nBo,Up,4\nCy,Up,2\n", 4, ("Ana", "Visitors", 5)),
         ("1,2\nAna,5,4\nBo,1,2\n", 4, ("Ana", "2", 4)),
     ],
 )
