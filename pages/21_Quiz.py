@@ -30,7 +30,7 @@ def lesson(view: ui.View) -> ui.Content:
 def quiz() -> None:
     visitor = ui.draw(lesson, alone=lambda one: one.settings.quiz.tab != "progress").visitor
     if visitor.settings.quiz.tab == "progress":
-        with st.container(key="form", border=True):
+        with st.container(key="record", border=True):
             record_form(visitor)
 
 
