@@ -124,7 +124,9 @@ def _is_header(columns: list[Column], line: int) -> bool:
     ):
         return True
     counted = short and names.serial and names.filled > 2
-    if any(unlike) or numbered or counted or (labelled and not corner):
+    ids = [int(heading) for heading in headings if heading.isdecimal()]
+    rising = len(ids) > 4 and len(ids) >= len(labels) and ids == sorted({*ids})
+    if any(unlike) or numbered or counted or rising or (labelled and not corner):
         question = f"Does line {line} hold names or ratings?"
         raise UnsettledError(question, header={"Names": True, "Ratings": False})
     return False

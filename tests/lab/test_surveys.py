@@ -189,6 +189,8 @@ def test_numbers_that_could_be_names_are_asked_about(read):
         read("1,2,3,4\n5,3,,1\n4,,5,2\n")
     with pytest.raises(ValueError, match="header=True or header=False"):
         read("1,2\n4,5\n1,4\n")
+    with pytest.raises(ValueError, match="header=True"):  # ids of films, over marks out of 100
+        read("4,7,11,13,15\n60,75,55,30,50\n15,75,30,20,10\n")
 
 
 @pytest.mark.parametrize(
