@@ -14,12 +14,15 @@ const here = () => new URLSearchParams(location.search).get("s") ?? "";
 let component, paint, newest, flying, typed, timer, lateTimer, addressTimer, revision, warned, onLine, returning;
 let queue = [];
 let whenIdle = [];
+let addresses = []; // the last few
 let count = 0;
 let link = here();
 let serverLacksStorage = true;
 
 const left = storage.unsaved.read();
-if (left?.address === link) [link, queue] = [left.link, left.events];
+// A reload asks for the address of that moment, which may move on before the page is gone.
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+if (left?.addresses?.slice(reloaded ? 0 : -1).includes(link)) [link, queue] = [left.link, left.events];
 else if (left?.events.length) [link, queue] = [left.link, [...left.events, { do: "follow", args: [link] }]];
 
 // While a reply is late, the page says so, as what it shows may no longer follow from its inputs.
@@ -35,7 +38,8 @@ const unanswered = () => [...(flying?.events ?? []), ...queue];
 
 function noteUnsaved() {
   const events = [...unanswered(), typed].filter((event) => event && event.do !== "wait");
-  storage.unsaved.write(events.length || link !== here() ? { address: here(), link, events } : null);
+  if (here() !== addresses.at(-1)) addresses = [...addresses.slice(-9), here()];
+  storage.unsaved.write({ addresses, link, events });
 }
 
 // An edit that is still being typed. It is not sent yet, but it must not be lost.

@@ -30,8 +30,8 @@ export function write(changes) {
   return whole;
 }
 
-// What the address does not hold yet, so that a reload at any moment loses nothing.
+// The latest link and edits, so that a reload at any moment loses nothing. None beats an old one.
 export const unsaved = {
   read: () => JSON.parse(attempt(() => sessionStorage.getItem(PREFIX) ?? "null")) || null,
-  write: (value) => attempt(() => sessionStorage.setItem(PREFIX, JSON.stringify(value))),
+  write: (value) => attempt(() => (sessionStorage.removeItem(PREFIX), sessionStorage.setItem(PREFIX, JSON.stringify(value)))),
 };

@@ -103,6 +103,20 @@ def test_a_full_browser_still_exports_its_answers(visit):
     assert len(exported(page)) == 1
 
 
+def test_a_reload_that_began_before_the_address_caught_up_loses_nothing(visit):
+    page = visit("long-tail")
+    type_in(page, "Or type n", "101")
+    began_at = until(lambda: page.evaluate("location.href"), lambda url: "?s=" in url)
+    type_in(page, "Or type n", "140")
+    until(lambda: page.evaluate("location.href"), lambda url: url != began_at)
+    # The page that is leaving has the new address, and the one that arrives has the old.
+    page.add_init_script(f"history.replaceState(null, '', '{began_at}')")
+    page.reload()
+    expect(page.locator(".answer")).to_contain_text("holds 140 of")
+    page.goto(began_at)  # but a link that is opened on purpose means what it says
+    expect(page.locator(".answer")).to_contain_text("holds 101 of")
+
+
 def test_dragging_stays_under_safaris_limit_and_survives_a_throw(visit):
     page = visit("long-tail")
     page.evaluate(LIKE_SAFARI)
