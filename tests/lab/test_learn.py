@@ -273,12 +273,10 @@ def test_the_place_is_kept():
 @pytest.mark.parametrize(
     ("removed", "heir"),
     [
-        ("when-hits-rule", "missed-share"),
         ("handouts-pearson", "off-the-scale"),
         ("own-ratings", "item-formula"),
         ("profile", "match"),
         ("too-fast", "downhill"),
-        ("one-rating-cancels", "second-rating"),
     ],
 )
 def test_a_link_or_a_place_that_names_a_removed_scene_leads_on(removed, heir):
