@@ -29,6 +29,7 @@ from .working.estimate import Estimate
 from .working.expression import LONGEST_SUM, Cell, Expr, Given, Quantity, Sum, Wording, denoised
 from .working.numbers import counted
 from .working.refusal import RefusalError, refuses_unknown_options
+from .working.steps import Worked
 from .working.sums import Groups
 
 
@@ -182,6 +183,12 @@ class Average(Estimate):
     def averaged(self, neighbours: Ints, total_of: Ints, totals: int) -> Quantity:
         """Several averages at once. `total_of` says which one each neighbour adds to."""
         raise NotImplementedError
+
+    def unweighted(self) -> Worked:
+        total = Sum(Given("r", self.given[self.chosen]), r"\mathrm{neighbours}")
+        meaning = "Add up their ratings, and divide by how many there are."
+        mean = total / Given("n", len(self.chosen))
+        return Worked(mean.named(r"\bar{r}", "Plain average", meaning))
 
     def by_weight(self, candidates: Ints) -> Ints:
         return candidates[best_first(self.weights[candidates])]

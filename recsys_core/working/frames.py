@@ -9,6 +9,7 @@ from ..evaluation import rmse
 from ..factorization import Descent, Factorization, Model
 from ..sparse.arrays import Floats, Ints
 from ..sparse.rows import Rows
+from .expression import Quantity
 from .sums import Groups, Index
 
 Landscape = tuple[Floats, Floats, Floats]
@@ -56,12 +57,12 @@ class Frames:
     def errors(self, users: Ints, items: Ints, true: Floats) -> Floats:
         return self.predictions(users, items) - true
 
-    def rmse(self, ratings: Rows, most: int = 5_000) -> Floats:
+    def rmse(self, ratings: Rows, most: int = 5_000) -> Quantity:
         """The RMSE at each frame, on these ratings or an even sample of them."""
         sample = ratings.keeping(slice(None, None, -(-len(ratings.values) // most)))
         guesses, frames = self.predictions(sample.row_of, sample.column_of), len(self.steps)
-        by_frame = Groups(np.repeat(np.arange(frames), len(sample.values)), frames)
-        return rmse(guesses.ravel(), np.tile(sample.values, frames), by_frame).value
+        by_frame = Groups(np.repeat(np.arange(frames), len(sample.values)), frames, "i,j")
+        return rmse(guesses.ravel(), np.tile(sample.values, frames), by_frame)
 
     def landscape(self, across: Parameter, up: Parameter, n: int = 141) -> Landscape:
         """The cost on an n × n grid around the path of two parameters; the rest stay at their end.

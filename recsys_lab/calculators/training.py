@@ -103,9 +103,9 @@ def playable(
     moving = (len(plotted) + len(users)) * (factors + biases) + 3 * len(users) * len(items)
     timeline = Frames(run, 121 if real else MOST_NUMBERS // moving)
     series = _series(r, timeline, users, items, plotted)
-    series["train"] = timeline.rmse(known.by_user)
+    series["train"] = timeline.rmse(known.by_user).value
     if len(held.values):
-        series["held"] = timeline.rmse(held)
+        series["held"] = timeline.rmse(held).value
     packed = _packed(series)
     name = hashlib.sha1(packed).hexdigest()[:12]
     sizes = [

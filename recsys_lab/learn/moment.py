@@ -154,8 +154,8 @@ def _step_called(name: str, steps: Sequence[Step]) -> Step | None:
 
 
 def _number_in(stage: Stage, name: str) -> Number:
-    if name in stage.numbers:
-        return Number(stage.numbers[name])
+    if (own := stage.numbers.get(name)) is not None:
+        return Number((worked := own()).value, worked.steps) if callable(own) else Number(own)
     if stage.answer is not None and name in ("value", "raw"):
         return Number(getattr(stage.answer, name, stage.answer.value), stage.answer.steps)
     if step := _step_called(name, stage.steps):

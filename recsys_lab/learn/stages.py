@@ -10,6 +10,7 @@ from recsys_core import Ratings, RefusalError
 from recsys_core.evaluation import evaluate
 from recsys_core.ratings import Side
 from recsys_core.recommendation import LIST_METHODS
+from recsys_core.sparse.rows import Rows
 from recsys_core.working.numbers import shown
 from recsys_core.working.steps import Step, Worked
 
@@ -47,7 +48,7 @@ class Stage(NamedTuple):
     answer: Worked | None
     steps: Sequence[Step]
     parts: Mapping[str, Part]  # a scene that names none shows the first two
-    numbers: Mapping[str, float] = {}
+    numbers: Mapping[str, float | Callable[[], Worked]] = {}
     ratings: Ratings | None = None
 
 
@@ -89,10 +90,7 @@ def _prediction(side: Side, view: ui.View) -> Stage:
     parts = {"picture": lambda: prediction.picture(view, found), **_matrices(view, found)}
     if found.conventions.centred:
         parts["gaps"] = lambda: ui.figure(view, ideas.gaps_chart(found, view.hidden))
-    votes = [pull.rating for pull in found.pulls()]
-    return Stage(
-        found, view.steps, parts, {"plain average": float(np.mean(votes or np.nan))}, view.ratings
-    )
+    return Stage(found, view.steps, parts, {"plain average": found.unweighted}, view.ratings)
 
 
 def _content(view: ui.View) -> Stage:
@@ -167,9 +165,14 @@ def _factorization(view: ui.View) -> Stage:
     if run.paused is None:
         raise RefusalError(run.refusal) if run.refusal else NotReadyError
     training, frame = run.paused.training, run.paused.frame
-    step, series = training.timeline.steps[frame], training.series
-    numbers = {"step": step, "training error": series["train"][frame]}
-    numbers |= {"held-out error": series["held"][frame]} if "held" in series else {}
+    step = training.timeline.steps[frame]
+
+    def error_on(ratings: Rows) -> Worked:
+        return Worked(training.timeline.rmse(ratings), (frame,))
+
+    tested = {"training error": training.run.ratings.by_user, "held-out error": training.held}
+    numbers: dict[str, float | Callable[[], Worked]] = {"step": step}
+    numbers |= {name: partial(error_on, own) for name, own in tested.items() if len(own.values)}
 
     parts: dict[str, Part] = {
         "player": lambda: ui.card(None, factorization.player(view, run)),

@@ -147,9 +147,9 @@ def test_every_frame_of_a_run(biases, rate):
     errors = np.array([(f.guess - TABLE)[~np.isnan(TABLE)] for f in frames])
     cells = np.nonzero(~np.isnan(TABLE))
     assert timeline.errors(*cells, TABLE[cells]) == pytest.approx(errors)
-    assert timeline.rmse(r.by_user) == pytest.approx(np.sqrt(np.mean(errors**2, axis=1)))
+    assert timeline.rmse(r.by_user).value == pytest.approx(np.sqrt(np.mean(errors**2, axis=1)))
     every_other = np.sqrt(np.mean(errors[:, ::2] ** 2, axis=1))
-    assert timeline.rmse(r.by_user, len(r) - 1) == pytest.approx(every_other)
+    assert timeline.rmse(r.by_user, len(r) - 1).value == pytest.approx(every_other)
 
 
 def test_the_plain_defaults_from_a_thousand_ratings_up():

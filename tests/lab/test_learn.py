@@ -398,3 +398,14 @@ def test_a_wrong_answer_to_a_check_is_explained_without_the_right_one():
     said = tab.do("answer_scene").text(".diagnosis > p")
     assert "0.7083" in said  # 170/240, the share that the shelf meets
     assert "0.29" not in said
+
+
+def test_a_plain_average_and_an_error_open_into_their_working():
+    tab = Tab("learn", scene="will-ana-like-heat", beat=1).press("2.67")
+    assert "5+1+23≈2.6667" in tab.text(".inside .numbers")
+    tab = Tab("learn", scene="overfitting", beat=1)
+    numbers = tab.select(".telling button.number")
+    assert len(numbers) == 3
+    for number in numbers:
+        worked = tab.use(number).select(".inside .result")[-1].get_text()
+        assert float(worked) == pytest.approx(float(number.get_text()), abs=0.005)
