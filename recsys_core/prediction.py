@@ -244,11 +244,10 @@ class Prediction(Average):
         """The labels of the neighbours, the most similar first."""
         return [self.around.rows.labels[row] for row in self.around.others[self.strongest]]
 
-    @cached_property
-    def centres(self) -> dict[str, float]:
-        """By name: the mean, or the baseline, of each neighbour and of the row itself."""
-        own, theirs = self.around.centres(np.zeros(1, np.intp), self.chosen)
-        names = self.around.rows.name(self.row), *map(self.name_of, self.chosen)
+    def centres(self, most: int) -> dict[str, float]:
+        """By name: the mean, or the baseline, of the row itself and of its `most` similar."""
+        own, theirs = self.around.centres(np.zeros(1, np.intp), self.strongest[:most])
+        names = self.around.rows.name(self.row), *map(self.name_of, self.strongest[:most])
         return dict(zip(names, [*own.value, *theirs.value], strict=True))
 
     @cached_property

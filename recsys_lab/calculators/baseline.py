@@ -17,6 +17,7 @@ from .prediction import aimed_at, predicted_rating
 from .selection import chosen_cell
 
 TEXT = ui.text_of("baseline")
+MOST_LISTED = 4
 
 
 def result(view: ui.View) -> Baseline:
@@ -93,13 +94,14 @@ def neighbours(view: ui.View, found: Baseline) -> ui.Content:
     title = "Neighbours on the leftovers"
     if near.reason:
         return ui.card(title, ui.small(near.reason))
+    centres = near.centres(MOST_LISTED)
 
     def line(name: str, weight: float, rating: float) -> list[str]:
-        usual = near.centres[name]
+        usual = centres[name]
         return [name, *(shown(x, 2) for x in (weight, rating, usual, rating - usual))]
 
     head = ["", "Similarity", "Rating", "Baseline", "Left over"]
-    listed = ui.grid("Their leftovers", head, (line(*pull[:3]) for pull in near.pulls(4)))
+    listed = ui.grid("Their leftovers", head, (line(*pull[:3]) for pull in near.pulls(MOST_LISTED)))
     says = f"The leftovers of {counted(len(near.chosen), 'similar user')}, weighted by similarity, "
     says += f"move the baseline from {shown(found.raw, 2)} to {shown(near.raw, 2)}. "
     cancels = isclose(near.raw, near.again("users", replace(rules, centred=True)).raw)

@@ -48,12 +48,12 @@ def lines_chart(found: Similarity) -> Chart:
 
 def gaps_chart(result: Prediction, hidden: bool) -> Chart:
     """Each neighbour's way from their centre to their rating, and the same for the prediction."""
-    pulls, traces = result.pulls(MOST), []
+    pulls, centres, traces = result.pulls(MOST), result.centres(MOST), []
     names = [*(pull.name for pull in pulls), result.around.rows.name(result.row)]
     ends = [*(pull.rating for pull in pulls), np.nan if hidden else result.raw]
     colours = [*(NEIGHBOUR if pull.weight > 0 else OTHER for pull in pulls), TARGET]
     for place, (name, end, colour) in enumerate(zip(names, ends, colours, strict=True)):
-        mean = result.centres[name]
+        mean = centres[name]
         text, end = ("?", mean) if isnan(end) else (shown(end, 2), end)
         side = "bottom center" if end < mean else "top center"
         traces.append(draw.line([place - 0.25, place + 0.25], [mean] * 2, INK, 2, "dot"))
