@@ -107,6 +107,9 @@ def test_what_the_text_claims():
     assert np.argmax(COSINES) == np.argmax(OF_HEAT) == 0  # Bo, and Alien
     assert average(PEARSONS, [5, 1, 2]) < 1
     assert average(WITHOUT_BO, [4, 2, 1]) < average(OF_HEAT, [4, 2, 1]) < 5
+    assert min(WITHOUT_BO) > 0.9  # every film looks like Heat
+    profile = revealed("match").view.figures["matches"]["data"][0]["x"]
+    assert max(profile) == -2 * min(profile)
     assert numbers("problem-1", "pearson.raw", "centred.value") == pytest.approx(
         [-0.54, 3.14], abs=0.005
     )
