@@ -23,7 +23,7 @@ def test_a_screen_becomes_practice_and_part_of_a_printed_exam(visit, tmp_path):
     first = key.read_text("utf-8")
 
     page.reload()
-    page.get_by_text("Predict the rating of U1 for M3").click()
+    expect(page.get_by_role("checkbox", name="Predict the rating of U1 for M3")).to_be_checked()
     press(page, "Make 2 variants of 2 problems")
     assert saved("key").read_text("utf-8") == first
 
