@@ -80,7 +80,7 @@ def _with(answers: Answers, name: str, typed: str) -> list[tuple[str, str]]:
 def new_problem(visitor: Visitor, topic: str) -> None:
     """A problem that was left half done for another topic comes back with its topic."""
     topic, state = topic.strip('"'), visitor.settings.quiz
-    skipped = topic == state.topic and not state.own_problem
+    skipped = (state.tab, state.topic) == ("problems", topic) and not state.own_problem
     if skipped or _is_done(state):
         visitor.forget(work.key_of("problem", visitor.settings))
     for piece in [] if skipped else work.pieces(visitor.storage, "problem"):

@@ -233,6 +233,12 @@ def test_a_half_done_problem_waits_while_another_topic_is_looked_at():
     assert not tab.do("new_problem", "jaccard").do("new_problem", "cosine").settings.quiz.answers
 
 
+def test_choosing_its_topic_under_progress_does_not_skip_a_half_done_problem():
+    tab = Tab("quiz", topic="cosine", problem=7).do("answer_step", "Dot product", value="12")
+    quiz = tab.press("Progress").press("Cosine").settings.quiz
+    assert (quiz.tab, quiz.problem, quiz.answers) == ("problems", 7, (("Dot product", "12"),))
+
+
 def test_a_half_done_problem_is_kept_until_it_is_finished():
     tab = Tab("quiz", topic="cosine", problem=7).do("answer_step", "Dot product", value="12")
     tab.do("check_answers").do("hint")
