@@ -85,6 +85,12 @@ BY_HAND = [
     ("downhill", "before.New value of factor 1 of Heat", 0.2 - 0.03 * (-4.5 * 2.5 + 0.5 * 0.2)),
     ("check-factors", "value", 1 * 0.5 + 2 * 1.5),
     ("ed-arrives", "value", 1),
+    ("one-rating-cancels", "value", 4),
+    (
+        "when-hits-rule",
+        "value",
+        sum(k**-1.5 for k in range(21, 201)) / sum(k**-1.5 for k in range(1, 201)),
+    ),
     ("second-rating", "before.value", 4),
     ("check-cold-start", "value", 2),
     ("hold-out", "Mean absolute error (MAE)", 7 / 5),
