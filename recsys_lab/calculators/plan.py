@@ -3,13 +3,12 @@
 from typing import Any, NamedTuple
 
 from recsys_core import Ratings
-from recsys_core.factors.defaults import bias_reg_for, defaults_for, steady_rate
+from recsys_core.factors.defaults import STEPS, bias_reg_for, defaults_for, steady_rate
 from recsys_core.ratings import HAND_SIZED, REAL_DATA, Side
 
 from ..state.settings import Settings
 
 MOST_WORK = 300_000_000  # ratings × factors × steps: about ten seconds
-ALS_STEPS = 12
 DEARER = {"descent": 1, "als": 8}  # one step, against one of descent
 
 
@@ -45,7 +44,7 @@ def plan_for(settings: Settings, r: Ratings) -> Plan:
     als = state.method == "als"
     rate = None if als else state.rate or (None if real or state.fixed else steady_rate(r))
     reg = usual.reg if state.reg is None else state.reg
-    steps = state.steps or (ALS_STEPS if als else usual.steps)
+    steps = state.steps or (STEPS["als", False] if als else usual.steps)
     steps = min(steps, most_steps(r, state.factors, state.method))
     # The factors' λ grows with a scale wider than five stars. The biases' λ must not.
     bias_reg = reg / max((r.scale[1] - r.scale[0]) / 5, 1) if real else reg
