@@ -137,8 +137,9 @@ def ready_to_use(visitor: Visitor) -> None:
         with st.container(horizontal=True, wrap=False):
             offer(upload.name[:60], key, data_choice.use_upload, key)
             removal(key)
-    for piece in work.pieces(visitor.storage, "table")[:5]:
-        offer(piece.title, piece.key, restoring.restore, piece.key)
+    tables = work.pieces(visitor.storage, "table")[:5]
+    for piece, title in zip(tables, work.titles(tables), strict=True):
+        offer(title, piece.key, restoring.restore, piece.key)
     for name, example in EXAMPLES.items():
         offer(example.title, name, data_choice.use_data, name)
     offer("MovieLens: 100,004 real ratings", "movielens", data_choice.use_data, "movielens")
