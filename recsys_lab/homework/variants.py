@@ -13,7 +13,7 @@ from .key import accepted
 
 MOST_DRAWS = 10_000
 ROUNDS = 50_000  # of hashing, to slow down anyone who tries secrets against a sheet
-# Small tables have only so many answers. Every secret reaches these counts with room to spare.
+# Small tables have only so many answers. These counts are well short of where the draws run dry.
 MOST_VARIANTS = 100
 FEWER = {
     **dict.fromkeys(["jaccard", "euclidean", "manhattan", "tfidf", "precision_recall"], 30),
