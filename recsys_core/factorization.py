@@ -9,7 +9,7 @@ import numpy as np
 from .factors.half_steps import equations_for, solve_side
 from .factors.plan import planned
 from .factors.run import Moment, Run
-from .factors.setup import ANCHOR, OF_ITEMS, PARTNER, SUBSCRIPTS, SYMBOLS, Parameters, Setup
+from .factors.setup import ANCHORS, OF_ITEMS, PARTNER, SUBSCRIPTS, SYMBOLS, Parameters, Setup
 from .least_squares import LeastSquares
 from .ratings import Ratings, Side
 from .sparse.arrays import Floats, Ints, Mask
@@ -73,8 +73,8 @@ class Descent(Model):
         meaning = "Large parameters cost extra. This guards against overfitting."
         squares: dict[str, Expr] = {}  # added up for each λ
         self.pulled: dict[str, Expr] = dict(self.operands)  # what λ keeps small
-        if setup.anchor is not None:
-            self.pulled["x"] -= Given(ANCHOR, setup.anchor)
+        for kind, anchor in setup.anchors.items():
+            self.pulled[kind] -= Given(ANCHORS[kind], anchor)
         for kind, p in self.pulled.items():
             same = "x" if kind in PARTNER or setup.bias_reg == setup.reg else "b"
             own = Sum(p**2, SUBSCRIPTS[kind])
@@ -199,7 +199,8 @@ def factorize(
     So do `biases`: from 50 ratings up they are used, unless α, λ or the factors are given.
     `bias_reg` is the biases' own λ. `start` is (X, Theta): items × factors and users × factors;
     or "sketch", the default for real data, where λ also pulls each item's first factor towards its
-    popularity. The `fixed` side, "items" or "users", keeps its start.
+    popularity, and each user's bias towards that of users who rate as much.
+    The `fixed` side, "items" or "users", keeps its start.
     """
     options = factors, rate, reg, steps, seed, biases, start, method, fixed, bias_reg
     return Factorization(*planned(r, *options))

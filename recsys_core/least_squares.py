@@ -1,6 +1,6 @@
 """With one side held still, a user's or an item's best factors solve a few linear equations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement
 
@@ -15,7 +15,7 @@ class LeastSquares:
     """The unknowns w with the least Σ (w·f − y)² + Σ λ w². They solve A w = v.
 
     Each unknown has a feature f, with one number for each rating; a λ; a symbol; and a name.
-    λ pulls the first of them towards their `anchors`, if they have any, and the rest towards 0.
+    λ pulls those that have `anchors` towards them, and the rest towards 0.
     `solved` is what the run found. The working of three or more unknowns checks it.
     """
 
@@ -27,7 +27,7 @@ class LeastSquares:
         solved: Sequence[Expr],
         names: Sequence[tuple[str, str]],
         over: str,
-        anchors: Sequence[Expr] = (),
+        anchors: Mapping[int, Expr],
     ) -> None:
         self.names, self.solved, size = names, solved, len(features)
         self.features: Floats = np.array([f.value for f in features]).T  # ratings × unknowns
@@ -45,7 +45,7 @@ class LeastSquares:
             self.a[k, m] = self.a[m, k] = entry.named(f"A_{{{k + 1},{m + 1}}}", name, meaning, "a")
         meaning = "Multiply one column by the ratings that it must explain, and add."
         sums: list[Expr] = [Sum(f * targets, over) for f in features]
-        for k, anchor in enumerate(anchors):
+        for k, anchor in anchors.items():
             sums[k] += penalties[k] * anchor
         self.v = [
             total.named(f"v_{{{k}}}", f"Equation {k}, right side", meaning, "v")

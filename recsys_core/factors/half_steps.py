@@ -9,7 +9,7 @@ from ..sparse.ridge import blocks_of, ridge_rows
 from ..sparse.rows import Rows
 from ..working.expression import Cell, Expr, Given
 from ..working.sums import Index
-from .setup import ANCHOR, KINDS, OTHER, SYMBOLS, Parameters, Setup
+from .setup import ANCHORS, KINDS, OTHER, SYMBOLS, Parameters, Setup
 
 
 def best_biases(setup: Setup, rows: Rows, others: Floats | None) -> Floats:
@@ -34,7 +34,10 @@ def solve_side(setup: Setup, parameters: Parameters, side: Side) -> Parameters:
     penalties = [setup.reg] * len(features) + [setup.bias_reg] * setup.biases
     if setup.biases:  # a bias is one more factor, on which the other side always has 1
         features, offsets = np.vstack([features, offsets + 1]), setup.mean + parameters[held_bias]
-    blocks, anchor = r.remember(("blocks", side), lambda: blocks_of(rows)), setup.anchor_of(side)
+    blocks, anchor = r.remember(("blocks", side), lambda: blocks_of(rows)), None
+    if setup.anchors:
+        anchor = np.zeros((len(features), len(rows)))
+        anchor[:-1], anchor[-1] = (setup.anchors.get(kind, 0) for kind in KINDS[side])
     best = ridge_rows(blocks, len(rows), features, offsets, np.array(penalties), anchor)
     return {**parameters, **({own: best[:-1], own_bias: best[-1]} if setup.biases else {own: best})}
 
@@ -44,7 +47,7 @@ def equations_for(setup: Setup, parameters: Parameters, side: Side, row: int) ->
     (own, own_bias), (held, held_bias) = KINDS[side], KINDS[OTHER[side]]
     rows = setup.ratings.sides(side)[0]
     (columns, ratings), letter = rows.rated(row), "ji"[side == "users"]
-    best, anchor = solve_side(setup, parameters, side), setup.anchor_of(side)
+    best = solve_side(setup, parameters, side)
 
     def feature(kind: str, k: int) -> Given:
         numbers = np.atleast_2d(parameters[kind])[k, columns]
@@ -65,5 +68,9 @@ def equations_for(setup: Setup, parameters: Parameters, side: Side, row: int) ->
         [Given(s, best[kind][at]) for s, (kind, at) in zip(symbols, places, strict=True)],
         [(s, setup.parameter_name(*place)) for s, place in zip(symbols, places, strict=True)],
         f"{letter}:r(i,j)=1",
-        [Given(ANCHOR, a) for a in anchor[:, row]] if anchor is not None else [],
+        {
+            k: Given(ANCHORS[kind], setup.anchors[kind][at])
+            for k, (kind, at) in enumerate(places)
+            if kind in setup.anchors
+        },
     )

@@ -38,7 +38,7 @@ def fit_newcomer(run: Factorization, items: Ints, ratings: Floats) -> Parameters
     usual = np.zeros(len(x))  # what λ pulls θ towards
     # The training λ would flatten a user with only a few ratings.
     penalties = [unit_of(run.ratings, biases)] * len(x) + [1.0] * biases
-    if run.setup.anchor is not None:  # but a few hits say little of a taste for obscure items
+    if run.setup.anchors:  # but a few hits say little of a taste for obscure items
         usual[0] = run.Theta[run.ratings.by_user.counts > 0, 0].mean()
         penalties[0], ratings = max(penalties[0], run.setup.reg), ratings - usual @ x
     if biases:  # the user's bias is one more factor, on which every item has 1

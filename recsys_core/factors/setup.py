@@ -1,7 +1,7 @@
 """The names of the parameters, and the settings of one run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..working.sums import Index
 # item and "c" one for each user.
 Parameters = Mapping[str, Floats]
 SYMBOLS = {"x": "x_k^{(i)}", "theta": r"\theta_k^{(j)}", "b": "b_i", "c": "c_j"}
-ANCHOR = "a_k^{(i)}"
+ANCHORS = {"x": "a_k^{(i)}", "c": "a_j"}
 SUBSCRIPTS = {"x": "i,k", "theta": "j,k", "b": "i", "c": "j"}
 OF_ITEMS = ("x", "b")
 PARTNER = {"x": "theta", "theta": "x"}
@@ -36,12 +36,12 @@ class Setup:
     bias_reg: float
     method: str = "descent"
     fixed: Side | None = None  # the side that keeps its starting numbers
-    anchor: Floats | None = None  # what λ pulls the items' factors towards, if not 0
+    anchors: Parameters = field(default_factory=dict)  # what λ pulls towards, where it is not 0
 
     @property
     def rates_adapt(self) -> bool:
         """Whether each α is worked out again at every step, from the size of the factors."""
-        return self.anchor is not None and self.rate is None
+        return bool(self.anchors) and self.rate is None
 
     def side_solved(self, step: int) -> Side:
         """The side that alternating least squares solves between this step and the next."""
@@ -51,9 +51,6 @@ class Setup:
         if kind in PARTNER or self.bias_reg == self.reg:
             return Given(r"\lambda", self.reg)
         return Given(r"\lambda_b", self.bias_reg)
-
-    def anchor_of(self, side: Side) -> Floats | None:
-        return self.anchor if side == "items" else None
 
     def owners(self, kind: str) -> Rows:
         return self.ratings.by_item if kind in OF_ITEMS else self.ratings.by_user

@@ -14,6 +14,7 @@ from .setup import Parameters, Setup
 MOST_ITEMS, MOST_CELLS = 600, 4_000_000
 ROUNDS = 4
 POPULARITY = 0.3
+SLOPE_REG = 20  # users who all rated about as much show no trend
 
 
 def random_start(setup: Setup, factors: int, seed: int) -> list[Floats]:
@@ -38,17 +39,35 @@ def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
     return [x.T.copy(), theta.T.copy()]
 
 
-def popularity_anchor(r: Ratings, factors: int) -> Floats | None:
+def anchors_for(setup: Setup, factors: int) -> Parameters:
+    """Who rated what says something even where the ratings are too few to."""
+    return {"x": _popularity(setup.ratings, factors), "c": _usual_biases(setup)} if factors else {}
+
+
+def _popularity(r: Ratings, factors: int) -> Floats:
     """An item's first factor is pulled towards how well known it is, and the others towards 0.
 
     A user's first factor is then their taste for hits, which even a little-rated item can use.
     """
-    if not factors:
-        return None
     counts, anchor = r.by_item.counts, np.zeros((factors, len(r.items)))
     usual = counts @ counts / len(r)
     anchor[0] = POPULARITY * unit_of(r, biases=True) ** 0.5 * np.log((counts + 0.5) / (usual + 0.5))
     return anchor
+
+
+def _usual_biases(setup: Setup) -> Floats:
+    """People who rate a lot are often harsher. So fit a line to their biases against ln n.
+
+    It is read at n + 1, as the rating to be predicted is one more.
+    """
+    users, items = setup.ratings.sides("users")
+    biases = best_biases(setup, users, best_biases(setup, items, None))
+    n = np.maximum(users.counts, 1)
+    trust = users.counts / (n + setup.bias_reg)  # the share of a mean gap that damping leaves
+    middle = trust @ np.log(n) / trust.sum()
+    along = np.log(n) - middle
+    slope = along @ biases / (trust @ along**2 + SLOPE_REG)
+    return np.asarray(slope * (np.log(users.counts + 1) - middle))
 
 
 def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
@@ -59,12 +78,12 @@ def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
     (users, items), mean = setup.ratings.sides("users"), setup.mean
     b = best_biases(setup, items, None)
     x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
-    if setup.anchor is None:  # no factors, so the first step finds the users' biases
+    if not factors:  # no factors, so the first step finds the users' biases
         return {"x": x, "theta": theta, "b": b, "c": np.zeros(len(users))}
     c = best_biases(setup, users, b)
     gaps = items.values - mean - b.take(items.row_of) - c.take(items.column_of)
     # The anchor joins the weakest factor. Alone it is 0 in a full table, and would stay so.
-    x = setup.anchor + _strongest_factors(setup.ratings, gaps, factors, seed)[::-1]
+    x = setup.anchors["x"] + _strongest_factors(setup.ratings, gaps, factors, seed)[::-1]
     start = {"x": x, "theta": theta, "b": b, "c": c}
     return solve_side(setup, start, "users") if setup.method == "descent" else start
 

@@ -34,7 +34,7 @@ def ridge_rows(
     """For each of `count` rows, the w with the least Σ (w·f + offset − rating)² + Σ λ w².
 
     `features` is unknowns × columns, and the answer unknowns × rows. Each unknown has its own λ.
-    λ pulls the leading unknowns towards `anchor`, if there is one, and not towards 0.
+    λ pulls them towards `anchor`, if there is one, and not towards 0.
     """
     # In these units every λ is 1. A λ of 0 becomes a tiny one, which picks the smallest best w.
     units = np.sqrt(np.maximum(penalties, 1e-9 * np.max(features**2, initial=1e-200)))
@@ -42,7 +42,7 @@ def ridge_rows(
     np.divide(features.T, units, out=table[:-1])
     solved = np.zeros((count, len(units)))
     if anchor is not None:
-        solved[:, : len(anchor)] = anchor.T * units[: len(anchor)]
+        np.multiply(anchor.T, units, out=solved)
     for rows, columns, values in blocks:
         f, y = table.take(columns, axis=0), (values - offsets.take(columns))[..., None]
         if anchor is not None:  # solve for the way from there
