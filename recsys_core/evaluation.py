@@ -157,7 +157,7 @@ def evaluate(
     model, sample = fitted(train, method, centre_and_biases), affordable(train, test, seed)
     users, items, true = sample.row_of, sample.column_of, sample.values
     raw = model.predict(users, items) if model.predict else {K: true * np.nan}
-    fallback = train.by_user.values.mean() if model.predict else np.nan
+    fallback = train.mean if model.predict else np.nan
     guesses = {k: np.nan_to_num(raw[k], nan=fallback) for k in raw}
     level = np.searchsorted(ACTIVITY_EDGES, train.by_user.counts[users], side="right") - 1
     by_level = rmse(guesses[K], true, Groups(level, len(ACTIVITY_EDGES))).value.tolist()

@@ -113,7 +113,8 @@ class Ratings:
             None if genres is None else tuple(map(tuple, genres)),
         )
         ratings._check_scale()
-        for side in ratings.sides("users"):  # indexed now, so that the first question is quick too
+        _ = ratings.scale, ratings.mean  # worked out now, so that the first question is quick too
+        for side in ratings.sides("users"):
             _ = side.counts, side.row_of_label
         return ratings
 
@@ -156,6 +157,10 @@ class Ratings:
         if self.stated_scale or not len(values):
             return self.stated_scale or (1.0, 5.0)
         return float(values.min()), float(values.max())
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.by_user.values.mean()) if len(self) else np.nan
 
     def likes(self, values: Floats) -> Mask:
         """Which of these ratings are likes. The word has this one meaning everywhere."""

@@ -12,13 +12,10 @@ from ..working.sums import Index
 from .setup import ANCHORS, KINDS, OTHER, SYMBOLS, Parameters, Setup
 
 
-def best_biases(setup: Setup, rows: Rows, others: Floats | None) -> Floats:
+def best_biases(setup: Setup, rows: Rows, others: Floats) -> Floats:
     """With no factors, a row's best bias is the damped mean of what the other side's leave over."""
-    if others is None:
-        left_over = rows.totals(rows.values) - setup.mean * rows.counts
-    else:
-        expected = (setup.mean + others).take(rows.column_of)
-        left_over = rows.totals(np.subtract(rows.values, expected, out=expected))
+    expected = (setup.mean + others).take(rows.column_of)
+    left_over = rows.totals(np.subtract(rows.values, expected, out=expected))
     left_over /= rows.counts + (setup.bias_reg or 1e-300)  # a row with no ratings has 0
     return left_over
 

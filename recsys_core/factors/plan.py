@@ -51,14 +51,14 @@ def planned(
     check_amount("bias_reg", bias_reg)
     if rate is not None and not (isfinite(rate) and rate > 0):
         raise RefusalError(f"rate must be above 0, not {rate}.")
-    mean = float(r.by_user.values.mean())
-    setup = Setup(r, float(reg), rate, biases, mean, float(bias_reg), method, fixed)
+    setup = Setup(r, float(reg), rate, biases, r.mean, float(bias_reg), method, fixed)
     if isinstance(start, str):
         if start != "sketch" or not biases or fixed:
             raise RefusalError(
                 'start must be (X, Theta), or "sketch" with biases and no fixed side.'
             )
-        setup = replace(setup, anchors=anchors_for(setup, factors))
+        if factors:
+            setup = replace(setup, anchors=anchors_for(setup, factors))
         return setup, sketch(setup, factors, seed), steps
     x, theta = random_start(setup, factors, seed) if start is None else given_start(r, start)
     offsets = {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))} if biases else {}

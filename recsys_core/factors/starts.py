@@ -41,7 +41,7 @@ def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
 
 def anchors_for(setup: Setup, factors: int) -> Parameters:
     """Who rated what says something even where the ratings are too few to."""
-    return {"x": _popularity(setup.ratings, factors), "c": _usual_biases(setup)} if factors else {}
+    return {"x": _popularity(setup.ratings, factors), "c": _usual_biases(setup)}
 
 
 def _popularity(r: Ratings, factors: int) -> Floats:
@@ -60,8 +60,8 @@ def _usual_biases(setup: Setup) -> Floats:
 
     It is read at n + 1, as the rating to be predicted is one more.
     """
-    users, items = setup.ratings.sides("users")
-    biases = best_biases(setup, users, best_biases(setup, items, None))
+    users = setup.ratings.by_user
+    biases = best_biases(setup, users, _rough_item_biases(setup))
     n = np.maximum(users.counts, 1)
     trust = users.counts / (n + setup.bias_reg)  # the share of a mean gap that damping leaves
     middle = trust @ np.log(n) / trust.sum()
@@ -76,7 +76,7 @@ def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
     The users' factors are fitted to these, unless that is the run's own first step.
     """
     (users, items), mean = setup.ratings.sides("users"), setup.mean
-    b = best_biases(setup, items, None)
+    b = _rough_item_biases(setup)
     x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
     if not factors:  # no factors, so the first step finds the users' biases
         return {"x": x, "theta": theta, "b": b, "c": np.zeros(len(users))}
@@ -86,6 +86,13 @@ def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
     x = setup.anchors["x"] + _strongest_factors(setup.ratings, gaps, factors, seed)[::-1]
     start = {"x": x, "theta": theta, "b": b, "c": c}
     return solve_side(setup, start, "users") if setup.method == "descent" else start
+
+
+def _rough_item_biases(setup: Setup) -> Floats:
+    """Damped twice as hard, as the users' biases are still part of the noise."""
+    rows, counts = setup.ratings.by_user, setup.ratings.by_item.counts
+    gaps = np.bincount(rows.column_of, rows.values - setup.mean, len(counts))
+    return gaps / (counts + (2 * setup.bias_reg or 1e-300))
 
 
 def _strongest_factors(r: Ratings, gaps: Floats, factors: int, seed: int) -> Floats:

@@ -77,7 +77,7 @@ def fitted(train: Ratings, method: str | Fit, centre_and_biases: bool) -> Fitted
         means = own_mean(train, train.by_item, r"\bar{r}_i").value
         return Fitted(lambda _, items: {K: means[items]}, partial(by_popularity, train))
     if method == "mean":  # every item ties, which leaves the catalogue's order
-        same = np.full(len(train.items), train.by_user.values.mean())
+        same = np.full(len(train.items), train.mean)
         tied = replace(by_popularity(train, 0), values=np.zeros_like(same))
         return Fitted(lambda _, items: {K: same[items]}, lambda _: tied)
     if method == "biases":

@@ -22,7 +22,7 @@ ANCHOR[:, 0] = 0.3 * SPREAD**0.5 * np.log((COUNTS + 0.5) / np.average(COUNTS + 0
 def usual_biases(table, damping):
     """As docs/conventions.md gives them: a weighted ridge line through the users' mean gaps."""
     gaps, n = table - np.nanmean(table), np.sum(~np.isnan(table), axis=1)
-    gaps = gaps - np.nansum(gaps, axis=0) / (np.sum(~np.isnan(table), axis=0) + damping)
+    gaps = gaps - np.nansum(gaps, axis=0) / (np.sum(~np.isnan(table), axis=0) + 2 * damping)
     logs, weights = np.log(n[n > 0]), n[n > 0] / (n[n > 0] + damping)
     line = Ridge(20).fit(logs[:, None], np.nanmean(gaps[n > 0], axis=1), weights)
     return line.coef_[0] * (np.log(n + 1) - np.average(logs, weights=weights))
