@@ -42,9 +42,23 @@ def rival(model, settings):
     return fit
 
 
+def hindsight(r):
+    """A ceiling for lists that are the same for all: it counts the likes that were held out."""
+
+    def likes(table):
+        return table.by_item.keeping(r.likes(table.by_item.values)).counts
+
+    def fit(train):
+        held_out = dict(zip(r.items, (likes(r) - likes(train)).tolist(), strict=True))
+        return lambda user, item: held_out[item]
+
+    return fit
+
+
 def main():
     r = Ratings.from_triples(*triples_in(sys.argv[1]))
     methods = {name: name for name in ("popular", "users", "likes")}
+    methods["popularity, with hindsight"] = hindsight(r)
     methods |= {f"Cornac {model} {settings}": rival(model, settings) for model, settings in RIVALS}
     print("| method | precision at 10 |\n|---|---|")
     for title, method in methods.items():
