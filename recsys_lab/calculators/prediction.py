@@ -12,7 +12,7 @@ from recsys_core.working.steps import Step
 
 from .. import ui
 from ..charts.prediction import k_chart, pull_chart
-from ..files.exports import grid_lines
+from ..exports import grid_lines
 from .neighbours import inside, neighbour_table, opened_similarity, opener
 from .selection import chosen_cell, is_what_if
 

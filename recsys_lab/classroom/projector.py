@@ -7,7 +7,7 @@ from recsys_core import RefusalError
 from recsys_core.working.numbers import counted, percent
 
 from ..engine.view import View
-from ..files.exports import Line
+from ..exports import Line
 from ..hosting.network import home_address, qr_code
 from ..lessons import text_of
 from ..widgets.controls import button, field, row

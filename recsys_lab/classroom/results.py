@@ -9,7 +9,7 @@ import numpy as np
 from recsys_core.working.numbers import percent
 
 from ..charts.figure import INK, NEIGHBOUR, OTHER, TARGET, Chart, axis, chart, dots, line
-from ..files.exports import Line
+from ..exports import Line
 from . import rooms
 from .question import LETTERS, Question
 

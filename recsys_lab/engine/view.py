@@ -10,7 +10,7 @@ from recsys_core import Ratings
 from recsys_core.working.numbers import DECIMALS
 from recsys_core.working.steps import Step, Worked
 
-from ..files.exports import Line
+from ..exports import Line
 from ..movielens import ENOUGH_TO_BE_REAL, movielens
 from ..state import links
 from ..state.examples import EXAMPLES

@@ -9,12 +9,12 @@ import streamlit as st
 from recsys_core import Ratings
 from recsys_core.working.steps import as_latex
 
+from .. import exports
 from ..engine import jobs
 from ..engine.course import is_calculator
 from ..engine.screen_only import screen_only
 from ..engine.shell import AS_A_PROBLEM
 from ..engine.view import View
-from ..files import exports
 from ..hosting.network import home_address, qr_code
 from ..lessons import text_of
 from ..state import links

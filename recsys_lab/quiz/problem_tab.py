@@ -6,7 +6,7 @@ from recsys_core.working.steps import Step
 
 from .. import ui
 from ..classroom.asking import about_result
-from ..files.exports import grid_lines
+from ..exports import grid_lines
 from ..widgets.controls import asking, text_box
 from ..widgets.mathml import cell_keys, formula, substitution
 from ..widgets.why_different import explanations

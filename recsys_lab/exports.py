@@ -11,7 +11,7 @@ import numpy as np
 from recsys_core import Ratings
 from recsys_core.working.steps import Step
 
-from ..state.table import fits
+from .state.table import fits
 
 Line = Sequence[str | float | None]
 
