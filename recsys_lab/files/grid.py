@@ -18,19 +18,16 @@ from recsys_core.sparse.inputs import as_label
 from .choices import Choices, UnsettledError
 
 MOST_BYTES = MOST_CELLS = 64 * 1024 * 1024
-MOST_RATINGS = 2_000_000
-TOO_MANY = "The file has more than the limit of 2 million (2,000,000) ratings."
 SEPARATORS = {"\t": "Tab", "::": "::", ";": ";", ",": ",", "|": "|", " ": "Spaces"}
 PACKED = _ZIP, _GZIP, _XLS = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _AS_TYPED = {"sep": "\0", "names": [0], "dtype": "O", "na_filter": False, "skipinitialspace": True}
 
 
-def _check_size(size: int, when: str = "") -> None:
+def check_limits(size: int = 0, ratings: int = 0, height: int = 0, width: int = 0) -> None:
     if size > MOST_BYTES:
-        raise RefusalError(f"The file is larger than the limit of 64 MB{when}.")
-
-
-def _check_shape(height: int, width: int) -> None:
+        raise RefusalError("The file is larger than the limit of 64 MB, as saved or once unpacked.")
+    if ratings > 2_000_000:
+        raise RefusalError("The file has more than the limit of 2 million (2,000,000) ratings.")
     if width > 100_000 or height * width > MOST_CELLS:
         raise RefusalError("The table is over the limit of 100,000 columns or 64 million cells.")
 
@@ -52,15 +49,15 @@ def grids_in(data: bytes, choices: Choices) -> tuple[dict[str, pd.DataFrame], by
     return grids, titles
 
 
-def _unpacked(data: bytes) -> tuple[bytes, bytes | None]:
-    _check_size(len(data))
+def _unpacked(data: bytes, so_far: int = 0) -> tuple[bytes, bytes | None]:
+    check_limits(size=max(len(data), so_far))  # archives within archives share one limit
     if data.startswith(_GZIP):
-        data = gzip.GzipFile(fileobj=BytesIO(data)).read(MOST_BYTES + 1)
-        _check_size(len(data), " once unpacked")
+        inside = gzip.GzipFile(fileobj=BytesIO(data)).read(MOST_BYTES + 1)
+        return _unpacked(inside, so_far + len(inside))
     if not data.startswith(_ZIP):
         return data, None
     archive = ZipFile(BytesIO(data))
-    _check_size(sum(member.file_size for member in archive.infolist()), " once unpacked")
+    check_limits(size=(so_far := so_far + sum(member.file_size for member in archive.infolist())))
     files = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
     if {"[Content_Types].xml", "content.xml"} & set(files):  # a workbook
         return data, None
@@ -69,7 +66,7 @@ def _unpacked(data: bytes) -> tuple[bytes, bytes | None]:
     if not ratings:
         raise RefusalError("This zip has no file called ratings. Unpack it, and choose one.")
     titles = named.get("movies") or named.get("u.item")
-    return _unpacked(archive.read(ratings))[0], archive.read(titles) if titles else None
+    return _unpacked(archive.read(ratings), so_far)[0], archive.read(titles) if titles else None
 
 
 def _sheets(data: bytes, choices: Choices) -> dict[str, pd.DataFrame]:
@@ -77,7 +74,7 @@ def _sheets(data: bytes, choices: Choices) -> dict[str, pd.DataFrame]:
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible or about.name == choices.sheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            _check_shape(sheet.total_height, sheet.total_width)
+            check_limits(height=sheet.total_height, width=sheet.total_width)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             text = [[as_label(getattr(c, "value", c)).strip() for c in row] for row in rows]
             sheets[about.name] = pd.DataFrame(text, range(1, len(text) + 1), dtype=object)
@@ -96,24 +93,23 @@ def _text(data: bytes, choices: Choices) -> pd.DataFrame:
     having = {mark: float(sum(mark in line for line in sample)) for mark in SEPARATORS}
     having[" "] *= 0.4  # names have spaces in them too
     mark = choices.separator or max(having, key=having.__getitem__)
-    width = max(line.count(mark) for line in sample) + 1
-    if text.count("\n") - text.count("\n\n") > MOST_RATINGS + 1000:  # with room for a title
-        raise RefusalError(TOO_MANY)
-    _check_shape(text.count("\n") + 1, width)
+    height, width = text.count("\n") + 1, max(line.count(mark) for line in sample) + 1
+    check_limits(ratings=height - text.count("\n\n") - 1000, height=height, width=width)
     if len(mark.encode()) > 1 or mark in '"\n':  # pandas splits at one plain byte
         text, mark = text.replace(mark, "\x1f"), "\x1f"
-    return _parsed(text + "\n", mark, width, choices.multiline)
+    return _parsed(text, mark, width, choices.multiline)
 
 
 def _parsed(text: str, mark: str, width: int, multiline: bool | None) -> pd.DataFrame:
     """pandas has a cost for each column, so it reads all the cells as one, line ends included."""
     end = f"{mark}\n{mark}"
-    saved = BytesIO(text.replace("\n", end).encode() + b'\x01"')  # closes a quote that is left open
-    cells = pd.read_csv(saved, lineterminator=mark, skip_blank_lines=mark == " ", **_AS_TYPED)
+    saved = BytesIO(f'{text}\n\x01"'.replace("\n", end).encode())  # closes a quote left open
+    with saved:
+        cells = pd.read_csv(saved, lineterminator=mark, skip_blank_lines=mark == " ", **_AS_TYPED)
     cells = cells[0].to_numpy(copy=True)
     ends = np.flatnonzero(cells == "\n")
     starts, lines = np.append(0, ends[:-1] + 1), np.arange(1, len(ends) + 1)
-    if len(ends) < text.count("\n"):  # some cells run over several lines
+    if len(ends) <= text.count("\n"):  # some cells run over several lines
         line_of = np.cumsum([1, *(cell.count("\n") for cell in cells)])
         for at in np.setdiff1d(np.diff(line_of).nonzero(), ends):
             cells[at], closed = cells[at].replace(end, "\n"), at < len(cells) - 1

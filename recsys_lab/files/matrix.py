@@ -14,7 +14,7 @@ from recsys_core.working.numbers import counted
 
 from .cells import clean_name, distinct, listed, rating_in, without_question
 from .choices import Choices, Reading, UnsettledError
-from .grid import MOST_RATINGS, TOO_MANY
+from .grid import check_limits
 from .layout import Column
 
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
@@ -137,8 +137,7 @@ def _strays(numbers: Floats, times: Ints, choices: Choices) -> Mask:
 
 def _are_counts(given: Floats, cells: int, choices: Choices) -> bool:
     """Counts are all ones, or whole numbers that are small but for a few."""
-    if len(given) > MOST_RATINGS:
-        raise RefusalError(TOO_MANY)
+    check_limits(ratings=len(given))
     low, high, implicit = given.min(), given.max(), choices.implicit
     if implicit is None and not choices.scale:
         whole = low >= 0 and high > 10 and not (given % 1).any()

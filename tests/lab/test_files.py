@@ -121,8 +121,9 @@ def test_bad_files_name_the_cause(content, message):
     ("make", "message"),
     [
         (lambda: b" " * (64 * 2**20 + 1), "limit of 64 MB"),
-        (lambda: gzip.compress(b" " * (65 * 2**20), 1), "64 MB once unpacked"),
-        (lambda: zipped({"xl/workbook.xml": b" " * (65 * 2**20)}), "64 MB once unpacked"),
+        (lambda: gzip.compress(b" " * (65 * 2**20), 1), "64 MB.* once unpacked"),
+        (lambda: zipped({"xl/workbook.xml": b" " * (65 * 2**20)}), "64 MB.* once unpacked"),
+        (lambda: gzip.compress(gzip.compress(b" " * 2**25 + b"1", 0), 0), "64 MB.* once unpacked"),
         (lambda: b"user,item,rating\n" + b"a,b,1\n" * 2_000_001, "2 million"),
     ],
 )
