@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from recsys_core import RefusalError
 
-from ..files.choices import Reading
+from ..files import Reading
 from ..files.grid import PACKED
 from ..files.reading import understand
 from ..state import uploads

@@ -1,15 +1,66 @@
 """Reading ratings from the files that people really have. `docs/data.md` lists the forms."""
 
 import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from recsys_core.ratings import Ratings, Scale
 from recsys_core.working.refusal import RefusalError, check_choice
 
-from .choices import Choices
-
 File = str | PathLike[str]
+
+
+class Choices(NamedTuple):
+    """None leaves it to the reader. A column goes by its heading, or as "column 3"."""
+
+    scale: Scale | None = None
+    user: str | None = None
+    item: str | None = None
+    rating: str | None = None
+    skip: Sequence[str] = ()
+    keep: Sequence[str] = ()  # columns that each hold one item's ratings, whatever they look like
+    values: Mapping[Any, float | None] = {}
+    sheet: str | None = None
+    header: bool | int | None = None  # whether there is one, or its line
+    layout: Literal["long", "wide"] | None = None
+    swap: bool = False
+    zero_is_unrated: bool | None = None
+    implicit: bool | None = None
+    separator: str | None = None
+    multiline: bool | None = None  # whether a quoted cell may run over several lines
+    skip_broken: bool = False
+    anyway: bool = False  # accept a reading that seems to make no sense
+
+
+class UnsettledError(RefusalError):
+    """A question. Each option that settles it maps a button's label to the option's value."""
+
+    def __init__(self, question: str, **options: Mapping[str, Any]) -> None:
+        super().__init__(question)
+        self.question, self.options = question, options
+
+    def __str__(self) -> str:
+        ways = (f"{name}={to!r}" for name, own in self.options.items() for to in own.values())
+        return f"{self.question} Pass {' or '.join(ways)}."
+
+
+@dataclass
+class Reading:
+    """As far as the reader got. It has either ratings or an obstacle."""
+
+    ratings: Ratings | None = None
+    obstacle: RefusalError | None = None
+    note: str = ""
+    cautions: list[str] = field(default_factory=list)  # what may not be as the user meant
+    sheets: list[str] = field(default_factory=list)
+    sheet: str = ""
+    opening: dict[int, list[str]] = field(default_factory=dict)  # the first rows, by line
+    header: int = 0  # its line
+    top: int = 0  # the line where the table starts
+    roles: dict[str, str | None] = field(default_factory=dict)  # None is still to be settled
+    odd: dict[str, tuple[int, str]] = field(default_factory=dict)  # how often, and where first
 
 
 def read_ratings(

@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from recsys_core import RefusalError
 from recsys_core.sparse.inputs import as_label
 
-from .choices import Choices, UnsettledError
+from . import Choices, UnsettledError
 
 MOST_BYTES = MOST_CELLS = 64 * 1024 * 1024
 SEPARATORS = {"\t": "Tab", "::": "::", ";": ";", ",": ",", "|": "|", " ": "Spaces"}

@@ -11,8 +11,8 @@ import pandas as pd
 
 from recsys_core import RefusalError
 
+from . import Choices, Reading, UnsettledError
 from .cells import TOTAL, clean_name, distinct, is_blank, listed, rating_in, topic_of
-from .choices import Choices, Reading, UnsettledError
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{9,13}(\.0)?")
 _FILLER = re.compile(r'# |```|\s*:?[-=]{3,}:?\s*$|\{"ImportId')

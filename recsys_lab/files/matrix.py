@@ -12,8 +12,8 @@ from recsys_core.sparse.arrays import Floats, Ints, Mask
 from recsys_core.sparse.inputs import as_label
 from recsys_core.working.numbers import counted
 
+from . import Choices, Reading, UnsettledError
 from .cells import clean_name, distinct, listed, rating_in, without_question
-from .choices import Choices, Reading, UnsettledError
 from .grid import check_limits
 from .layout import Column
 

@@ -10,8 +10,8 @@ import pandas as pd
 from recsys_core import Ratings
 from recsys_core.working.refusal import RefusalError, check_choice
 
+from . import Choices, Reading
 from .cells import clean_name, distinct, is_blank
-from .choices import Choices, Reading
 from .grid import MOST_BYTES, grids_in
 from .layout import assign_roles, columns_in
 from .matrix import ratings_in

@@ -13,8 +13,8 @@ from recsys_core.working.numbers import counted, shown
 
 from ..charts.histogram import histogram
 from ..engine import drafts
+from ..files import Choices, Reading, UnsettledError
 from ..files.cells import rating_in
-from ..files.choices import Choices, Reading, UnsettledError
 from ..files.grid import SEPARATORS
 from .fields import plain, reporting
 from .files import file_box

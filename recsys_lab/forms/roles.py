@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from ..engine import drafts
+from ..files import Reading
 from ..files.cells import listed
-from ..files.choices import Reading
 from ..widgets.markup import tag
 from .fields import plain, reporting
 

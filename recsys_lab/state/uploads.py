@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from recsys_core import Ratings, RefusalError
 
-from ..files.choices import Choices, Reading
+from ..files import Choices, Reading
 
 HOURS = 2  # after its last use, an upload is dropped
 SWEEP_SECONDS = 60

@@ -15,7 +15,7 @@ from recsys_lab.engine.course import course, pages
 from recsys_lab.engine.exchange import Message, receive, reply
 from recsys_lab.engine.turns import in_turn
 from recsys_lab.engine.view import View
-from recsys_lab.files.choices import Choices
+from recsys_lab.files import Choices
 from recsys_lab.files.reading import understand
 from recsys_lab.forms import share
 from recsys_lab.quiz import progress

@@ -15,7 +15,7 @@ from recsys_core import Ratings, RefusalError
 from recsys_lab.charts.histogram import histogram
 from recsys_lab.engine import drafts, jobs
 from recsys_lab.engine.course import course
-from recsys_lab.files.choices import Choices, Reading
+from recsys_lab.files import Choices, Reading
 from recsys_lab.files.reading import understand
 from recsys_lab.forms import files
 from recsys_lab.state import uploads

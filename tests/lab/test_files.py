@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from recsys_core import Ratings, RefusalError
 from recsys_lab.exports import ratings_csv
-from recsys_lab.files import read_ratings
-from recsys_lab.files.choices import Choices
+from recsys_lab.files import Choices, read_ratings
 from recsys_lab.files.reading import understand
 from tests import reference
 from tests.lab.surveys import triples, workbook, zipped

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from recsys_lab.files.choices import Choices, UnsettledError
+from recsys_lab.files import Choices, UnsettledError
 from recsys_lab.files.reading import understand
 from tests.lab.surveys import text, triples
 

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from recsys_lab.files import read_ratings
+from recsys_lab.files import Choices, read_ratings
 from recsys_lab.files.cells import rating_in, without_question
-from recsys_lab.files.choices import Choices
 from recsys_lab.files.reading import understand
 from tests.lab.surveys import (
     CELLS,
