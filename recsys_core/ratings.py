@@ -73,7 +73,8 @@ class Ratings:
     ) -> Self:
         """One rating for each (user, item, value). Labels keep their order of first appearance.
 
-        `implicit` says that the values are counts, such as plays, and not opinions.
+        `implicit` says that the values are counts, such as plays, and not opinions. Then
+        duplicates add up, and 0 is no interest.
         """
         user_labels, user_of = numbered(users, "user")
         item_labels, item_of = numbered(items, "item")
@@ -85,8 +86,8 @@ class Ratings:
                 f"There are {len(user_of)} users, {len(item_of)} items and {len(numbers)} "
                 "values. Each rating needs one of each."
             )
-        ratings = cls.from_indices(user_labels, item_labels, user_of, item_of, numbers, scale)
-        return replace(ratings, implicit=True) if implicit else ratings
+        cells = user_of, item_of, numbers
+        return cls.from_indices(user_labels, item_labels, *cells, scale, implicit=bool(implicit))
 
     @classmethod
     def from_indices(
@@ -98,19 +99,25 @@ class Ratings:
         values: Floats,
         scale: Scale | None = None,
         genres: Sequence[Sequence[str]] | None = None,
+        implicit: bool = False,
     ) -> Self:
         """Ratings that point into lists of distinct labels. Of duplicates, the last one counts."""
         cells = user_of.astype(np.intp) * len(items) + item_of
-        order = np.flatnonzero(~np.isnan(values))
+        order = np.flatnonzero(~np.isnan(values) & ((values != 0) | (not implicit)))
         order = order[np.argsort(cells[order], kind="stable")]
         last = order[np.diff(cells[order], append=-1) != 0]
         user_of, item_of = np.divmod(cells[last], max(len(items), 1))
+        if implicit:
+            kept = np.bincount(np.searchsorted(cells[last], cells[order]), values[order])
+        else:
+            kept = values[last]
         ratings = cls(
-            Rows("user", tuple(users), user_of, item_of, values[last].astype(float, copy=False)),
+            Rows("user", tuple(users), user_of, item_of, kept.astype(float, copy=False)),
             tuple(items),
             None if scale is None else (float(scale[0]), float(scale[1])),
             len(order) - len(last),
             None if genres is None else tuple(map(tuple, genres)),
+            implicit,
         )
         ratings._check_scale()
         _ = ratings.scale, ratings.mean  # worked out now, so that the first question is quick too

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any, Literal, NamedTuple
 
 from recsys_core.ratings import Ratings, Scale
-from recsys_core.working.refusal import RefusalError, check_choice
+from recsys_core.working.refusal import RefusalError, check_choice, refuses_unknown_options
 
 File = str | PathLike[str]
 
@@ -69,13 +69,11 @@ def read_ratings(
     """Where the Data page would ask, a ValueError names which of the `Choices` settles it."""
     from .reading import bytes_of, understand  # background jobs should not wait for pandas
 
-    for name in choices.keys() - Choices._fields:
-        raise RefusalError(f'There is no option "{name}". Options: {", ".join(Choices._fields)}.')
+    chosen = refuses_unknown_options(Choices)(scale, **choices)
     for name in ("swap", "zero_is_unrated", "implicit", "multiline", "skip_broken", "anyway"):
         check_choice(name, choices.get(name), (True, False, None))
-    check_choice("layout", choices.get("layout"), ("long", "wide", None))
-    names = None if titles is None else bytes_of(titles)
-    reading = understand(bytes_of(path), names, Choices(scale, **choices))
+    check_choice("layout", chosen.layout, ("long", "wide", None))
+    reading = understand(bytes_of(path), None if titles is None else bytes_of(titles), chosen)
     if reading.ratings is None:
         raise reading.obstacle or RefusalError
     for caution in reading.cautions:

@@ -1,6 +1,7 @@
 """A table's header and each column's role: as chosen, or as is plain, or else a question."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from itertools import groupby
 from math import inf, perm
@@ -25,8 +26,11 @@ def _number(cell: str) -> float | None:
     return None if cell[:1] == "0" and cell[1:2].isdigit() else rating_in(cell)  # 007 is a name
 
 
-def _counts_up(cells: list[str]) -> bool:
-    return len(cells) > 1 and any(cells == [*map(str, range(n, n + len(cells)))] for n in (0, 1))
+def _order(cells: list[str]) -> int:
+    """0 unless they rise as ids do; 1 if ratings often would; 2 if seldom; 3 if hardly ever."""
+    ids = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 20]
+    rising = 1 < len(ids) == len(cells) and ids == sorted({*ids})
+    return rising and bisect([5, 8], len(ids) + 3 * (ids[-1] < len(ids) + bool(ids[0]))) + 1
 
 
 class Column:
@@ -48,15 +52,12 @@ class Column:
         self.filled, self.full = len(given), len(given) >= 0.8 * len(cells)
         self.repeats = len(different) <= 0.75 * len(opening)
         self.unique = self.full and not self.repeats
-        self.serial = self.full and len(different) == len(opening) and _counts_up(self.sample)
+        self.order = _order(self.sample) if self.full and different == opening else 0
 
-
-def _are_ids(first: Column, rest: list[Column]) -> bool:
-    """Whether a column is on a larger scale than the rest, or rises too steadily for ratings."""
-    n = len(first.cells[:300])
-    rises = 3 < n == len(first.numbers) and first.numbers == sorted(first.numbers)
-    size = max(first.numbers) if rises else first.top
-    return first.unique and ((rises and n > 5) or all(size > c.top for c in rest if c.numeric))
+    def holds_ids(self, rest: list["Column"]) -> bool:
+        """Whether it is on a larger scale than the rest, or rises too steadily for ratings."""
+        size = max(self.numbers, default=inf) if self.order and self.filled > 3 else self.top
+        return self.order == 3 or (self.unique and all(size > c.top for c in rest if c.numeric))
 
 
 def _columns(table: pd.DataFrame, headings: list[str]) -> list[Column]:
@@ -80,7 +81,7 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
     below = below[(below.to_numpy() != table[:1].to_numpy()).any(axis=1)]  # joined files repeat it
     headings = [*map(clean_name, table.iloc[0])]
     first, second, *_ = columns = _columns(below, headings)
-    if not (_is_header(columns, reading.top) if choices.header is None else choices.header):
+    if not (_is_header(columns, reading) if choices.header is None else choices.header):
         return _columns(table, [""] * len(headings))
     reading.header, last = reading.top, columns[-1]
     short = all(headings[:-1]) and not last.heading and first.topic not in _NAMES
@@ -100,35 +101,34 @@ def _top(opening: pd.DataFrame) -> int:
     return max(labels, key=labels.__getitem__) if any(labels.values()) else max(labels)
 
 
-def _is_header(columns: list[Column], line: int) -> bool:
+def _is_header(columns: list[Column], reading: Reading) -> bool:
     """Whether the headings are unlike the cells below them. If only partly so, the user says."""
     names, *others = columns = [c for c in columns if c.heading or c.filled][:200] or columns
-    corner, *labels = headings = [c.heading for c in columns]
     if any(c.heading in c.words for c in columns):
         return False
     scores = [c for c in columns if c.numeric and (c.top < inf or not c.words)]
     tops = [(_number(c.heading), max(c.top, *c.numbers)) for c in scores if not is_blank(c.heading)]
     unlike = [number is None or number > top for number, top in tops]
+    corner, *labels = headings = [c.heading for c in columns]
     whole = names.unique and (names.filled == len(names.cells) or not names.numeric)
     labelled = whole and len({*labels} - {""}) == len(labels)
-    short = whole and corner.isdigit() and all(headings[:-1]) and not headings[-1]
-    numbered = _counts_up(headings[:-1] if short else headings) or (labelled and _counts_up(labels))
+    short = whole and not headings[-1]  # R leaves the corner out
+    order = max(_order(headings[:-1] if short else headings), labelled * _order(labels))
     if (
         2 * sum(unlike) > len(unlike)
         or names.topic in (*_NAMES, "id", "extra")
         or any(c.topic == "user" and c.unique for c in others)
         or (labelled and names.numeric and _number(corner) is None)
-        or (labelled and not corner and (names.serial or _are_ids(names, others)))
-        or (short and not names.numbers)  # R leaves the corner out
-        or (numbered and len(labels) > (5 if corner else 2))
+        or (labelled and not corner and (names.order > 1 or names.holds_ids(others)))
+        or (short and order and not names.numbers)
+        or order == 3
     ):
         return True
-    counted = short and names.serial and names.filled > 2
-    ids = [int(heading) for heading in headings if heading.isdecimal()]
-    rising = len(ids) > 4 and len(ids) >= len(labels) and ids == sorted({*ids})
-    if any(unlike) or numbered or counted or rising or (labelled and not corner):
-        question = f"Does line {line} hold names or ratings?"
+    if any(unlike) or order > 1 or (short and order and names.order) or (labelled and not corner):
+        question = f"Does line {reading.top} hold names or ratings?"
         raise UnsettledError(question, header={"Names": True, "Ratings": False})
+    if order:
+        reading.cautions.append(f"Line {reading.top} is read as ratings, but could be a header.")
     return False
 
 
@@ -145,7 +145,7 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
                 raise RefusalError(f"There is no column {name!r}. There are: {listed([*names])}.")
             by_name[name].role = role
     live = [c for c in columns if c.role != "skip"]
-    aside = {c for c in live if c.serial and len(live) > 3}
+    aside = {c for c in live if c.order > 1 and len(live) > 3}
     aside |= {c for c in live[1:] if c.topic in ("id", "about")}
     keys = [c for c in live if c.role or c.topic in _NAMES or c not in aside]
     long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
@@ -178,7 +178,7 @@ def _is_long(columns: list[Column], last: Column) -> bool:
         return False
     possible = len({*users}) * len({*items})
     crowded = pairs == n and perm(possible, n) / possible**n < 0.005  # the chance in a matrix
-    in_turn = n > 3 and any(_counts_up([id for id, _ in groupby(ids)]) for ids in (users, items))
+    in_turn = n > 3 and any(_order([id for id, _ in groupby(ids)]) > 1 for ids in (users, items))
     gaps = any(map(is_blank, scores[0].cells[:200]))
     dated = last.role == "skip" and last.full
     hinted = not last.heading and (dated or scores[0].top > second.top)
@@ -222,10 +222,10 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
     top = median_low([c.top for c in scores] or [10])
     in_grid = 2 * sum(c.heading.endswith("]") for c in scores) > len(scores)
     for c in free:
-        numbering = c.serial and c is columns[0]
+        numbering = c.order > 1 and c is columns[0]
         apart = numbering or (in_grid and not c.heading.endswith("]"))
         if c.topic in ("id", "about") or (numbering and named and not c.heading):
-            c.role = "skip" if c.serial or c.top > 10 else ""
+            c.role = "skip" if c.order or c.top > 10 else ""
         elif (min(c.numbers) <= top and not apart) if c.numeric else c.words & answers:
             c.role = "keep"
     for c in free:
@@ -247,5 +247,5 @@ def _likely_names(columns: list[Column], answers: set[str]) -> list[Column]:
     worded = [c for c in columns if not c.numeric and (c is first or c.unique)]
     worded = [c for c in worded if 2 * len(c.words & answers) <= len(c.words)]
     cornered = first.topic == "id" or (not first.heading and any(c.heading for c in rest))
-    counted = [first] if cornered or _are_ids(first, rest) else []
+    counted = [first] if cornered or first.holds_ids(rest) else []
     return sorted(titled, key=lambda c: (not c.unique, c.numeric)) + worded + counted

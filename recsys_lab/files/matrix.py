@@ -1,7 +1,6 @@
 """From columns that have their roles to ratings, if those make sense."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,31 +32,30 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
     spots = pd.MultiIndex([columns[0].lines, [c.place + 1 for c in rated] or [0]], [rows, places])
     values = _numbers(pd.Series(cells[rows, places], spots, object), choices, reading)
     if long:
-        sides = [_labels(c.cells[rows], reading) for c in named]
+        sides = [_labels(c, rows, reading) for c in named]
     else:
         typed = named[0].cells[whole] if named else [""] * whole.sum()
         names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
         _doubt(choices, "the same names on row after row", 1 < len(names) // 2 >= len({*names}))
         if len({*names}) < len(names):
             reading.cautions.append("Rows with the same name are kept apart, and numbered.")
+        if not named and rated and rated[0].order and not choices.keep:
+            reading.cautions.append(f'"{rated[0].name}" is read as ratings, but could be ids.')
         items = [c.heading or f"M{c.place + (columns[0] not in named)}" for c in rated]
         items = distinct(without_question(items))
         sides = [(distinct(names), np.cumsum(whole)[rows] - 1), (items, places)]
     turned = choices.swap != ([c.role for c in named] == ["item"])
     (users, user_of), (items, item_of) = sides[::-1] if turned else sides
-    if implicit := _are_counts(values[~np.isnan(values)], len(users) * len(items), choices):
-        sums = pd.Series(values).groupby([user_of, item_of]).transform("sum")
-        values = sums.where(sums != 0).to_numpy()
-    r = Ratings.from_indices(users, items, user_of, item_of, values, choices.scale)
-    _doubt(choices, "only one user", len(users) == 1)
-    _doubt(choices, "only one item", len(items) == 1)
+    implicit = _are_counts(values[~np.isnan(values)], len(users) * len(items), choices)
+    r = Ratings.from_indices(users, items, user_of, item_of, values, choices.scale, None, implicit)
+    _doubt(choices, "only one user or only one item", 1 in (len(users), len(items)))
     if r.duplicates and not implicit:
         _doubt(choices, "most ratings replaced by later ones", r.duplicates > len(r))
         reading.cautions.append(f"{counted(r.duplicates, 'duplicate')}: the last rating counts.")
     if idle := [users[at] for at in np.flatnonzero(r.by_user.counts == 0)]:
         reading.cautions.append(f"These users have no ratings: {listed(idle)}.")
-    scale = r.stated_scale or ((0.0, r.scale[1]) if implicit else _usual_scale(*r.scale))
-    return replace(r, stated_scale=scale, implicit=implicit)
+    usual = (0.0, r.scale[1]) if implicit else _usual_scale(*r.scale)
+    return replace(r, stated_scale=r.stated_scale or usual)
 
 
 def _doubt(choices: Choices, oddity: str, found: bool) -> None:
@@ -85,9 +83,9 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
     return np.asarray(~broken)
 
 
-def _labels(cells: Any, reading: Reading) -> tuple[list[str], Ints]:
+def _labels(column: Column, rows: Ints, reading: Reading) -> tuple[list[str], Ints]:
     """The different names, and which each cell has. "aB" and "Ab" can be two customers."""
-    spelling_of, spellings = pd.factorize(cells)
+    spelling_of, spellings = pd.factorize(column.cells[rows])
     name_of, names = pd.Index(map(clean_name, spellings), object).factorize()
     folded = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
     if twins := names[folded.duplicated(keep=False)].tolist():
@@ -123,9 +121,9 @@ def _strays(numbers: Floats, times: Ints, choices: Choices) -> Mask:
     """The numbers that are off the scale, or stand apart as codes and slips of the finger do."""
     low, high = choices.scale or (0 if choices.implicit else -np.inf, np.inf)
     if not choices.scale and not choices.implicit:
-        below = np.unique(numbers[numbers < 0])
-        if len(below) == 1 and below[0] % 1 == 0 and 1 < np.nanmax(numbers) != -below[0]:
-            low = 0
+        below = np.unique(numbers[numbers < 0])  # a few whole ones are codes, unless ±2 or so
+        if 0 < len(below) < 3 and not (below % 1).any():
+            low = low if below[0] > -4 and abs(np.nanmax(numbers) + below[0]) < len(below) else 0
         for top in (100, 10, 5):
             above, within = {*numbers[numbers > top]}, {*abs(numbers[numbers <= top])}
             if 0 < len(above) <= min(len(within), 5):

@@ -1,16 +1,14 @@
 """From a file to ratings, with an account of what was understood and what must be asked."""
 
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
-from os import PathLike
 
 import pandas as pd
 
 from recsys_core import Ratings
 from recsys_core.working.refusal import RefusalError, check_choice
 
-from . import Choices, Reading
+from . import Choices, File, Reading
 from .cells import clean_name, distinct, is_blank
 from .grid import MOST_BYTES, grids_in
 from .layout import assign_roles, columns_in
@@ -20,7 +18,7 @@ _GENRES = "Action Adventure Animation Children's Comedy Crime Documentary Drama 
 _GENRES += " Horror Musical Mystery Romance Sci-Fi Thriller War Western"  # MovieLens 100K's flags
 
 
-def bytes_of(path: str | PathLike[str]) -> bytes:
+def bytes_of(path: File) -> bytes:
     try:
         with open(path, "rb") as file:
             return file.read(MOST_BYTES + 1)
@@ -40,7 +38,7 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:
-        reading.obstacle = copy(error)  # without the traceback, which would hold on to the grid
+        reading.obstacle = error.with_traceback(None)  # which would hold on to the grid
     reading.roles = {column.name: column.role or None for column in columns}
     return reading
 

@@ -129,3 +129,9 @@ def test_importing_the_core_is_light():
         "assert 'pandas' not in sys.modules and tracemalloc.get_traced_memory()[1] < 2e7"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_repeated_counts_add_up_and_zero_is_no_interest():
+    users, items, plays = "abaab", "xxxyy", [2, 1, 3, 0, None]
+    r = Ratings.from_triples(list(users), list(items), plays, implicit=True)
+    assert (len(r), r.get("a", "x"), r.get("b", "x")) == (2, 5, 1)

@@ -89,6 +89,12 @@ ASKED = {
         {"values": {"-1": None}},
     ),
     "ninety-nine": (wide(lambda r: r or 99), '"99"', {"values": {99: None}}),
+    "two codes": (
+        wide(lambda r: r or -1).replace("Ed,-1", "Ed,-9"),
+        '"-1"',
+        {"values": {-1: None, -9: None}},
+    ),
+    "a slipped sign": (LONG.replace("Ana,Up,5", "Ana,Up,-5"), '"-5"', {"values": {-5: 5}}),
     "a slip": (LONG.replace("Bo,Up,4", "Bo,Up,44"), 'Line 5.*"44"', {"values": {"44": 4}}),
     "not sure": (wide(lambda r: r or "Not Sure"), '"Not Sure"', {"values": {"Not Sure": None}}),
     "a numbered way out": (
@@ -139,6 +145,18 @@ def test_python_warns_of_what_the_page_would_point_out(read):
         read(wide() + "Source: a survey")
     with pytest.warns(UserWarning, match="title or a total: line 7"):
         read(wide() + "Average,3,2.75,3.5,3.2")
+
+
+def test_a_code_among_likes_and_dislikes_is_asked_about(read):
+    with pytest.raises(ValueError, match='"-9"'):
+        read(wide(lambda r: int(r > 2) if r else -9))
+
+
+def test_numbers_that_rise_as_ids_would_are_pointed_out(read):
+    with pytest.warns(UserWarning, match="Line 1 is read as ratings"):
+        assert len(read("Alumno,2,4\nAna,5,1\nBo,3,3\n")) == 6
+    with pytest.warns(UserWarning, match='"Alumno" is read as ratings'):
+        assert len(read("Alumno,Up,It\n2,5,1\n5,3,3\n")) == 6
 
 
 def test_each_odd_value_is_counted():
