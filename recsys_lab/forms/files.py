@@ -26,7 +26,7 @@ def uploaded(key: str) -> Any:
     return file if isinstance(file, BytesIO) else None
 
 
-def file_box(label: str, take: Callable[[str, bytes], object]) -> None:
+def file_box(label: str, take: Callable[[str, bytes], object], most_mb: int | None = None) -> None:
     key = f"{label} {st.session_state.setdefault('files_taken', 0)}"
 
     def arrived() -> None:
@@ -36,4 +36,4 @@ def file_box(label: str, take: Callable[[str, bytes], object]) -> None:
             current_visitor().notice = ""
             politely(take, file.name, file.getvalue())
 
-    st.file_uploader(label, key=key, on_change=arrived)
+    st.file_uploader(label, key=key, on_change=arrived, max_upload_size=most_mb)

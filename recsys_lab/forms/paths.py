@@ -11,20 +11,19 @@ from ..learn.moment import try_out
 from ..learn.path import read_path
 from ..state.visitor import Visitor
 from .fields import plain
-from .files import uploaded
+from .files import file_box
 
 
 def path_form(visitor: Visitor) -> None:
     def use(name: str) -> None:
+        st.session_state.path_fault = ""
         update(visitor, **to_scene(""), path=name)
 
-    def load() -> None:
-        st.session_state.path_fault = ""
+    def load(name: str, data: bytes) -> None:
         try:
-            if file := uploaded("path_file"):
-                text = file.getvalue().decode("utf-8-sig")
-                try_out(read_path(text))
-                use(library.keep(visitor.storage, text))
+            text = data.decode("utf-8-sig")
+            try_out(read_path(text))
+            use(library.keep(visitor.storage, text))
         except UnicodeError:
             st.session_state.path_fault = "Save the file as UTF-8 text, and load it again."
         except RefusalError as error:
@@ -49,6 +48,6 @@ def path_form(visitor: Visitor) -> None:
             st.download_button("Download this path", text, "path.toml", on_click="ignore")
             if chosen in own:
                 st.popover("Discard…").button("Yes, discard it", on_click=discard, args=(chosen,))
-        st.file_uploader("Load a path", key="path_file", on_change=load, max_upload_size=1)
+        file_box("Load a path", load, most_mb=1)
         if fault := st.session_state.get("path_fault"):
             st.error(plain(fault))

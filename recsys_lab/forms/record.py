@@ -2,27 +2,20 @@
 
 import streamlit as st
 
-from recsys_core import RefusalError
 from recsys_core.working.numbers import counted
 
 from ..lessons import text_of
 from ..quiz import progress
 from ..state.visitor import Visitor
-from .files import uploaded
+from .files import file_box
 
 
 def record_form(visitor: Visitor) -> None:
     storage = visitor.storage
 
-    def take_file() -> None:
-        try:
-            if file := uploaded("progress_file"):
-                count = progress.restore(storage, file.getvalue())
-                visitor.notice = (
-                    f"Imported {counted(count, 'attempt')}, and kept the ones already here."
-                )
-        except RefusalError as error:
-            visitor.notice = str(error)
+    def take_file(name: str, data: bytes) -> None:
+        attempts = counted(progress.restore(storage, data), "attempt")
+        visitor.notice = f"Imported {attempts}, and kept the ones already here."
 
     def erase() -> None:
         progress.erase(storage)
@@ -37,6 +30,4 @@ def record_form(visitor: Visitor) -> None:
         with st.popover("Reset…", key="resetting", on_change="rerun"):
             st.write("Erase all your progress in this browser? This cannot be undone.")
             st.button("Yes, erase it", on_click=erase)
-    st.file_uploader(
-        "Import a progress file", key="progress_file", on_change=take_file, max_upload_size=5
-    )
+    file_box("Import a progress file", take_file, most_mb=5)

@@ -37,3 +37,9 @@ def lit_cells(page):
     return set(
         page.locator(".matrix .lit").evaluate_all("all => all.map(cell => cell.dataset.cell)")
     )
+
+
+def streamlit_holds_a_file(page, server):
+    held = page.request.get(f"{server.url}/_stcore/metrics").text()
+    assert "cache_memory_bytes" in held
+    return "UploadedFileManager" in held

@@ -2,14 +2,13 @@
 
 import base64
 import sys
-import urllib.request
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks import servers
-from tests.browser.steps import PHONE, press
+from tests.browser.steps import PHONE, press, streamlit_holds_a_file
 from tests.browser.tab import until
 from tests.lab.surveys import google_form, microsoft_form, text
 
@@ -63,12 +62,7 @@ def test_an_upload_survives_a_reload_and_is_seen_by_nobody_else(visit, server):
     page = visit("similarity")
     open_data(page)
     upload(page, microsoft_form(CLASS, FILMS))
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-        f"{server.url}/_stcore/metrics"
-    ) as metrics:
-        held = metrics.read()
-    assert b"cache_memory_bytes" in held
-    assert b"UploadedFileManager" not in held
+    assert not streamlit_holds_a_file(page, server)
     page.reload()
     press(page, "Use these ratings")
     expect(page.locator("h1")).to_have_text("Similarity")

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.servers import settle
-from tests.browser.steps import PHONE, press
+from tests.browser.steps import PHONE, press, streamlit_holds_a_file
 
 
 def test_a_slip_is_followed_through_diagnosed_and_remembered(visit):
@@ -26,7 +26,7 @@ def test_a_slip_is_followed_through_diagnosed_and_remembered(visit):
     expect(page.locator(".queue")).to_contain_text("Euclidean distance, problem 1")
 
 
-def test_two_tabs_export_reset_and_import(visit, tmp_path):
+def test_two_tabs_export_reset_and_import(visit, server, tmp_path):
     first = visit("quiz", tab="concepts")
     second = first.context.new_page()
     second.goto(first.url)
@@ -48,6 +48,7 @@ def test_two_tabs_export_reset_and_import(visit, tmp_path):
     expect(first.locator(".queue li")).to_have_count(0)
     first.locator("input[type=file]").set_input_files(saved.value.path())
     expect(first.locator(".queue li")).to_have_count(2)
+    assert not streamlit_holds_a_file(first, server)
 
 
 def test_back_from_a_solution_returns_to_that_question_of_the_review(visit):
