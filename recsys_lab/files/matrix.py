@@ -13,8 +13,8 @@ from recsys_core.working.numbers import counted
 
 from . import Choices, Reading, UnsettledError
 from .cells import clean_name, distinct, listed, rating_in, without_question
+from .columns import Column
 from .grid import check_limits
-from .layout import Column
 
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
 _USUAL += [(-top, top) for top in (1, 2, 3, 5, 10, 100)]

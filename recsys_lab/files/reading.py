@@ -11,8 +11,9 @@ from recsys_core.working.refusal import RefusalError, check_choice
 from . import Choices, File, Reading
 from .cells import clean_name, distinct, is_blank
 from .grid import MOST_BYTES, grids_in
-from .layout import assign_roles, columns_in
+from .header import columns_in
 from .matrix import ratings_in
+from .roles import assign_roles
 
 _GENRES = "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir"
 _GENRES += " Horror Musical Mystery Romance Sci-Fi Thriller War Western"  # MovieLens 100K's flags

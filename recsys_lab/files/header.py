@@ -1,0 +1,89 @@
+"""Where a table starts, and whether its first line holds names."""
+
+import re
+from math import inf
+
+import pandas as pd
+
+from recsys_core import RefusalError
+
+from . import Choices, Reading, UnsettledError
+from .cells import TOTAL, clean_name, is_blank, listed
+from .columns import NAMES, Column, number_in, order_of
+
+_FILLER = re.compile(r'# |```|\s*:?[-=]{3,}:?\s*$|\{"ImportId')
+_TOTAL = re.compile(rf"(?i)({TOTAL}):?\s*$")
+
+
+def _columns(table: pd.DataFrame, headings: list[str]) -> list[Column]:
+    parts = zip(table.columns, table.to_numpy().T, headings, strict=True)
+    return [Column(table.index, *part) for part in parts]
+
+
+def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[Column]:
+    starts = grid.iloc[:, 0].value_counts(sort=False).items()  # "Sum" on many lines is a name
+    fillers = [cell for cell, n in starts if _FILLER.match(cell) or (n == 1 and _TOTAL.match(cell))]
+    table = grid[~grid.iloc[:, 0].isin(fillers)]
+    reading.opening = dict(zip(table.index[:20], table[:20].to_numpy().tolist(), strict=True))
+    if min(table.shape) < 2:
+        raise RefusalError("The file has no ratings: a table needs two rows and two columns.")
+    reading.top = choices.header if type(choices.header) is int else _top(table.iloc[:12, :200])
+    if reading.top not in table.index:
+        raise RefusalError(f"Line {reading.top} is not in the table, so it is no header.")
+    table, below = table.loc[reading.top :], table.loc[reading.top + 1 :]
+    if lines := [str(n) for n, row in grid.drop(table.index).iterrows() if any(row.iloc[1:])]:
+        reading.cautions.append(f"Skipped as a title or a total: line {listed(lines)}.")
+    below = below[(below.to_numpy() != table[:1].to_numpy()).any(axis=1)]  # joined files repeat it
+    headings = [*map(clean_name, table.iloc[0])]
+    first, second, *_ = columns = _columns(below, headings)
+    if not (_is_header(columns, reading) if choices.header is None else choices.header):
+        return _columns(table, [""] * len(headings))
+    reading.header, last = reading.top, columns[-1]
+    short = all(headings[:-1]) and not last.heading and first.topic not in NAMES
+    if short and last.numeric and not first.numeric and 3 * last.filled > second.filled:
+        return _columns(below, ["", *headings[:-1]])  # R puts no heading over row names
+    return columns
+
+
+def _top(opening: pd.DataFrame) -> int:
+    """Down to the first line with a rating, the one with most labels. A title has none."""
+    labels: dict[int, int] = {}
+    for line, row in zip(opening.index, opening.to_numpy(), strict=True):
+        ratings = {cell for cell in row if (n := number_in(cell)) is not None and n <= 100}
+        labels[line] = len({cell for cell in row[1:] if not is_blank(cell)} - ratings)
+        if ratings and not row[0].endswith(":"):
+            break
+    return max(labels, key=labels.__getitem__) if any(labels.values()) else max(labels)
+
+
+def _is_header(columns: list[Column], reading: Reading) -> bool:
+    """Whether the headings are unlike the cells below them. If only partly so, the user says."""
+    names, *others = columns = [c for c in columns if c.heading or c.filled][:200] or columns
+    if any(c.heading in c.words for c in columns):
+        return False
+    scores = [c for c in columns if c.numeric and (c.top < inf or not c.words)]
+    tops = [
+        (number_in(c.heading), max(c.top, *c.numbers)) for c in scores if not is_blank(c.heading)
+    ]
+    unlike = [number is None or number > top for number, top in tops]
+    corner, *labels = headings = [c.heading for c in columns]
+    whole = names.unique and (names.filled == len(names.cells) or not names.numeric)
+    labelled = whole and len({*labels} - {""}) == len(labels)
+    short = whole and not headings[-1]  # R leaves the corner out
+    order = max(order_of(headings[:-1] if short else headings), labelled * order_of(labels))
+    if (
+        2 * sum(unlike) > len(unlike)
+        or names.topic in (*NAMES, "id", "extra")
+        or any(c.topic == "user" and c.unique for c in others)
+        or (labelled and names.numeric and number_in(corner) is None)
+        or (labelled and not corner and (names.order > 1 or names.holds_ids(others)))
+        or (short and order and not names.numbers)
+        or order == 3
+    ):
+        return True
+    if any(unlike) or order > 1 or (short and order and names.order) or (labelled and not corner):
+        question = f"Does line {reading.top} hold names or ratings?"
+        raise UnsettledError(question, header={"Names": True, "Ratings": False})
+    if order:
+        reading.cautions.append(f"Line {reading.top} is read as ratings, but could be a header.")
+    return False

@@ -1,0 +1,137 @@
+"""Each column's role: as chosen, or as is plain, or else a question."""
+
+import re
+from collections import Counter
+from itertools import groupby
+from math import inf, perm
+from statistics import median_low
+
+import pandas as pd
+
+from recsys_core import RefusalError
+
+from . import Choices, UnsettledError
+from .cells import clean_name, distinct, is_blank, listed
+from .columns import NAMES, Column, order_of
+
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{9,13}(\.0)?")
+_LIKELIEST = re.compile(r"(?i).*id|(user|your)?[ _]?ratings?\b.*|overall")  # of several headings
+
+
+def assign_roles(columns: list[Column], choices: Choices) -> None:
+    names = dict(zip(distinct([c.name for c in columns]), columns, strict=True))
+    for name, c in names.items():
+        ids = c.sample and (c.topic in NAMES or (c.place < 2 and c.sample[0].isdigit()))
+        dates = not ids and all(map(_DATE.fullmatch, c.sample))
+        c.name, c.role = name, "skip" if dates or c.topic == "extra" else ""
+    by_name = {f"column {c.place + 1}": c for c in columns} | names
+    for role in ("skip", "keep", "user", "item", "rating"):
+        for name in map(clean_name, map(str, pd.Series(getattr(choices, role), dtype=object))):
+            if name not in by_name:
+                raise RefusalError(f"There is no column {name!r}. There are: {listed([*names])}.")
+            by_name[name].role = role
+    live = [c for c in columns if c.role != "skip"]
+    aside = {c for c in live if c.order > 1 and len(live) > 3}
+    aside |= {c for c in live[1:] if c.topic in ("id", "about")}
+    keys = [c for c in live if c.role or c.topic in NAMES or c not in aside]
+    long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
+    if long or (not choices.layout and not choices.keep and _is_long(keys, columns[-1])):
+        _assign_long(keys)
+    else:
+        _assign_wide(live, choices)
+
+
+def _is_long(columns: list[Column], last: Column) -> bool:
+    """Whether each row is one rating: by two signs of three, or else by the first two columns."""
+    topics = {c.topic for c in columns}
+    one_score = sum(c.top == 10 and c.topic not in NAMES for c in columns) < 2
+    if one_score + (topics >= {*NAMES}) + bool(topics & {"rating", "counts"}) >= 2:
+        return True
+    if len(columns) < 2 or not (columns[0].full and columns[1].full):
+        return False
+    first, second, scores = columns[0], columns[1], [c for c in columns[2:] if c.numeric]
+    if not second.numeric:
+        return len(scores) == 1 or (first.repeats and (second.repeats or not second.heading))
+    # All numbers. In a long table no user and item meet twice.
+    users, items = first.cells[:200].tolist(), second.cells[:200].tolist()
+    n, pairs = len(users), len({*zip(users, items, strict=True)})
+    if pairs < 0.95 * n or not scores or any(number % 1 for number in second.numbers):
+        return False
+    are_ids = max(second.numbers) > scores[0].top >= max(scores[0].numbers)
+    if are_ids and (first.repeats or (second.top == inf and not second.heading)):
+        return True
+    if scores[1:] or any(map(is_blank, users + items)):
+        return False
+    possible = len({*users}) * len({*items})
+    crowded = pairs == n and perm(possible, n) / possible**n < 0.005  # the chance in a matrix
+    in_turn = n > 3 and any(order_of([id for id, _ in groupby(ids)]) > 1 for ids in (users, items))
+    gaps = any(map(is_blank, scores[0].cells[:200]))
+    dated = last.role == "skip" and last.full
+    hinted = not last.heading and (dated or scores[0].top > second.top)
+    if first.repeats and (crowded or in_turn or hinted or (first.top > second.top and not gaps)):
+        return True
+    if gaps or (first.unique or n < 12 if second.heading else first.top > 10 and first.unique):
+        return False
+    question = "Is each line a user, an item and a rating? Or is it a row of a matrix?"
+    raise UnsettledError(question, layout={"One rating": "long", "A row of a matrix": "wide"})
+
+
+def _assign_long(columns: list[Column]) -> None:
+    for role in ("user", "item", "rating"):
+        free = [c for c in columns if not c.role]
+        fit = [c for c in columns if c.role == role]
+        fit = fit or [c for c in free if c.topic.replace("counts", "rating") == role]
+        fit = [c for c in fit if _LIKELIEST.fullmatch(c.heading)] or fit
+        fit = fit or [c for c in free if c.topic not in (*NAMES, "rating", "counts")]
+        small = [c for c in fit if c.top == 10]
+        if role == "rating" and not (small and small[0].name == "column 3"):
+            fit = small or [c for c in fit if c.numeric] or fit
+            if len(fit) > 1:
+                question = "Which column holds the ratings?"
+                raise UnsettledError(question, rating={c.name: c.name for c in fit[:8]})
+        if fit:
+            fit[0].role = role
+        elif role != "rating":  # with no ratings, each row is a click
+            raise RefusalError(f"No column is left for the {role}s.")
+
+
+def _assign_wide(columns: list[Column], choices: Choices) -> None:
+    free = [c for c in columns if not c.role]
+    spread, most = Counter(word for c in free for word in c.words), sum(c.numeric for c in free)
+    answers = {word for word in spread if spread[word] > max(most, 1)}  # such as "Good"
+    named = any(c.role in NAMES for c in columns)
+    if not named and free and (names := _likely_names(free, answers)):
+        names[0].role, named = "item" if names[0].topic == "item" else "user", True
+    last = max((c.place for c in columns if c.heading), default=inf)
+    free = [c for c in free if not c.role and c.place <= last and c.topic != "user"]
+    scores = [c for c in free if c.numeric]
+    top = median_low([c.top for c in scores] or [10])
+    in_grid = 2 * sum(c.heading.endswith("]") for c in scores) > len(scores)
+    for c in free:
+        numbering = c.order > 1 and c is columns[0]
+        apart = numbering or (in_grid and not c.heading.endswith("]"))
+        if c.topic in ("id", "about") or (numbering and named and not c.heading):
+            c.role = "skip" if c.order or c.top > 10 else ""
+        elif (min(c.numbers) <= top and not apart) if c.numeric else c.words & answers:
+            c.role = "keep"
+    for c in free:
+        if not c.role and (c.numbers or (scores and len(c.words) < 3 and not c.full)):
+            at = c.cells.astype(bool).argmax()
+            raise UnsettledError(
+                f'"{c.name[:60]}" is unlike the other columns: line {c.lines[at]} has '
+                f'"{c.cells[at][:40]}". Does the column hold ratings?',
+                skip={"No, skip it": [*choices.skip, c.name]},
+                keep={"Yes, keep it": [*choices.keep, c.name]},
+                user={} if named else {"It holds the users": c.name},
+            )
+
+
+def _likely_names(columns: list[Column], answers: set[str]) -> list[Column]:
+    """The columns that could say whose row it is, the likeliest first."""
+    first, *rest = columns
+    titled = [c for c in columns if c.topic == "user" or (c is first and c.topic == "item")]
+    worded = [c for c in columns if not c.numeric and (c is first or c.unique)]
+    worded = [c for c in worded if 2 * len(c.words & answers) <= len(c.words)]
+    cornered = first.topic == "id" or (not first.heading and any(c.heading for c in rest))
+    counted = [first] if cornered or first.holds_ids(rest) else []
+    return sorted(titled, key=lambda c: (not c.unique, c.numeric)) + worded + counted
