@@ -10,6 +10,7 @@ from recsys_core.ratings import Ratings, Scale
 from recsys_core.working.refusal import RefusalError, check_choice, refuses_unknown_options
 
 File = str | PathLike[str]
+_FLAGS = "swap", "zero_is_unrated", "implicit", "multiline", "fill_down", "skip_broken", "anyway"
 
 
 class Choices(NamedTuple):
@@ -21,6 +22,8 @@ class Choices(NamedTuple):
     rating: str | None = None
     skip: Sequence[str] = ()
     keep: Sequence[str] = ()  # columns that each hold one item's ratings, whatever they look like
+    skip_lines: Sequence[int] = ()
+    keep_lines: Sequence[int] = ()  # rows of a matrix that hold ratings, whatever they look like
     values: Mapping[Any, float | None] = {}
     sheet: str | None = None
     header: bool | int | None = None  # whether there is one, or its line
@@ -30,6 +33,7 @@ class Choices(NamedTuple):
     implicit: bool | None = None
     separator: str | None = None
     multiline: bool | None = None  # whether a quoted cell may run over several lines
+    fill_down: bool = False  # in a long table, a blank name is the one above it
     skip_broken: bool = False
     anyway: bool = False  # accept a reading that seems to make no sense
 
@@ -59,6 +63,7 @@ class Reading:
     opening: dict[int, list[str]] = field(default_factory=dict)  # the first rows, by line
     header: int = 0  # its line
     top: int = 0  # the line where the table starts
+    last_total: float = float("inf")  # the line of the last one that was skipped
     roles: dict[str, str | None] = field(default_factory=dict)  # None is still to be settled
     odd: dict[str, tuple[int, str]] = field(default_factory=dict)  # how often, and where first
 
@@ -69,8 +74,11 @@ def read_ratings(
     """Where the Data page would ask, a ValueError names which of the `Choices` settles it."""
     from .reading import bytes_of, understand  # background jobs should not wait for pandas
 
+    for name in ("skip", "keep", "skip_lines", "keep_lines"):
+        if isinstance(choices.get(name), str | int):
+            choices[name] = [choices[name]]
     chosen = refuses_unknown_options(Choices)(scale, **choices)
-    for name in ("swap", "zero_is_unrated", "implicit", "multiline", "skip_broken", "anyway"):
+    for name in _FLAGS:
         check_choice(name, choices.get(name), (True, False, None))
     check_choice("layout", chosen.layout, ("long", "wide", None))
     reading = understand(bytes_of(path), None if titles is None else bytes_of(titles), chosen)

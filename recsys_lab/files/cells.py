@@ -20,7 +20,8 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud8
 # What a heading is about, in lower case and without spaces or what is in brackets.
 _USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watcher|critic|visitor"
 _USER += "|respondent|participant|utilisateur|benutzer|nutzer|usuario|nom|nombre"
-_ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|game|titre|titel|pelicula"
+_ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|album|(board|video)?game"
+_ITEM += "|(tv)?(show|series)|restaurant|business|titre|titel|pel[ií]cula|filme|фильм|电影"
 TOTAL = r"((grand ?)?totals?|sum|average|mean|avg|median)( ?(rating|score|points))?"
 _TOPICS = {
     "extra": f"{TOTAL}|timestamp",

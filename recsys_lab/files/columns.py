@@ -5,8 +5,6 @@ from math import inf
 from statistics import median_low
 from typing import Any
 
-import pandas as pd
-
 from .cells import is_blank, rating_in, topic_of
 
 NAMES = ("user", "item")
@@ -26,7 +24,7 @@ def order_of(cells: list[str]) -> int:
 class Column:
     """Judged by its first few hundred different cells."""
 
-    def __init__(self, lines: pd.Index, place: int, cells: Any, heading: str) -> None:
+    def __init__(self, lines: Any, place: int, cells: Any, heading: str) -> None:
         self.lines, self.place, self.cells = lines, place, cells
         self.heading, self.topic = heading, topic_of(heading)
         self.name, self.role = heading or f"column {place + 1}", ""

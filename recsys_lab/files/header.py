@@ -8,7 +8,7 @@ import pandas as pd
 from recsys_core import RefusalError
 
 from . import Choices, Reading, UnsettledError
-from .cells import TOTAL, clean_name, is_blank, listed
+from .cells import TOTAL, clean_name, is_blank, listed, topic_of
 from .columns import NAMES, Column, number_in, order_of
 
 _FILLER = re.compile(r'# |```|\s*:?[-=]{3,}:?\s*$|\{"ImportId')
@@ -23,7 +23,9 @@ def _columns(table: pd.DataFrame, headings: list[str]) -> list[Column]:
 def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[Column]:
     starts = grid.iloc[:, 0].value_counts(sort=False).items()  # "Sum" on many lines is a name
     fillers = [cell for cell, n in starts if _FILLER.match(cell) or (n == 1 and _TOTAL.match(cell))]
-    table = grid[~grid.iloc[:, 0].isin(fillers)]
+    table = grid[~grid.iloc[:, 0].isin(fillers) & ~grid.index.isin(choices.skip_lines)]
+    totals = grid.index[grid.iloc[:, 0].isin([*filter(_TOTAL.match, fillers)])]
+    reading.last_total = max(totals[totals > table.index[:3].max()], default=inf)
     reading.opening = dict(zip(table.index[:20], table[:20].to_numpy().tolist(), strict=True))
     if min(table.shape) < 2:
         raise RefusalError("The file has no ratings: a table needs two rows and two columns.")
@@ -35,24 +37,32 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
         reading.cautions.append(f"Skipped as a title or a total: line {listed(lines)}.")
     below = below[(below.to_numpy() != table[:1].to_numpy()).any(axis=1)]  # joined files repeat it
     headings = [*map(clean_name, table.iloc[0])]
+    if len(below) and topic_of(below.iat[0, 0]) in NAMES and not any(below.iloc[0, 1:]):
+        headings[0], below = below.iat[0, 0], below[1:]  # pandas can put the corner a line lower
     first, second, *_ = columns = _columns(below, headings)
     if not (_is_header(columns, reading) if choices.header is None else choices.header):
         return _columns(table, [""] * len(headings))
     reading.header, last = reading.top, columns[-1]
-    short = all(headings[:-1]) and not last.heading and first.topic not in NAMES
-    if short and last.numeric and not first.numeric and 3 * last.filled > second.filled:
+    short = all(headings[:-1]) and not last.heading and 3 * last.filled > second.filled
+    row_names = first.order == 3 and last.full if first.numeric else first.topic not in NAMES
+    if short and last.numeric and row_names:
         return _columns(below, ["", *headings[:-1]])  # R puts no heading over row names
     return columns
 
 
 def _top(opening: pd.DataFrame) -> int:
     """Down to the first line with a rating, the one with most labels. A title has none."""
-    labels: dict[int, int] = {}
+    labels, worded = dict[int, int](), dict[str, int]()
     for line, row in zip(opening.index, opening.to_numpy(), strict=True):
-        ratings = {cell for cell in row if (n := number_in(cell)) is not None and n <= 100}
+        numbers = {cell: n for cell in row if (n := number_in(cell)) is not None}
+        ratings = {cell for cell in numbers if numbers[cell] <= 100}
         labels[line] = len({cell for cell in row[1:] if not is_blank(cell)} - ratings)
         if ratings and not row[0].endswith(":"):
+            if worded and max(worded.values(), key=labels.__getitem__) != max(worded.values()):
+                raise UnsettledError("Which line holds the headings?", header=worded)
             break
+        if labels[line] > 1 and all(map(is_blank, numbers)):
+            worded[f"Line {line}: …, {[*filter(None, row)][-1][-30:]}"] = line
     return max(labels, key=labels.__getitem__) if any(labels.values()) else max(labels)
 
 
@@ -62,10 +72,8 @@ def _is_header(columns: list[Column], reading: Reading) -> bool:
     if any(c.heading in c.words for c in columns):
         return False
     scores = [c for c in columns if c.numeric and (c.top < inf or not c.words)]
-    tops = [
-        (number_in(c.heading), max(c.top, *c.numbers)) for c in scores if not is_blank(c.heading)
-    ]
-    unlike = [number is None or number > top for number, top in tops]
+    heads = {c: number_in(c.heading) for c in scores if not is_blank(c.heading)}
+    unlike = [n is None or n > max(c.top, *c.numbers) for c, n in heads.items()]
     corner, *labels = headings = [c.heading for c in columns]
     whole = names.unique and (names.filled == len(names.cells) or not names.numeric)
     labelled = whole and len({*labels} - {""}) == len(labels)

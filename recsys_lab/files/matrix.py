@@ -13,7 +13,7 @@ from recsys_core.working.numbers import counted
 
 from . import Choices, Reading, UnsettledError
 from .cells import clean_name, distinct, listed, rating_in, without_question
-from .columns import Column
+from .columns import NAMES, Column
 from .grid import check_limits
 
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
@@ -34,16 +34,8 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
     if long:
         sides = [_labels(c, rows, reading) for c in named]
     else:
-        typed = named[0].cells[whole] if named else [""] * whole.sum()
-        names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
-        _doubt(choices, "the same names on row after row", 1 < len(names) // 2 >= len({*names}))
-        if len({*names}) < len(names):
-            reading.cautions.append("Rows with the same name are kept apart, and numbered.")
-        if not named and rated and rated[0].order and not choices.keep:
-            reading.cautions.append(f'"{rated[0].name}" is read as ratings, but could be ids.')
-        items = [c.heading or f"M{c.place + (columns[0] not in named)}" for c in rated]
-        items = distinct(without_question(items))
-        sides = [(distinct(names), np.cumsum(whole)[rows] - 1), (items, places)]
+        names, items = _names_of_matrix(columns, whole, choices, reading)
+        sides = [(names, np.cumsum(whole)[rows] - 1), (items, places)]
     turned = choices.swap != ([c.role for c in named] == ["item"])
     (users, user_of), (items, item_of) = sides[::-1] if turned else sides
     implicit = _are_counts(values[~np.isnan(values)], len(users) * len(items), choices)
@@ -58,6 +50,25 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
     return replace(r, stated_scale=r.stated_scale or usual)
 
 
+def _names_of_matrix(
+    columns: list[Column], whole: Mask, choices: Choices, reading: Reading
+) -> tuple[list[str], list[str]]:
+    """Those of its rows and of its columns, made up where it has none."""
+    named, kept = ([c for c in columns if c.role in roles] for roles in (NAMES, ["keep"]))
+    typed = named[0].cells[whole] if named else [""] * whole.sum()
+    names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
+    _doubt(choices, "the same names on row after row", 1 < len(names) // 2 >= len({*names}))
+    if len({*names}) < len(names):
+        reading.cautions.append("Rows with the same name are kept apart, and numbered.")
+    for c in [] if choices.user or choices.keep or choices.swap else named or kept[:1]:
+        if c.role == "user" and c.heading and not c.topic:
+            reading.cautions.append(f'The names under "{c.name[:40]}" are read as users.')
+        elif c.role == "keep" and c.order:
+            reading.cautions.append(f'"{c.name[:40]}" is read as ratings, but could be ids.')
+    items = [c.heading or f"M{c.place + (columns[0] not in named)}" for c in kept]
+    return distinct(names), distinct(without_question(items))
+
+
 def _doubt(choices: Choices, oddity: str, found: bool) -> None:
     if found and not choices.anyway:
         question = f"Read this way, the table has {oddity}. Are the columns’ roles right?"
@@ -67,10 +78,16 @@ def _doubt(choices: Choices, oddity: str, found: bool) -> None:
 def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Mask:
     own = [c.place for c in columns if c.heading or c.role]
     own += [c.place for c in columns if not reading.header and 2 * c.filled >= len(c.cells)]
-    last, holder = max(own, default=0), {c.role: c.cells for c in columns}
-    faults = [c.cells != "" for c in columns if c.place > last]
-    if "user" in holder and "item" in holder:
-        faults += [holder["user"] == "", holder["item"] == ""]
+    last, named = max(own, default=0), [c for c in columns if c.role in NAMES]
+    faults, fill = [c.cells != "" for c in columns if c.place > last], {}
+    if len(named) == 2:
+        if choices.fill_down:
+            given = np.arange(len(named[0].cells)) * (named[0].cells != "")
+            named[0].cells = named[0].cells[np.maximum.accumulate(given)]
+        elif named[0].filled < named[1].filled:
+            fill = {"A blank name is the one above it": True}
+        faults += [c.cells == "" for c in named]
+        holder = {c.role: c.cells for c in columns}
         if np.any(unrated := holder.get("rating") == ""):  # it may have slid into the item's place
             faults.append(unrated & ~pd.Index(holder["item"], object).duplicated(keep=False))
     broken = np.any(faults or [np.zeros(len(columns[0].cells))], axis=0)
@@ -78,7 +95,7 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
         first, lines = columns[0].lines[broken][0], counted(broken.sum(), "broken line")
         if not choices.skip_broken:
             question = f"Line {first} has a cell too many or too few. The file has {lines}."
-            raise UnsettledError(question, skip_broken={f"Skip {lines}": True})
+            raise UnsettledError(question, skip_broken={f"Skip {lines}": True}, fill_down=fill)
         reading.cautions.append(f"{lines} skipped, starting with line {first}.")
     return np.asarray(~broken)
 

@@ -14,6 +14,7 @@ from .grid import MOST_BYTES, grids_in
 from .header import columns_in
 from .matrix import ratings_in
 from .roles import assign_roles
+from .unlike import check_rows
 
 _GENRES = "Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir"
 _GENRES += " Horror Musical Mystery Romance Sci-Fi Thriller War Western"  # MovieLens 100K's flags
@@ -36,6 +37,7 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         check_choice("sheet", reading.sheet, grids)
         columns = columns_in(grids[reading.sheet], choices, reading)
         assign_roles(columns, choices)
+        check_rows(columns, choices, reading.last_total)
         ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:

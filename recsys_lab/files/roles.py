@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from itertools import groupby
 from math import inf, perm
-from statistics import median_low
 
 import pandas as pd
 
@@ -13,8 +12,10 @@ from recsys_core import RefusalError
 from . import Choices, UnsettledError
 from .cells import clean_name, distinct, is_blank, listed
 from .columns import NAMES, Column, order_of
+from .unlike import unlike_columns, wording
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{9,13}(\.0)?")
+_FILM = re.compile(r"\((19|20)\d\d\)$")
 _LIKELIEST = re.compile(r"(?i).*id|(user|your)?[ _]?ratings?\b.*|overall")  # of several headings
 
 
@@ -31,7 +32,8 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
                 raise RefusalError(f"There is no column {name!r}. There are: {listed([*names])}.")
             by_name[name].role = role
     live = [c for c in columns if c.role != "skip"]
-    aside = {c for c in live if c.order > 1 and len(live) > 3}
+    aside = {c for c in live if c.order > 1 and len(live) > 3}  # row numbers
+    aside |= {c for c in live if len(c.sample) == 1 < c.filled / 5 and len(live) > 5}
     aside |= {c for c in live[1:] if c.topic in ("id", "about")}
     keys = [c for c in live if c.role or c.topic in NAMES or c not in aside]
     long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
@@ -77,18 +79,22 @@ def _is_long(columns: list[Column], last: Column) -> bool:
 
 
 def _assign_long(columns: list[Column]) -> None:
+    titled = {c.topic for c in columns} & {*NAMES, "rating"}
     for role in ("user", "item", "rating"):
         free = [c for c in columns if not c.role]
         fit = [c for c in columns if c.role == role]
         fit = fit or [c for c in free if c.topic.replace("counts", "rating") == role]
         fit = [c for c in fit if _LIKELIEST.fullmatch(c.heading)] or fit
+        # Where one side has a heading that says so, the other need not be the next column.
+        rivals = [] if fit or len(titled) < 2 else [c for c in free if c.full and c.top > 10]
+        rivals = [c for c in rivals if c.topic != "item"]
         fit = fit or [c for c in free if c.topic not in (*NAMES, "rating", "counts")]
         small = [c for c in fit if c.top == 10]
         if role == "rating" and not (small and small[0].name == "column 3"):
-            fit = small or [c for c in fit if c.numeric] or fit
-            if len(fit) > 1:
-                question = "Which column holds the ratings?"
-                raise UnsettledError(question, rating={c.name: c.name for c in fit[:8]})
+            fit = rivals = small or [c for c in fit if c.numeric] or fit
+        if rivals[1:]:
+            question = f"Which column holds the {role}s?"
+            raise UnsettledError(question, **{role: {c.name: c.name for c in rivals[:8]}})
         if fit:
             fit[0].role = role
         elif role != "rating":  # with no ratings, each row is a click
@@ -101,35 +107,33 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
     answers = {word for word in spread if spread[word] > max(most, 1)}  # such as "Good"
     named = any(c.role in NAMES for c in columns)
     if not named and free and (names := _likely_names(free, answers)):
-        names[0].role, named = "item" if names[0].topic == "item" else "user", True
+        films = names[0].topic == "item" or all(map(_FILM.search, names[0].sample))
+        names[0].role, named = "item" if films else "user", True
     last = max((c.place for c in columns if c.heading), default=inf)
     free = [c for c in free if not c.role and c.place <= last and c.topic != "user"]
-    scores = [c for c in free if c.numeric]
-    top = median_low([c.top for c in scores] or [10])
-    in_grid = 2 * sum(c.heading.endswith("]") for c in scores) > len(scores)
+    unlike, scored = unlike_columns(free), any(c.numeric for c in free)
     for c in free:
         numbering = c.order > 1 and c is columns[0]
-        apart = numbering or (in_grid and not c.heading.endswith("]"))
-        if c.topic in ("id", "about") or (numbering and named and not c.heading):
+        if c.topic in ("id", "about") or (numbering and named and (c.filled > 4 or not c.heading)):
             c.role = "skip" if c.order or c.top > 10 else ""
-        elif (min(c.numbers) <= top and not apart) if c.numeric else c.words & answers:
+        elif (c not in unlike and not numbering) if c.numeric else c.words & answers:
             c.role = "keep"
-    for c in free:
-        if not c.role and (c.numbers or (scores and len(c.words) < 3 and not c.full)):
-            at = c.cells.astype(bool).argmax()
-            raise UnsettledError(
-                f'"{c.name[:60]}" is unlike the other columns: line {c.lines[at]} has '
-                f'"{c.cells[at][:40]}". Does the column hold ratings?',
-                skip={"No, skip it": [*choices.skip, c.name]},
-                keep={"Yes, keep it": [*choices.keep, c.name]},
-                user={} if named else {"It holds the users": c.name},
-            )
+    free = [c for c in free if not c.role]
+    if odd := [c for c in free if c.numbers or (scored and len(c.words) < 3 and not c.full)]:
+        question, no, yes = wording(odd, "columns")
+        raise UnsettledError(
+            question,
+            skip={no: [*choices.skip, *(c.name for c in odd)]},
+            keep={yes: [*choices.keep, odd[0].name]},
+            user={} if named else {"It holds the users": odd[0].name},
+        )
 
 
 def _likely_names(columns: list[Column], answers: set[str]) -> list[Column]:
     """The columns that could say whose row it is, the likeliest first."""
     first, *rest = columns
-    titled = [c for c in columns if c.topic == "user" or (c is first and c.topic == "item")]
+    titled = [c for c in columns if c.topic == "user"]
+    titled += [c for c in columns[:3] if c.topic == "item" and (c is first or not c.numeric)]
     worded = [c for c in columns if not c.numeric and (c is first or c.unique)]
     worded = [c for c in worded if 2 * len(c.words & answers) <= len(c.words)]
     cornered = first.topic == "id" or (not first.heading and any(c.heading for c in rest))

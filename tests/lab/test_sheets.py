@@ -1,0 +1,169 @@
+"""Sheets and exports that hold more than ratings: averages, counts, legends and a form's notes."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recsys_lab.files import Choices, read_ratings
+from recsys_lab.files.reading import understand
+from recsys_lab.movielens import movielens
+from tests.lab.surveys import WORDS, text, triples
+
+# Invented.
+RANDOM = np.random.default_rng(3)
+CLASS = pd.DataFrame(
+    np.where(RANDOM.random((12, 6)) < 0.7, RANDOM.integers(1, 6, (12, 6)), None),
+    pd.Index(
+        ["Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kim", "Lu"], name="Name"
+    ),
+    pd.Index(["Up", "Heat", "Alien", "Jaws", "Elf", "Big"], name="Film"),
+)
+MARKS = CLASS.astype(float)
+LONG = MARKS.stack().dropna().rename("Rating")
+RATED = {(user, film, r) for (user, film), r in LONG.items()}
+
+
+def beside(table=CLASS, **columns):
+    return table.assign(**columns).to_csv()
+
+
+def below(*rows):
+    return CLASS.to_csv() + text(rows)
+
+
+def export(*headers, notes):
+    """A survey tool's own columns come first, and its header takes two lines."""
+    return text(
+        [*headers, *([*notes(n), name, *row] for n, (name, row) in enumerate(CLASS.iterrows()))]
+    )
+
+
+QUALTRICS = export(
+    ["StartDate", "Progress", "Duration", "Finished", "Q1", *(f"Q2_{n}" for n in range(6))],
+    ["Start Date", "Progress", "Duration", "Finished", "Name", *(f"Rate - {f}" for f in CLASS)],
+    notes=lambda n: ["2026-10-03 10:00:00", 100, 200 + 7 * n, 1],
+)
+SURVEYMONKEY = export(
+    [
+        "Respondent ID",
+        *["Start", "End", "Device", "Browser", "Language", "Source", "Name"],
+        "Rate these",
+    ],
+    [*[""] * 8, *CLASS],
+    notes=lambda n: [9_000 + 7 * n, "1/2/2026", "1/2/2026", "phone", "web", "en", "link"],
+)
+MARGINS = LONG.reset_index().pivot_table("Rating", "Name", "Film", margins=True).to_csv()
+ASKED = {
+    "an average in another language": (
+        beside(Média=MARKS.mean(axis=1).round(1)),
+        {"skip": ["Média"]},
+    ),
+    "how many were seen": (beside(Seen=MARKS.count(axis=1)), {"skip": ["Seen"]}),
+    "how many were not": (beside(Missed=6 - MARKS.count(axis=1)), {"skip": ["Missed"]}),
+    "a section": (beside(Section=[1] * 5 + [2] * 7), {"skip": ["Section"]}),
+    "a legend at the side": (
+        beside(Key=[f"{n} = {word}" for n, word in WORDS.items()] + [None] * 7),
+        {"skip": ["Key"]},
+    ),
+    "several at once": (
+        beside(Tries=1, Seconds=range(200, 260, 5)),
+        {"skip": ["Tries", "Seconds"]},
+    ),
+    "a row of averages": (below(["Moyenne", *MARKS.mean().round(2)]), {"skip_lines": [14]}),
+    "with no name": (below(["", *MARKS.mean().round(2)]), {"skip_lines": [14]}),
+    "a row of years": (below(["Year", 2009, 1995, 1979, 1975, 2003, 1988]), {"skip_lines": [14]}),
+    "a legend below": (below(*WORDS.items()), {"skip_lines": [14, 15, 16, 17, 18]}),
+    "more below a total": (
+        below(["Average", *MARKS.mean()], ["Min", *MARKS.min()], ["Max", *MARKS.max()]),
+        {"skip_lines": [15, 16]},
+    ),
+    "averages both ways": (MARGINS, {"skip": ["All"], "skip_lines": [14]}),
+    "Qualtrics": (QUALTRICS, {"header": 2, "skip": ["Progress", "Duration", "Finished"]}),
+    "SurveyMonkey": (SURVEYMONKEY, {"header": 2}),
+    "each name typed once": (
+        LONG.reset_index()
+        .assign(Name=lambda t: t.Name.mask(t.Name.duplicated()))
+        .to_csv(index=False),
+        {"fill_down": True},
+    ),
+    "two columns that could be the users": (
+        LONG.reset_index(name="Stars")
+        .assign(Genre="Drama", By=lambda t: t.pop("Name"))[["Film", "Genre", "Stars", "By"]]
+        .to_csv(index=False),
+        {"user": "By"},
+    ),
+}
+UNASKED = {
+    "shows in rows": CLASS.T.to_csv(index_label="TV Show"),
+    "films in rows, after a genre": CLASS.T.reset_index()
+    .set_axis(["Drama", "War"] * 3)
+    .to_csv(index_label="Genre"),
+    "a pivot with its corner a line lower": LONG.to_frame().unstack().to_csv(),
+    "R's table of ratings": "user item rating\n"
+    + text(((n, *cell) for n, cell in enumerate(RATED, 1)), " "),
+    "numbered rows": CLASS.reset_index().set_axis(range(1, 13)).to_csv(index_label="S.No"),
+}
+
+
+def reading(content, **choices):
+    return understand(content.encode(), None, Choices(**choices))
+
+
+@pytest.mark.parametrize("shape", ASKED)
+def test_each_answer_is_offered_in_turn_and_leaves_only_the_ratings(shape):
+    (content, answers), so_far = ASKED[shape], {}
+    for option, answer in answers.items():
+        assert answer in reading(content, **so_far).obstacle.options[option].values()
+        so_far[option] = answer
+    r = reading(content, **so_far).ratings
+    assert (triples(r), len(r.users), len(r.items), r.scale) == (RATED, 12, 6, (1, 5))
+
+
+@pytest.mark.parametrize("shape", UNASKED)
+def test_these_need_no_question(shape):
+    r = reading(UNASKED[shape]).ratings
+    assert (triples(r), len(r.users), len(r.items)) == (RATED, 12, 6)
+
+
+def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
+    (tmp_path / "class.csv").write_text(below(["Max", 3.2, 4.7, 1.1, 2.9, 4.4, 3.8]))
+    with pytest.raises(
+        ValueError, match=r'"Max".* line 14 .*skip_lines=\[14\] or keep_lines=\[14\]'
+    ):
+        read_ratings(tmp_path / "class.csv")
+    with warnings.catch_warnings(action="error"):
+        assert read_ratings(tmp_path / "class.csv", keep_lines=14).get("Max", "Heat") == 4.7
+
+
+def test_names_with_a_year_are_films():
+    r = reading(CLASS.add_suffix(" (1999)").T.to_csv(index_label="")).ratings
+    assert triples(r) == {(user, f"{film} (1999)", stars) for user, film, stars in RATED}
+
+
+def test_an_unknown_corner_says_which_side_it_was_taken_for():
+    content = CLASS.T.to_csv(index_label="Pizza")
+    assert reading(content).cautions == ['The names under "Pizza" are read as users.']
+    assert triples(reading(content, swap=True).ratings) == RATED
+
+
+def test_real_classes_are_not_asked_about():
+    r = movielens()
+    for seed in range(200):
+        random = np.random.default_rng(seed)
+        users = random.choice(r.by_user.most_rated_first[:200], random.integers(5, 40), False)
+        items = random.choice(r.by_item.most_rated_first[:60], random.integers(3, 15), False)
+        table = pd.DataFrame(
+            r.block(users, items), [f"P{u}" for u in users], [r.items[i] for i in items]
+        )
+        assert reading(table.to_csv()).obstacle is None
+
+
+@given(st.permutations([*CLASS.index]), st.integers(8, 12), st.integers(0, 6), st.integers(1, 3))
+def test_an_average_is_never_an_item_wherever_it_stands(users, count, place, decimals):
+    table = CLASS.loc[users[:count]].copy()
+    table.insert(place, "平均", MARKS.mean(axis=1).round(decimals))
+    assert [*reading(table.to_csv()).obstacle.options["skip"].values()] == [["平均"]]
