@@ -62,7 +62,7 @@ def _top(opening: pd.DataFrame) -> int:
                 raise UnsettledError("Which line holds the headings?", header=worded)
             break
         if labels[line] > 1 and all(map(is_blank, numbers)):
-            worded[f"Line {line}: …, {[*filter(None, row)][-1][-30:]}"] = line
+            worded[f'Line {line}, which ends "{[*filter(None, row)][-1][-30:]}"'] = line
     return max(labels, key=labels.__getitem__) if any(labels.values()) else max(labels)
 
 

@@ -85,7 +85,7 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
             given = np.arange(len(named[0].cells)) * (named[0].cells != "")
             named[0].cells = named[0].cells[np.maximum.accumulate(given)]
         elif named[0].filled < named[1].filled:
-            fill = {"A blank name is the one above it": True}
+            fill = {"Fill blank names from above": True}
         faults += [c.cells == "" for c in named]
         holder = {c.role: c.cells for c in columns}
         if np.any(unrated := holder.get("rating") == ""):  # it may have slid into the item's place
@@ -94,8 +94,10 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
     if broken.any():
         first, lines = columns[0].lines[broken][0], counted(broken.sum(), "broken line")
         if not choices.skip_broken:
-            question = f"Line {first} has a cell too many or too few. The file has {lines}."
-            raise UnsettledError(question, skip_broken={f"Skip {lines}": True}, fill_down=fill)
+            blank = fill and not named[0].cells[broken][0]
+            fault = "a blank name" if blank else "a cell too many or too few"
+            question = f"Line {first} has {fault}. The file has {lines}."
+            raise UnsettledError(question, fill_down=fill, skip_broken={f"Skip {lines}": True})
         reading.cautions.append(f"{lines} skipped, starting with line {first}.")
     return np.asarray(~broken)
 

@@ -11,6 +11,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from recsys_core.sparse.arrays import Floats
+
 from . import Choices, UnsettledError
 from .cells import listed
 from .columns import NAMES, Column, number_in
@@ -24,31 +26,40 @@ def _edges(lines: Sequence[T]) -> list[T]:
     return [*lines[:30], *lines[30:][-10:]]
 
 
+def _numbers(lines: list[Column]) -> Floats:
+    """The opening of each. Words, and codes such as 99, are blank."""
+    table = np.array([[*map(number_in, c.cells[:30])] for c in lines], float, ndmin=2)
+    return np.where(np.isin(table, (98, 99, 999)), np.nan, table)
+
+
 def _written_unlike(lines: list[Column], least_top: float) -> set[Column]:
-    """Those on a larger scale than most, or in finer steps, or with labels."""
+    """Those on a larger scale than most, in finer steps, with labels, or the mean of the rest."""
     scores = [c for c in lines if c.numeric]
     top = max(median_low([c.top for c in scores] or [0]), least_top)
+    odd, scores = {c for c in scores if min(c.numbers) > top}, _edges(scores)
     # The last quarter is left out, as the other side's averages may be there.
-    opening = {c: {*c.cells[: len(c.cells) * 3 // 4 + 1][:30]} - c.words for c in _edges(scores)}
-    fine = {c: len([*filter(_FINE.match, cells)]) for c, cells in opening.items()}
-    rare = 3 * sum(map(bool, fine.values())) <= len(fine)
-    finer = {c for c in fine if rare and 3 * fine[c] >= max(len(opening[c]), 6)}
-    return finer | {c for c in scores if min(c.numbers) > top}
+    openings = [{*c.cells[: len(c.cells) * 3 // 4 + 1][:30]} - c.words for c in scores]
+    fine = [len([*filter(_FINE.match, cells)]) for cells in openings]
+    if 0 < 3 * np.count_nonzero(fine) <= len(fine):
+        table = np.ma.masked_invalid(_numbers(scores))
+        gaps = abs(table - table.mean(axis=0)).max(axis=1)  # a mean is also the mean of all
+        for c, cells, count, gap in zip(scores, openings, fine, gaps, strict=True):
+            if 3 * count >= max(len(cells), 6) or (count and gap <= 0.05):
+                odd.add(c)
+    return odd
 
 
 def unlike_columns(columns: list[Column]) -> set[Column]:
-    """Also those outside a form's grid, those that hardly change, and a count or a mean."""
+    """Also those outside a form's grid, those that hardly change, and a count of the others."""
     scores, odd = [c for c in columns if c.numeric], _written_unlike(columns, 10)
     if 2 * len(grid := {c for c in scores if c.heading.endswith("]")}) > len(scores):
         odd |= {*scores} - grid
     if any(len(c.numbers) > 3 for c in scores):  # among likes or clicks, steady ones are usual
-        table = np.array([[*map(number_in, c.cells[:30])] for c in _edges(scores)], float)
-        given = np.sum(table < 98, axis=0)  # not counting codes such as 99
-        mean = np.sum(table, axis=0, where=table < 98) / np.maximum(given, 1)
+        table = _numbers(_edges(scores))
+        given = np.isfinite(table).sum(axis=0)
         for c, own in zip(_edges(scores), table, strict=True):
-            runs = len([*groupby(own)])
-            gaps = np.ptp(own - given), np.ptp(own + given), np.max(abs(own - mean))
-            if runs <= min(len(own) / 4 - 1, 3) or (runs > 4 and min(gaps) <= 0.05):
+            runs, counts = len([*groupby(own)]), 0 in (np.ptp(own - given), np.ptp(own + given))
+            if runs <= min(len(own) / 4 - 1, 3) or (runs > 4 and counts):
                 odd.add(c)
     return odd
 
@@ -74,9 +85,10 @@ def check_rows(columns: list[Column], choices: Choices, last_total: float) -> No
 
 def wording(odd: list[Column], side: str) -> tuple[str, str, str]:
     """The question about them, the answer that skips them all, and one that keeps the first."""
-    (first, *others), at = odd, odd[0].cells.astype(bool).argmax()
-    found = f'"{first.name[:60]}" is unlike the other {side}: line {first.lines[at]} has '
-    found += f'"{first.cells[at][:40]}".'
+    first, *others = odd
+    line = first.lines[first.cells.astype(bool).argmax()]
+    cells = ", ".join(filter(None, first.cells[first.lines == line][:6]))[:40]
+    found = f'"{first.name[:60]}" is unlike the other {side}: line {line} has "{cells}".'
     if not others:
         return f"{found} Does it hold ratings?", "No, skip it", "Yes, keep it"
     question = f"{found} Also unlike: {listed([c.name for c in others])}. Do they hold ratings?"

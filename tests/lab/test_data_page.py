@@ -92,6 +92,12 @@ def test_a_question_takes_one_more(shape, answer):
     assert triples(page.press(answer).used()) == set(RATED)
 
 
+def test_a_skipped_row_stays_skipped_when_a_role_changes():
+    page = Page(wide() + "Moyenne,3,2.75,3.5,3.2").press("No")
+    r = page.set("selectbox", "Role of Up", "skip").used()
+    assert triples(r) == {cell for cell in RATED if cell[1] != "Up"}
+
+
 def test_each_odd_value_is_listed_and_mapped():
     page = Page(wide(lambda r: {None: "Not Sure", 5: "Superb"}.get(r, r)))
     assert [line.value for line in page.app.text] == [

@@ -139,6 +139,12 @@ def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
         assert read_ratings(tmp_path / "class.csv", keep_lines=14).get("Max", "Heat") == 4.7
 
 
+def test_a_small_class_has_averages_that_look_like_ratings():
+    rows = "Name,Up,Heat,It\nAna,5,1,2\nBo,4,2,2\nCy,4,5,1\nDi,3,5,5\n"
+    assert reading(rows + "Snitt,4,3.25,2.5").obstacle.options["skip_lines"] == {"No, skip it": [6]}
+    assert reading(rows + "Ed,4,3.25,5").ratings.get("Ed", "Heat") == 3.25
+
+
 def test_names_with_a_year_are_films():
     r = reading(CLASS.add_suffix(" (1999)").T.to_csv(index_label="")).ratings
     assert triples(r) == {(user, f"{film} (1999)", stars) for user, film, stars in RATED}
