@@ -27,11 +27,12 @@ _TOPICS = {
     "extra": f"{TOTAL}|timestamp",
     "user": f"({_USER})s?(id|name|{_ITEM})?s?|uid|who|(whati?s)?(your)?(full|first|nick)?name",
     "item": f"({_ITEM})s?(id|name|title|{_USER})?s?|iid|title",
-    "counts": ".*count|(num|total)?(play|click|view|listen|purchase|visit)s|quantity|hours",
+    "counts": ".*count|(num|total)?(play|click|view|listen|purchase|visit)s|quantity|playtime.*"
+    "|(hours|minutes|times)(played|watched|viewed|listened|spent|read|bought)?",
     "rating": r".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight",
     "id": "(row|record|response|student|roll)?(id|no|nr|number|index)|unnamed0",
     "about": "(.*your)?(age|year|yearofstudy|semester|gender|sex|group|class|rank|price|zip|phone)"
-    "|e?mail(address)?|how(old|many|often).*|.*(comments?|feedback)|notes",
+    "|section|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*|.*(comments?|feedback)|notes",
 }
 _TOPIC = re.compile("|".join(f"(?P<{topic}>{words})" for topic, words in _TOPICS.items()))
 

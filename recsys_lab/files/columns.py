@@ -40,6 +40,7 @@ class Column:
         self.filled, self.full = len(given), len(given) >= 0.8 * len(cells)
         self.repeats = len(different) <= 0.75 * len(opening)
         self.unique = self.full and not self.repeats
+        self.like_ratings = self.top == 10 and (len(self.numbers) < self.filled or not self.full)
         self.order = order_of(self.sample) if self.full and different == opening else 0
 
     def holds_ids(self, rest: list["Column"]) -> bool:

@@ -1,6 +1,7 @@
 """From columns that have their roles to ratings, if those make sense."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,9 @@ def _names_of_matrix(
     named, kept = ([c for c in columns if c.role in roles] for roles in (NAMES, ["keep"]))
     typed = named[0].cells[whole] if named else [""] * whole.sum()
     names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
-    _doubt(choices, "the same names on row after row", 1 < len(names) // 2 >= len({*names}))
+    nameless = {"No, number the rows": [*choices.skip, *(c.name for c in named)]}
+    repeated = 1 < len(names) // 2 >= len({*names})
+    _doubt(choices, "the same names on row after row", repeated, skip=nameless)
     if len({*names}) < len(names):
         reading.cautions.append("Rows with the same name are kept apart, and numbered.")
     for c in [] if choices.user or choices.keep or choices.swap else named or kept[:1]:
@@ -69,10 +72,10 @@ def _names_of_matrix(
     return distinct(names), distinct(without_question(items))
 
 
-def _doubt(choices: Choices, oddity: str, found: bool) -> None:
+def _doubt(choices: Choices, oddity: str, found: bool, **ways: dict[str, Any]) -> None:
     if found and not choices.anyway:
         question = f"Read this way, the table has {oddity}. Are the columns’ roles right?"
-        raise UnsettledError(question, anyway={"Yes, they are": True})
+        raise UnsettledError(question, anyway={"Yes, they are": True}, **ways)
 
 
 def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Mask:

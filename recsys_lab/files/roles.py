@@ -110,7 +110,8 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
         films = names[0].topic == "item" or all(map(_FILM.search, names[0].sample))
         names[0].role, named = "item" if films else "user", True
     last = max((c.place for c in columns if c.heading), default=inf)
-    free = [c for c in free if not c.role and c.place <= last and c.topic != "user"]
+    free = [c for c in free if not c.role and c.place <= last]
+    free = [c for c in free if c.topic != "user" or c.like_ratings]  # Your Name is also a film
     unlike, scored = unlike_columns(free), any(c.numeric for c in free)
     for c in free:
         numbering = c.order > 1 and c is columns[0]
@@ -132,9 +133,10 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
 def _likely_names(columns: list[Column], answers: set[str]) -> list[Column]:
     """The columns that could say whose row it is, the likeliest first."""
     first, *rest = columns
-    titled = [c for c in columns if c.topic == "user"]
+    titled = [c for c in columns if c.topic == "user" and not c.like_ratings]
     titled += [c for c in columns[:3] if c.topic == "item" and (c is first or not c.numeric)]
     worded = [c for c in columns if not c.numeric and (c is first or c.unique)]
+    worded = [c for c in worded if c in columns[:3] or not c.heading.endswith("?")]
     worded = [c for c in worded if 2 * len(c.words & answers) <= len(c.words)]
     cornered = first.topic == "id" or (not first.heading and any(c.heading for c in rest))
     counted = [first] if cornered or first.holds_ids(rest) else []

@@ -56,6 +56,7 @@ SURVEYMONKEY = export(
     [*[""] * 8, *CLASS],
     notes=lambda n: [9_000 + 7 * n, "1/2/2026", "1/2/2026", "phone", "web", "en", "link"],
 )
+EASY = "How easy was this survey to fill in?"
 MARGINS = LONG.reset_index().pivot_table("Rating", "Name", "Film", margins=True).to_csv()
 ASKED = {
     "an average in another language": (
@@ -64,7 +65,14 @@ ASKED = {
     ),
     "how many were seen": (beside(Seen=MARKS.count(axis=1)), {"skip": ["Seen"]}),
     "how many were not": (beside(Missed=6 - MARKS.count(axis=1)), {"skip": ["Missed"]}),
-    "a section": (beside(Section=[1] * 5 + [2] * 7), {"skip": ["Section"]}),
+    "a section": (beside(Kurs=[1] * 5 + [2] * 7), {"skip": ["Kurs"]}),
+    "marks out of ten": (beside(NPS=[4, 9, 10, 7, 3, 8] * 2), {"skip": ["NPS"]}),
+    "a question among titles": (beside(**{EASY: [4, 2, 5] * 4}), {"skip": [EASY]}),
+    "one worded unlike the rest": (
+        beside(CLASS.rename(columns="How would you rate {}?".format), **{EASY: [4, 2, 5] * 4}),
+        {"skip": [EASY]},
+    ),
+    "how many saw each": (below(["Seen by", 9, 8, 7, 10, 9, 8]), {"skip_lines": [14]}),
     "a legend at the side": (
         beside(Key=[f"{n} = {word}" for n, word in WORDS.items()] + [None] * 7),
         {"skip": ["Key"]},
@@ -80,6 +88,10 @@ ASKED = {
     "more below a total": (
         below(["Average", *MARKS.mean()], ["Min", *MARKS.min()], ["Max", *MARKS.max()]),
         {"skip_lines": [15, 16]},
+    ),
+    "counts both ways": (
+        beside(Seen=MARKS.count(axis=1)) + text([["Seen by", 9, 8, 7, 10, 9, 8]]),
+        {"skip": ["Seen"], "skip_lines": [14]},
     ),
     "averages both ways": (MARGINS, {"skip": ["All"], "skip_lines": [14]}),
     "Qualtrics": (QUALTRICS, {"header": 2, "skip": ["Progress", "Duration", "Finished"]}),
@@ -137,6 +149,26 @@ def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
         read_ratings(tmp_path / "class.csv")
     with warnings.catch_warnings(action="error"):
         assert read_ratings(tmp_path / "class.csv", keep_lines=14).get("Max", "Heat") == 4.7
+
+
+@pytest.mark.parametrize("title", ["Your Name", "What About Bob?"])
+@pytest.mark.parametrize("stars", [[4, 2, 5] * 4, 5])
+def test_a_film_is_kept_whatever_its_title_and_however_well_it_is_liked(title, stars):
+    r = reading(beside(**{title: stars})).ratings
+    assert (r.items, r.get("Cy", title)) == ((*CLASS, title), 5)
+
+
+def test_an_anonymous_form_does_not_name_its_users_after_their_answers():
+    favourites = CLASS.assign(**{"Best film?": [f"Rocky {n}" for n in range(12)]})
+    assert reading(favourites.to_csv(index=False)).ratings.users[:2] == ("U1", "U2")
+    majors = CLASS.set_axis(["Maths", "Art"] * 6).to_csv(index_label="Major")
+    assert [*reading(majors).obstacle.options["skip"].values()] == [["Major"]]
+    assert reading(majors, skip=["Major"]).ratings.users[:2] == ("U1", "U2")
+
+
+@pytest.mark.parametrize("heading", ["Times watched", "hours_played"])
+def test_counts_are_known_by_their_heading(heading):
+    assert reading(LONG.rename(heading).to_csv()).ratings.implicit
 
 
 def test_a_small_class_has_averages_that_look_like_ratings():
