@@ -115,6 +115,8 @@ def _parsed(text: str, mark: str, width: int, multiline: bool | None) -> pd.Data
             cells[at], closed = cells[at].replace(end, "\n"), at < len(cells) - 1
             if not closed or (multiline is None and cells[at].count(mark) >= max(width // 2, 1)):
                 question = f"Line {line_of[at]} opens a quotation mark and does not close it."
+                if multiline is False:  # its marks are even in number, so none was ignored
+                    raise RefusalError(f"{question} Take the mark out, and save the file again.")
                 ways = {"The cell goes on below": True} if closed else {}
                 raise UnsettledError(question, multiline={"Ignore that mark": False} | ways)
         lines = line_of[starts]

@@ -248,6 +248,11 @@ def test_an_unclosed_quote_is_told_from_other_quotes(read, multiline):
         read(content.replace("Ed,Jaws,3,ok", 'Ed,Jaws,3,"ok'), multiline=multiline)
 
 
+def test_an_answer_that_cannot_help_is_not_offered_again(read):
+    with pytest.raises(ValueError, match="Line 5 opens .* Take the mark out"):
+        read(COMMENTED.replace("Bo,Up,4,ok", 'Bo,Up 5",4,"ok'), multiline=False)
+
+
 def test_a_sparse_first_row_and_a_user_called_user_are_kept(read):
     assert len(read("Film night\n4,,,\n3,3,1,\n5,4,,2\n")) == 7
     assert read("User 1,5,4,2\nUser 2,5,1,\nUser 3,5,,3\n").get("User 1", "M2") == 4
