@@ -18,7 +18,7 @@ from .cells import listed
 from .columns import NAMES, Column, number_in
 
 T = TypeVar("T")
-_FINE = re.compile(r"(?![-+]?\d*([.,][05]?0*)?\s*$).*\d")  # more than whole stars or halves
+_FINE = re.compile(r"(?![-+]?\d*([.,][05]?0*)?([eE].\d+)?\s*$).*\d")  # not whole stars or halves
 
 
 def _edges(lines: Sequence[T]) -> list[T]:

@@ -110,6 +110,7 @@ ASKED = {
     ),
 }
 UNASKED = {
+    "one column with exponents": beside(Up=MARKS.Up.map("{:.1E}".format, na_action="ignore")),
     "shows in rows": CLASS.T.to_csv(index_label="TV Show"),
     "films in rows, after a genre": CLASS.T.reset_index()
     .set_axis(["Drama", "War"] * 3)

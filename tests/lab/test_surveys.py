@@ -249,7 +249,7 @@ def test_an_unclosed_quote_is_told_from_other_quotes(read, multiline):
 
 
 def test_an_answer_that_cannot_help_is_not_offered_again(read):
-    with pytest.raises(ValueError, match="Line 5 opens .* Take the mark out"):
+    with pytest.raises(ValueError, match=r"Line 5 opens .* Take the mark out"):
         read(COMMENTED.replace("Bo,Up,4,ok", 'Bo,Up 5",4,"ok'), multiline=False)
 
 
