@@ -19,20 +19,22 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud8
 
 # What a heading is about, in lower case and without spaces or what is in brackets.
 _USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watcher|critic|visitor"
-_USER += "|respondent|participant|utilisateur|benutzer|nutzer|usuario|nom|nombre"
+_USER += "|listener|respondent|participant|utilisateur|benutzer|nutzer|usuario|nom|nombre"
 _ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|album|(board|video)?game"
 _ITEM += "|(tv)?(show|series)|restaurant|business|titre|titel|pel[ií]cula|filme|фильм|电影"
 TOTAL = r"((grand ?)?totals?|sum|average|mean|avg|median)( ?(rating|score|points))?"
 _TOPICS = {
     "extra": f"{TOTAL}|timestamp",
-    "user": f"({_USER})s?(id|name|{_ITEM})?s?|uid|who|(whati?s)?(your)?(full|first|nick)?name",
-    "item": f"({_ITEM})s?(id|name|title|{_USER})?s?|iid|title",
-    "counts": ".*count|(num|total)?(play|click|view|listen|purchase|visit)s|quantity|playtime.*"
-    "|(hours|minutes|times)(played|watched|viewed|listened|spent|read|bought)?",
-    "rating": r".*ratings?\d*|score|stars?|value|rate|grade|overall|note|bewertung|weight",
+    "user": f"({_USER})s?(id|key|(full)?name|{_ITEM})?s?|uid|who|level0"
+    "|(.*your)?(full|first|nick)?name",
+    "item": f"({_ITEM})s?(id|key|name|title|{_USER})?s?|iid|title|level1",
+    "counts": ".*count|(num|numberof|total)?(play|click|view|listen|purchase|visit)s|quantity"
+    "|playtime.*|(hours|minutes|times)(played|watched|viewed|listened|spent|read|bought)?",
+    "rating": r".*ratings?(\d*|value)|score|stars?|value|rate|grade|overall|note|bewertung|weight",
     "id": "(row|record|response|student|roll)?(id|no|nr|number|index)|unnamed0",
-    "about": "(.*your)?(age|year|yearofstudy|semester|gender|sex|group|class|rank|price|zip|phone)"
-    "|section|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*|.*(comments?|feedback)|notes",
+    "about": "(.*your)?(age|year|yearofstudy|gender|sex|group|class|rank|price|zip|phone)|notes"
+    "|genres?|section|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*"
+    "|.*(comments?|feedback|semester|per(day|week|month))",
 }
 _TOPIC = re.compile("|".join(f"(?P<{topic}>{words})" for topic, words in _TOPICS.items()))
 

@@ -8,6 +8,7 @@ from typing import Any
 from .cells import is_blank, rating_in, topic_of
 
 NAMES = ("user", "item")
+AS_LONG = {"Each line is one rating": "long"}  # an answer, where a matrix makes little sense
 
 
 def number_in(cell: str) -> float | None:

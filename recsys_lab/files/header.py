@@ -83,6 +83,7 @@ def _is_header(columns: list[Column], reading: Reading) -> bool:
         2 * sum(unlike) > len(unlike)
         or names.topic in (*NAMES, "id", "extra")
         or any(c.topic == "user" and c.unique for c in others)
+        or (not scores and any(c.topic in NAMES for c in others))
         or (labelled and names.numeric and number_in(corner) is None)
         or (labelled and not corner and (names.order > 1 or names.holds_ids(others)))
         or (short and order and not names.numbers)

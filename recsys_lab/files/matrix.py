@@ -14,11 +14,12 @@ from recsys_core.working.numbers import counted
 
 from . import Choices, Reading, UnsettledError
 from .cells import clean_name, distinct, listed, rating_in, without_question
-from .columns import NAMES, Column
+from .columns import AS_LONG, NAMES, Column
 from .grid import check_limits
 
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
 _USUAL += [(-top, top) for top in (1, 2, 3, 5, 10, 100)]
+_AS_USERS = 'The names under "{}" are read as users.'
 
 
 def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Ratings:
@@ -33,6 +34,8 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
     spots = pd.MultiIndex([columns[0].lines, [c.place + 1 for c in rated] or [0]], [rows, places])
     values = _numbers(pd.Series(cells[rows, places], spots, object), choices, reading)
     if long:
+        if named[0].heading and not any(c.topic for c in named) and not choices.user:
+            reading.cautions.append(_AS_USERS.format(named[bool(choices.swap)].name[:40]))
         sides = [_labels(c, rows, reading) for c in named]
     else:
         names, items = _names_of_matrix(columns, whole, choices, reading)
@@ -60,12 +63,12 @@ def _names_of_matrix(
     names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
     nameless = {"No, number the rows": [*choices.skip, *(c.name for c in named)]}
     repeated = 1 < len(names) // 2 >= len({*names})
-    _doubt(choices, "the same names on row after row", repeated, skip=nameless)
+    _doubt(choices, "the same names on row after row", repeated, layout=AS_LONG, skip=nameless)
     if len({*names}) < len(names):
         reading.cautions.append("Rows with the same name are kept apart, and numbered.")
     for c in [] if choices.user or choices.keep or choices.swap else named or kept[:1]:
         if c.role == "user" and c.heading and not c.topic:
-            reading.cautions.append(f'The names under "{c.name[:40]}" are read as users.')
+            reading.cautions.append(_AS_USERS.format(c.name[:40]))
         elif c.role == "keep" and c.order:
             reading.cautions.append(f'"{c.name[:40]}" is read as ratings, but could be ids.')
     items = [c.heading or f"M{c.place + (columns[0] not in named)}" for c in kept]
@@ -100,7 +103,11 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
             blank = fill and not named[0].cells[broken][0]
             fault = "a blank name" if blank else "a cell too many or too few"
             question = f"Line {first} has {fault}. The file has {lines}."
-            raise UnsettledError(question, fill_down=fill, skip_broken={f"Skip {lines}": True})
+            skip = {f"Skip {lines}": True}
+            spaced = any(c.place == last and not c.filled for c in columns[:-1])
+            notes = [*choices.skip, *(c.name for c in columns if c.place > last)]
+            aside = {"Ignore the notes at the side": notes} if spaced else {}
+            raise UnsettledError(question, fill_down=fill, skip=aside, skip_broken=skip)
         reading.cautions.append(f"{lines} skipped, starting with line {first}.")
     return np.asarray(~broken)
 
@@ -133,7 +140,10 @@ def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
     if asked := texts[odd & ~settled][:20].tolist():
         question = f'{reading.odd[asked[0]][1]}: "{asked[0][:40]}" is not a usual rating.'
         unrated = {"The rest are not rated": {**choices.values, **dict.fromkeys(asked)}}
-        raise UnsettledError(f"{question} Give it a number, or None for not rated.", values=unrated)
+        question += " Give it a number, or None for not rated."
+        mostly_small = 2 * times[numbers <= 2].sum() > times.sum() and (numbers[odd] > 0).all()
+        counts = {"They are counts, such as plays": True} if mostly_small else {}
+        raise UnsettledError(question, values=unrated, implicit={} if choices.implicit else counts)
     if not np.nan_to_num(numbers).any():
         raise RefusalError("The file has no ratings in it.")
     return np.asarray(numbers[text_of])

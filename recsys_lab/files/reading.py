@@ -42,7 +42,7 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:
         reading.obstacle = error.with_traceback(None)  # which would hold on to the grid
-    reading.roles = {column.name: column.role or None for column in columns}
+    reading.roles = {c.name: c.role.replace("joined", "user") or None for c in columns}
     return reading
 
 

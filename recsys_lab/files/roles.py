@@ -4,18 +4,21 @@ import re
 from collections import Counter
 from itertools import groupby
 from math import inf, perm
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from recsys_core import RefusalError
 
 from . import Choices, UnsettledError
 from .cells import clean_name, distinct, is_blank, listed
-from .columns import NAMES, Column, order_of
+from .columns import AS_LONG, NAMES, Column, order_of
 from .unlike import unlike_columns, wording
 
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{9,13}(\.0)?")
+_DATE = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}.*|\d{9,13}(\.0)?")
 _FILM = re.compile(r"\((19|20)\d\d\)$")
+_PART_OF_NAME = re.compile(r"(?i)(first|given|last|family|sur)[ _]?name")
 _LIKELIEST = re.compile(r"(?i).*id|(user|your)?[ _]?ratings?\b.*|overall")  # of several headings
 
 
@@ -38,7 +41,8 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
     keys = [c for c in live if c.role or c.topic in NAMES or c not in aside]
     long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
     if long or (not choices.layout and not choices.keep and _is_long(keys, columns[-1])):
-        _assign_long(keys)
+        _assign_long(keys, choices)
+        _join_names(keys)
     else:
         _assign_wide(live, choices)
 
@@ -78,27 +82,50 @@ def _is_long(columns: list[Column], last: Column) -> bool:
     raise UnsettledError(question, layout={"One rating": "long", "A row of a matrix": "wide"})
 
 
-def _assign_long(columns: list[Column]) -> None:
-    titled = {c.topic for c in columns} & {*NAMES, "rating"}
+def _rivals(columns: list[Column], role: str) -> list[Column]:
+    """For a side that no heading names: the columns that could be it, if there are too many."""
+    scores = [c for c in columns if "rating" in (c.role, c.topic)]
+    score = [*scores, *(c for c in columns[2:] if c.top == 10), columns[-1]][0]
+    free = [c for c in columns if not c.role and c.full and c.heading and c.topic != "item"]
+    free = [c for c in free if not _PART_OF_NAME.fullmatch(c.heading)]
+    wanted = 1 + (role == "user" and not any("item" in (c.role, c.topic) for c in columns))
+    could = [c for c in free if c.place < score.place]
+    if len(could) < wanted:
+        could = [c for c in free if c is not score and c.top > 10]
+    return could if len(could) > wanted else []
+
+
+def _assign_long(columns: list[Column], choices: Choices) -> None:
     for role in ("user", "item", "rating"):
         free = [c for c in columns if not c.role]
         fit = [c for c in columns if c.role == role]
         fit = fit or [c for c in free if c.topic.replace("counts", "rating") == role]
         fit = [c for c in fit if _LIKELIEST.fullmatch(c.heading)] or fit
-        # Where one side has a heading that says so, the other need not be the next column.
-        rivals = [] if fit or len(titled) < 2 else [c for c in free if c.full and c.top > 10]
-        rivals = [c for c in rivals if c.topic != "item"]
-        fit = fit or [c for c in free if c.topic not in (*NAMES, "rating", "counts")]
+        rivals = [] if fit or role == "rating" else _rivals(columns, role)
+        spare = [c for c in free if role == "user" or not _PART_OF_NAME.fullmatch(c.heading)]
+        fit = fit or [c for c in spare if c.topic not in (*NAMES, "rating", "counts")]
         small = [c for c in fit if c.top == 10]
         if role == "rating" and not (small and small[0].name == "column 3"):
             fit = rivals = small or [c for c in fit if c.numeric] or fit
         if rivals[1:]:
             question = f"Which column holds the {role}s?"
-            raise UnsettledError(question, **{role: {c.name: c.name for c in rivals[:8]}})
+            ways: dict[str, Any] = {role: {c.name: c.name for c in rivals[:8]}}
+            if role == "rating" and not small:
+                ways["skip"] = {"None: each is a click": [*choices.skip, *(c.name for c in free)]}
+            raise UnsettledError(question, **ways)
         if fit:
             fit[0].role = role
         elif role != "rating":  # with no ratings, each row is a click
             raise RefusalError(f"No column is left for the {role}s.")
+
+
+def _join_names(columns: list[Column]) -> None:
+    """Ana Khan and Ana Silva are two users."""
+    parts = [c for c in columns if _PART_OF_NAME.fullmatch(c.heading)]
+    if sorted(c.role for c in parts) == ["", "user"]:
+        first, last = parts
+        first.cells = np.array([*map(str.strip, first.cells + " " + last.cells)], object)
+        first.role, last.role = "user", "joined"
 
 
 def _assign_wide(columns: list[Column], choices: Choices) -> None:
@@ -111,7 +138,8 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
         names[0].role, named = "item" if films else "user", True
     last = max((c.place for c in columns if c.heading), default=inf)
     free = [c for c in free if not c.role and c.place <= last]
-    free = [c for c in free if c.topic != "user" or c.like_ratings]  # Your Name is also a film
+    # Your Name is also a film.
+    free = [c for c in free if c.topic != "user" or c.like_ratings or c.words & answers]
     unlike, scored = unlike_columns(free), any(c.numeric for c in free)
     for c in free:
         numbering = c.order > 1 and c is columns[0]
@@ -127,17 +155,17 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
             skip={no: [*choices.skip, *(c.name for c in odd)]},
             keep={yes: [*choices.keep, odd[0].name]},
             user={} if named else {"It holds the users": odd[0].name},
+            layout=AS_LONG if columns[0].repeats and columns[0].role != "keep" else {},
         )
 
 
 def _likely_names(columns: list[Column], answers: set[str]) -> list[Column]:
     """The columns that could say whose row it is, the likeliest first."""
     first, *rest = columns
+    columns = [c for c in columns if 2 * len(c.words & answers) <= len(c.words)]
     titled = [c for c in columns if c.topic == "user" and not c.like_ratings]
     titled += [c for c in columns[:3] if c.topic == "item" and (c is first or not c.numeric)]
     worded = [c for c in columns if not c.numeric and (c is first or c.unique)]
-    worded = [c for c in worded if c in columns[:3] or not c.heading.endswith("?")]
-    worded = [c for c in worded if 2 * len(c.words & answers) <= len(c.words)]
     cornered = first.topic == "id" or (not first.heading and any(c.heading for c in rest))
     counted = [first] if cornered or first.holds_ids(rest) else []
     return sorted(titled, key=lambda c: (not c.unique, c.numeric)) + worded + counted

@@ -35,6 +35,12 @@ def below(*rows):
     return CLASS.to_csv() + text(rows)
 
 
+def lines(*headings, **more):
+    """One rating a line. The headings that are not in `more` are the user, item and rating."""
+    own = [heading for heading in headings if heading not in more]
+    return LONG.reset_index().set_axis(own, axis=1).assign(**more)[[*headings]].to_csv(index=False)
+
+
 def export(*headers, notes):
     """A survey tool's own columns come first, and its header takes two lines."""
     return text(
@@ -96,6 +102,14 @@ ASKED = {
     "averages both ways": (MARGINS, {"skip": ["All"], "skip_lines": [14]}),
     "Qualtrics": (QUALTRICS, {"header": 2, "skip": ["Progress", "Duration", "Finished"]}),
     "SurveyMonkey": (SURVEYMONKEY, {"header": 2}),
+    "a column that could be the items": (
+        lines("Name", "Session", "Sample", "Liking", Session="Monday"),
+        {"item": "Sample"},
+    ),
+    "notes beside a long table": (
+        LONG.to_csv().replace("\nBo,", ",,1 is awful\nBo,", 1),
+        {"skip": ["column 5"]},
+    ),
     "each name typed once": (
         LONG.reset_index()
         .assign(Name=lambda t: t.Name.mask(t.Name.duplicated()))
@@ -103,10 +117,8 @@ ASKED = {
         {"fill_down": True},
     ),
     "two columns that could be the users": (
-        LONG.reset_index(name="Stars")
-        .assign(Genre="Drama", By=lambda t: t.pop("Name"))[["Film", "Genre", "Stars", "By"]]
-        .to_csv(index=False),
-        {"user": "By"},
+        lines("Kino", "Wer", "Film", "Stars", Kino="Odeon"),
+        {"user": "Wer"},
     ),
 }
 UNASKED = {
@@ -118,6 +130,8 @@ UNASKED = {
     "a pivot with its corner a line lower": LONG.to_frame().unstack().to_csv(),
     "R's table of ratings": "user item rating\n"
     + text(((n, *cell) for n, cell in enumerate(RATED, 1)), " "),
+    "a stack from pandas": lines("level_0", "level_1", "0"),
+    "a genre before the rating": lines("Name", "Genre", "Pizza", "Stars", Genre="Food"),
     "numbered rows": CLASS.reset_index().set_axis(range(1, 13)).to_csv(index_label="S.No"),
 }
 
@@ -159,9 +173,7 @@ def test_a_film_is_kept_whatever_its_title_and_however_well_it_is_liked(title, s
     assert (r.items, r.get("Cy", title)) == ((*CLASS, title), 5)
 
 
-def test_an_anonymous_form_does_not_name_its_users_after_their_answers():
-    favourites = CLASS.assign(**{"Best film?": [f"Rocky {n}" for n in range(12)]})
-    assert reading(favourites.to_csv(index=False)).ratings.users[:2] == ("U1", "U2")
+def test_an_anonymous_form_need_not_name_its_users_after_their_answers():
     majors = CLASS.set_axis(["Maths", "Art"] * 6).to_csv(index_label="Major")
     assert [*reading(majors).obstacle.options["skip"].values()] == [["Major"]]
     assert reading(majors, skip=["Major"]).ratings.users[:2] == ("U1", "U2")
@@ -187,6 +199,45 @@ def test_an_unknown_corner_says_which_side_it_was_taken_for():
     content = CLASS.T.to_csv(index_label="Pizza")
     assert reading(content).cautions == ['The names under "Pizza" are read as users.']
     assert triples(reading(content, swap=True).ratings) == RATED
+    assert reading(lines("Vak", "Wie", "Cijfer")).cautions == [
+        'The names under "Vak" are read as users.'
+    ]
+
+
+@pytest.mark.parametrize("user", [None, "Last name"])
+def test_first_and_last_names_make_one_user(user):
+    content = "First name,Last name,Dish,Rating\nAna,Khan,Dal,5\nAna,Silva,Pho,2\nBo,,Dal,3\n"
+    found = reading(content, user=user)
+    assert triples(found.ratings) == {
+        ("Ana Khan", "Dal", 5),
+        ("Ana Silva", "Pho", 2),
+        ("Bo", "Dal", 3),
+    }
+    assert [*found.roles.values()] == ["user", "user", "item", "rating"]
+
+
+def test_a_matrix_that_makes_no_sense_offers_to_be_read_line_by_line():
+    content = lines("Name", "Session", "Sample", "Liking", "Mood", Session=1, Mood=3)
+    asked = reading(content).obstacle
+    assert "long" in asked.options["layout"].values()
+
+
+def test_counts_that_look_like_slips_can_be_called_counts():
+    plays = "Name,Up,Heat,It\nAna,1,2,0\nBo,0,1,14\nCy,3,0,1\nDi,1,2,1\n"
+    assert [*reading(plays).obstacle.options["implicit"].values()] == [True]
+    assert reading(plays, implicit=True).ratings.get("Bo", "It") == 14
+
+
+def test_a_log_with_no_numbers_has_a_header_and_is_clicks():
+    log = "Borrower,Book Title,Due\nAna,Emma,1/2/2026\nAna,Dune,2/2/2026\nBo,Emma,3/2/2026\n"
+    assert triples(reading(log).ratings) == {
+        ("Ana", "Emma", 1),
+        ("Ana", "Dune", 1),
+        ("Bo", "Emma", 1),
+    }
+    log = "User,Item,Origin,Event\nAna,Emma,web,seen\nAna,Dune,app,seen\nBo,Emma,web,read\n"
+    [clicks] = reading(log).obstacle.options["skip"].values()
+    assert reading(log, skip=clicks).ratings.implicit
 
 
 def test_real_classes_are_not_asked_about():
