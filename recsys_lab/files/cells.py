@@ -21,7 +21,8 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud8
 _USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watcher|critic|visitor"
 _USER += "|listener|respondent|participant|utilisateur|benutzer|nutzer|usuario|nom|nombre"
 _ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|album|(board|video)?game"
-_ITEM += "|(tv)?(show|series)|restaurant|business|titre|titel|pel[ií]cula|filme|фильм|电影"
+_ITEM += "|(tv)?(show|series)|podcast|restaurant|dish|destination|business"
+_ITEM += "|titre|titel|pel[ií]cula|filme|libro|livre|buch|фильм|电影"
 TOTAL = r"((grand ?)?totals?|sum|average|mean|avg|median)( ?(rating|score|points))?"
 _TOPICS = {
     "extra": f"{TOTAL}|timestamp",
@@ -33,7 +34,7 @@ _TOPICS = {
     "rating": r".*ratings?(\d*|value)|score|stars?|value|rate|grade|overall|note|bewertung|weight",
     "id": "(row|record|response|student|roll)?(id|no|nr|number|index)|unnamed0",
     "about": "(.*your)?(age|year|yearofstudy|gender|sex|group|class|rank|price|zip|phone)|notes"
-    "|genres?|section|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*"
+    "|genres?|.*section|labgroup|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*"
     "|.*(comments?|feedback|semester|per(day|week|month))",
 }
 _TOPIC = re.compile("|".join(f"(?P<{topic}>{words})" for topic, words in _TOPICS.items()))

@@ -104,9 +104,10 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
             fault = "a blank name" if blank else "a cell too many or too few"
             question = f"Line {first} has {fault}. The file has {lines}."
             skip = {f"Skip {lines}": True}
-            spaced = any(c.place == last and not c.filled for c in columns[:-1])
-            notes = [*choices.skip, *(c.name for c in columns if c.place > last)]
-            aside = {"Ignore the notes at the side": notes} if spaced else {}
+            beyond = [c for c in columns if c.place >= last]
+            noted = beyond[1:] and not (beyond[0].filled and beyond[1].numbers)  # or else a spill
+            notes = [*choices.skip, *(c.name for c in beyond[1:])]
+            aside = {"Ignore the notes at the side": notes} if noted else {}
             raise UnsettledError(question, fill_down=fill, skip=aside, skip_broken=skip)
         reading.cautions.append(f"{lines} skipped, starting with line {first}.")
     return np.asarray(~broken)

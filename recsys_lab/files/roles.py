@@ -17,7 +17,7 @@ from .columns import AS_LONG, NAMES, Column, order_of
 from .unlike import unlike_columns, wording
 
 _DATE = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}.*|\d{9,13}(\.0)?")
-_FILM = re.compile(r"\((19|20)\d\d\)$")
+_FILM = re.compile(r"(?i).*\((19|20)\d\d\)|(item|movie|film|book|product|song)[ _]?(\d+|\w)")
 _PART_OF_NAME = re.compile(r"(?i)(first|given|last|family|sur)[ _]?name")
 _LIKELIEST = re.compile(r"(?i).*id|(user|your)?[ _]?ratings?\b.*|overall")  # of several headings
 
@@ -35,14 +35,16 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
                 raise RefusalError(f"There is no column {name!r}. There are: {listed([*names])}.")
             by_name[name].role = role
     live = [c for c in columns if c.role != "skip"]
-    aside = {c for c in live if c.order > 1 and len(live) > 3}  # row numbers
+    parts = [c for c in live if _PART_OF_NAME.fullmatch(c.heading)]
+    aside = {c for c in live if c.order > 1 and (len(live) > 3 or choices.item)}  # row numbers
+    aside |= {c for c in parts if len(parts) == 2 and not c.topic}
     aside |= {c for c in live if len(c.sample) == 1 < c.filled / 5 and len(live) > 5}
     aside |= {c for c in live[1:] if c.topic in ("id", "about")}
     keys = [c for c in live if c.role or c.topic in NAMES or c not in aside]
     long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
     if long or (not choices.layout and not choices.keep and _is_long(keys, columns[-1])):
         _assign_long(keys, choices)
-        _join_names(keys)
+        _join_names(parts)
     else:
         _assign_wide(live, choices)
 
@@ -87,7 +89,6 @@ def _rivals(columns: list[Column], role: str) -> list[Column]:
     scores = [c for c in columns if "rating" in (c.role, c.topic)]
     score = [*scores, *(c for c in columns[2:] if c.top == 10), columns[-1]][0]
     free = [c for c in columns if not c.role and c.full and c.heading and c.topic != "item"]
-    free = [c for c in free if not _PART_OF_NAME.fullmatch(c.heading)]
     wanted = 1 + (role == "user" and not any("item" in (c.role, c.topic) for c in columns))
     could = [c for c in free if c.place < score.place]
     if len(could) < wanted:
@@ -101,9 +102,10 @@ def _assign_long(columns: list[Column], choices: Choices) -> None:
         fit = [c for c in columns if c.role == role]
         fit = fit or [c for c in free if c.topic.replace("counts", "rating") == role]
         fit = [c for c in fit if _LIKELIEST.fullmatch(c.heading)] or fit
+        if role == "item":  # the song, and not its artist
+            fit.sort(key=lambda c: -len(c.sample))
         rivals = [] if fit or role == "rating" else _rivals(columns, role)
-        spare = [c for c in free if role == "user" or not _PART_OF_NAME.fullmatch(c.heading)]
-        fit = fit or [c for c in spare if c.topic not in (*NAMES, "rating", "counts")]
+        fit = fit or [c for c in free if c.topic not in (*NAMES, "rating", "counts")]
         small = [c for c in fit if c.top == 10]
         if role == "rating" and not (small and small[0].name == "column 3"):
             fit = rivals = small or [c for c in fit if c.numeric] or fit
@@ -119,9 +121,8 @@ def _assign_long(columns: list[Column], choices: Choices) -> None:
             raise RefusalError(f"No column is left for the {role}s.")
 
 
-def _join_names(columns: list[Column]) -> None:
+def _join_names(parts: list[Column]) -> None:
     """Ana Khan and Ana Silva are two users."""
-    parts = [c for c in columns if _PART_OF_NAME.fullmatch(c.heading)]
     if sorted(c.role for c in parts) == ["", "user"]:
         first, last = parts
         first.cells = np.array([*map(str.strip, first.cells + " " + last.cells)], object)
@@ -134,7 +135,7 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
     answers = {word for word in spread if spread[word] > max(most, 1)}  # such as "Good"
     named = any(c.role in NAMES for c in columns)
     if not named and free and (names := _likely_names(free, answers)):
-        films = names[0].topic == "item" or all(map(_FILM.search, names[0].sample))
+        films = names[0].topic == "item" or all(map(_FILM.fullmatch, names[0].sample))
         names[0].role, named = "item" if films else "user", True
     last = max((c.place for c in columns if c.heading), default=inf)
     free = [c for c in free if not c.role and c.place <= last]

@@ -65,7 +65,7 @@ def _other_questions(scores: list[Column]) -> set[Column]:
     styles = {c: "]" if c.heading.endswith("]") else " ".join(starts[c]) for c in scores}
     usual = mode([*styles.values()] or [""])
     others = {c for c in scores if styles[c] != usual}
-    asking = {c for c in others if usual or len(c.heading) > 30 or "you" in c.heading}
+    asking = {c for c in others if usual or re.search("you|this|.{31}", c.heading)}
     return asking if 2 * len(others) < len(scores) else set()
 
 

@@ -110,6 +110,7 @@ ASKED = {
         LONG.to_csv().replace("\nBo,", ",,1 is awful\nBo,", 1),
         {"skip": ["column 5"]},
     ),
+    "notes with no heading": (beside(**{"": ["came late"] + [""] * 11}), {"skip": ["column 8"]}),
     "each name typed once": (
         LONG.reset_index()
         .assign(Name=lambda t: t.Name.mask(t.Name.duplicated()))
@@ -132,6 +133,7 @@ UNASKED = {
     + text(((n, *cell) for n, cell in enumerate(RATED, 1)), " "),
     "a stack from pandas": lines("level_0", "level_1", "0"),
     "a genre before the rating": lines("Name", "Genre", "Pizza", "Stars", Genre="Food"),
+    "an artist before the song": lines("User", "Artist", "Song", "Rating", Artist="Abba"),
     "numbered rows": CLASS.reset_index().set_axis(range(1, 13)).to_csv(index_label="S.No"),
 }
 
@@ -190,9 +192,17 @@ def test_a_small_class_has_averages_that_look_like_ratings():
     assert reading(rows + "Ed,4,3.25,5").ratings.get("Ed", "Heat") == 3.25
 
 
-def test_names_with_a_year_are_films():
-    r = reading(CLASS.add_suffix(" (1999)").T.to_csv(index_label="")).ratings
-    assert triples(r) == {(user, f"{film} (1999)", stars) for user, film, stars in RATED}
+@pytest.mark.parametrize("title", ["Up {} (1999)", "Movie {}", "item_{}"])
+def test_rows_that_are_named_as_items_are_items(title):
+    r = reading(CLASS.set_axis(map(title.format, range(6)), axis=1).T.to_csv()).ratings
+    assert (r.users, r.items[5]) == (tuple(CLASS.index), title.format(5))
+
+
+def test_row_numbers_are_not_taken_for_ratings():
+    log = text([["Loan", "Who", "What"], *((n, u, i) for n, (u, i, _) in enumerate(RATED, 1))])
+    assert triples(reading(log, user="Who", item="What").ratings) == {
+        (u, i, 1) for u, i, _ in RATED
+    }
 
 
 def test_an_unknown_corner_says_which_side_it_was_taken_for():
@@ -207,7 +217,7 @@ def test_an_unknown_corner_says_which_side_it_was_taken_for():
 @pytest.mark.parametrize("user", [None, "Last name"])
 def test_first_and_last_names_make_one_user(user):
     content = "First name,Last name,Dish,Rating\nAna,Khan,Dal,5\nAna,Silva,Pho,2\nBo,,Dal,3\n"
-    found = reading(content, user=user)
+    found = reading(content, user=user, item=user and "Dish")
     assert triples(found.ratings) == {
         ("Ana Khan", "Dal", 5),
         ("Ana Silva", "Pho", 2),
