@@ -40,7 +40,7 @@ def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
 
 
 def anchors_for(setup: Setup, factors: int) -> Parameters:
-    """Who rated what says something even where the ratings are too few to."""
+    """Where ratings are too few to show a taste, their number still says something."""
     return {"x": _popularity(setup.ratings, factors), "c": _usual_biases(setup)}
 
 
@@ -78,7 +78,7 @@ def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
     (users, items), mean = setup.ratings.sides("users"), setup.mean
     b = _rough_item_biases(setup)
     x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
-    if not factors:  # no factors, so the first step finds the users' biases
+    if not factors:  # the first step finds the users' biases
         return {"x": x, "theta": theta, "b": b, "c": np.zeros(len(users))}
     c = best_biases(setup, users, b)
     gaps = items.values - mean - b.take(items.row_of) - c.take(items.column_of)
