@@ -1,6 +1,5 @@
 """What a column looks like."""
 
-from bisect import bisect
 from math import inf
 from statistics import median_low
 from typing import Any
@@ -18,8 +17,11 @@ def number_in(cell: str) -> float | None:
 def order_of(cells: list[str]) -> int:
     """0 unless they rise as ids do; 1 if ratings often would; 2 if seldom; 3 if hardly ever."""
     ids = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 20]
-    rising = 1 < len(ids) == len(cells) and ids == sorted({*ids})
-    return rising and bisect([5, 8], len(ids) + 3 * (ids[-1] < len(ids) + bool(ids[0]))) + 1
+    if len(ids) < max(len(cells), 2) or ids != sorted({*ids}):
+        return 0
+    if ids[-1] < len(ids) + bool(ids[0]):  # they count up from 0 or 1
+        return 2 if len(ids) < 5 else 3
+    return 1 if len(ids) < 5 else 2 if len(ids) < 8 else 3
 
 
 class Column:

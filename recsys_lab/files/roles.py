@@ -18,6 +18,7 @@ from .unlike import unlike_columns, wording
 
 _DATE = re.compile(r"\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}.*|\d{9,13}(\.0)?")
 _FILM = re.compile(r"(?i).*\((19|20)\d\d\)|(item|movie|film|book|product|song)[ _]?(\d+|\w)")
+_TITLED = (*NAMES, "rating", "counts")
 _PART_OF_NAME = re.compile(r"(?i)(first|given|last|family|sur)[ _]?name")
 _LIKELIEST = re.compile(r"(?i).*id|(user|your)?[ _]?ratings?\b.*|overall")  # of several headings
 
@@ -36,17 +37,22 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
             by_name[name].role = role
     live = [c for c in columns if c.role != "skip"]
     parts = [c for c in live if _PART_OF_NAME.fullmatch(c.heading)]
-    aside = {c for c in live if c.order > 1 and (len(live) > 3 or choices.item)}  # row numbers
-    aside |= {c for c in parts if len(parts) == 2 and not c.topic}
-    aside |= {c for c in live if len(c.sample) == 1 < c.filled / 5 and len(live) > 5}
-    aside |= {c for c in live[1:] if c.topic in ("id", "about")}
-    keys = [c for c in live if c.role or c.topic in NAMES or c not in aside]
+    aside = _side_columns(live, choices) | {c for c in parts if len(parts) == 2}
+    keys = [c for c in live if c.role or c.topic in _TITLED or c not in aside]
     long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
     if long or (not choices.layout and not choices.keep and _is_long(keys, columns[-1])):
         _assign_long(keys, choices)
         _join_names(parts)
     else:
         _assign_wide(live, choices)
+
+
+def _side_columns(live: list[Column], choices: Choices) -> set[Column]:
+    """Row numbers, constants and facts about a user. A long table's three are not among them."""
+    numbered = live if len(live) > 3 else live[:1] if choices.user and choices.item else []
+    constant = {c for c in live if len(c.sample) == 1 and c.filled > 5 and len(live) > 5}
+    about = {c for c in live[1:] if c.topic in ("id", "about")}
+    return {c for c in numbered if c.order > 1} | constant | about
 
 
 def _is_long(columns: list[Column], last: Column) -> bool:
@@ -87,12 +93,12 @@ def _is_long(columns: list[Column], last: Column) -> bool:
 def _rivals(columns: list[Column], role: str) -> list[Column]:
     """For a side that no heading names: the columns that could be it, if there are too many."""
     scores = [c for c in columns if "rating" in (c.role, c.topic)]
-    score = [*scores, *(c for c in columns[2:] if c.top == 10), columns[-1]][0]
+    scores += [c for c in columns[2:] if c.top == 10] + columns[-1:]  # the likeliest first
     free = [c for c in columns if not c.role and c.full and c.heading and c.topic != "item"]
     wanted = 1 + (role == "user" and not any("item" in (c.role, c.topic) for c in columns))
-    could = [c for c in free if c.place < score.place]
+    could = [c for c in free if c.place < scores[0].place]
     if len(could) < wanted:
-        could = [c for c in free if c is not score and c.top > 10]
+        could = [c for c in free if c is not scores[0] and c.top > 10]
     return could if len(could) > wanted else []
 
 
@@ -105,7 +111,7 @@ def _assign_long(columns: list[Column], choices: Choices) -> None:
         if role == "item":  # the song, and not its artist
             fit.sort(key=lambda c: -len(c.sample))
         rivals = [] if fit or role == "rating" else _rivals(columns, role)
-        fit = fit or [c for c in free if c.topic not in (*NAMES, "rating", "counts")]
+        fit = fit or [c for c in free if c.topic not in _TITLED]
         small = [c for c in fit if c.top == 10]
         if role == "rating" and not (small and small[0].name == "column 3"):
             fit = rivals = small or [c for c in fit if c.numeric] or fit

@@ -198,6 +198,20 @@ def test_rows_that_are_named_as_items_are_items(title):
     assert (r.users, r.items[5]) == (tuple(CLASS.index), title.format(5))
 
 
+@pytest.mark.parametrize(
+    ("header", "more", "choices"),
+    [("user,item,rating,mood", ",ok", {}), ("a,b,c", "", {"user": "a", "item": "b"})],
+)
+def test_ratings_that_happen_to_count_up_are_no_row_numbers(header, more, choices):
+    r = reading(f"{header}\nAna,Up,1{more}\nAna,It,2{more}\nBo,Up,3{more}", **choices).ratings
+    assert triples(r) == {("Ana", "Up", 1), ("Ana", "It", 2), ("Bo", "Up", 3)}
+
+
+def test_with_every_column_skipped_there_is_a_message():
+    asked = reading(LONG.to_csv(), layout="long", skip=["Name", "Film", "Rating"]).obstacle
+    assert str(asked) == "No column is left for the users."
+
+
 def test_row_numbers_are_not_taken_for_ratings():
     log = text([["Loan", "Who", "What"], *((n, u, i) for n, (u, i, _) in enumerate(RATED, 1))])
     assert triples(reading(log, user="Who", item="What").ratings) == {
