@@ -52,18 +52,21 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
 
 def _top(opening: pd.DataFrame) -> int:
     """Down to the first line with a rating, the one with most labels. A title has none."""
-    labels, worded = dict[int, int](), dict[str, int]()
+    labels: dict[int, int] = {}
     for line, row in zip(opening.index, opening.to_numpy(), strict=True):
-        numbers = {cell: n for cell in row if (n := number_in(cell)) is not None}
-        ratings = {cell for cell in numbers if numbers[cell] <= 100}
+        ratings = {cell for cell in row if (n := number_in(cell)) is not None and n <= 100}
         labels[line] = len({cell for cell in row[1:] if not is_blank(cell)} - ratings)
         if ratings and not row[0].endswith(":"):
-            if worded and max(worded.values(), key=labels.__getitem__) != max(worded.values()):
-                raise UnsettledError("Which line holds the headings?", header=worded)
             break
-        if labels[line] > 1 and all(map(is_blank, numbers)):
-            worded[f'Line {line}, which ends "{[*filter(None, row)][-1][-30:]}"'] = line
-    return max(labels, key=labels.__getitem__) if any(labels.values()) else max(labels)
+    top = max(labels, key=labels.__getitem__) if any(labels.values()) else max(labels)
+    # Survey tools add a second line, which has a name of its own over each rating.
+    over_ratings = opening.loc[top + 1 : line - 1, [cell in ratings for cell in row]]
+    for second, names in over_ratings.iterrows():
+        if 1 < len(names) == len({*names} - {""}) and None in map(number_in, names):
+            ends = {n: [*filter(None, opening.loc[n])][-1][-30:] for n in (top, second)}
+            lines = {f'Line {n}, which ends "{end}"': n for n, end in ends.items()}
+            raise UnsettledError("Which line holds the headings?", header=lines)
+    return top
 
 
 def _is_header(columns: list[Column], reading: Reading) -> bool:

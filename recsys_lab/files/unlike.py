@@ -98,7 +98,8 @@ def check_rows(columns: list[Column], choices: Choices, last_total: float) -> No
     odd |= {row for row in scores[-5:] if row.lines[0] > last_total}
     if 2 * len(scores) > len(rows):
         answers = {word for row in scores for word in row.words}
-        odd |= {row for row in rows if row.words and not row.words & answers}
+        worded = {row for row in rows if row.words and not row.words & answers}
+        odd |= {row for row in worded if len(row.words) > 1 or not row.full}  # not all "Not seen"
     if asked := [row for row in rows if row in odd and row.lines[0] not in choices.keep_lines]:
         question, no, yes = wording(asked, "rows")
         lines = [int(row.lines[0]) for row in asked]

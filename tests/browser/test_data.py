@@ -129,8 +129,12 @@ def test_hostile_names_show_as_typed(visit):
         assert page.locator(".stMain :is(a, img, .katex)").count() == 0
         return page.locator(selector).inner_text().replace("\u2060", "")
 
+    assert all(name in shown(".st-key-question") for name in names)  # which holds the items?
+    page.locator(".st-key-question button").first.click()
+    rest = page.get_by_role("button", name="The rest are not rated")
+    expect(rest).to_be_visible()
     assert all(name in shown(".st-key-question") for name in names[:2])
-    page.get_by_role("button", name="The rest are not rated").click()
+    rest.click()
     expect(page.get_by_text("Skipped")).to_be_visible()
     assert f"Skipped: {', '.join(names[1:])}." in shown(".st-key-as-saved")
     page.get_by_role("button", name="Other data").click()

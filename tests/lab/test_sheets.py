@@ -186,6 +186,14 @@ def test_counts_are_known_by_their_heading(heading):
     assert reading(LONG.rename(heading).to_csv()).ratings.implicit
 
 
+@pytest.mark.parametrize("answer", ["", "Not seen"])
+def test_a_first_reply_with_no_ratings_is_no_second_header(answer):
+    form = CLASS.to_csv().replace("\n", f"\nZed{f',{answer}' * 6}\n", 1).splitlines()
+    rows = [f"Email,{form[0]}", *(f"p{n}@a.test,{row},{n}th" for n, row in enumerate(form[1:]))]
+    content = "\n".join(rows).replace("Big", "Big,Comments", 1)
+    assert triples(reading(content, values={"Not seen": None}).ratings) == RATED
+
+
 def test_a_small_class_has_averages_that_look_like_ratings():
     rows = "Name,Up,Heat,It\nAna,5,1,2\nBo,4,2,2\nCy,4,5,1\nDi,3,5,5\n"
     assert reading(rows + "Snitt,4,3.25,2.5").obstacle.options["skip_lines"] == {"No, skip it": [6]}
