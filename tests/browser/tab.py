@@ -2,6 +2,8 @@
 
 import time
 
+from playwright.sync_api import Error
+
 from recsys_lab.state import links
 from recsys_lab.state.settings import DEFAULT
 
@@ -35,9 +37,15 @@ def until(look, wanted=bool):
     """What `look` sees, as soon as that is `wanted`: a test of it, or its exact value."""
     deadline = time.monotonic() + PATIENCE_S
     while True:
-        seen = look()
-        if wanted(seen) if callable(wanted) else seen == wanted:
-            return seen
+        try:
+            seen = look()
+        except Error as error:  # Back or Forward may load a new document in the middle of a look
+            if "context was destroyed" not in error.message:
+                raise
+            seen = error
+        else:
+            if wanted(seen) if callable(wanted) else seen == wanted:
+                return seen
         assert time.monotonic() < deadline, f"Still {seen!r}, and not {wanted!r}"
         time.sleep(0.03)
 
