@@ -101,7 +101,10 @@ class Ratings:
         genres: Sequence[Sequence[str]] | None = None,
         implicit: bool = False,
     ) -> Self:
-        """Ratings that point into lists of distinct labels. Of duplicates, the last one counts."""
+        """Ratings that point into lists of distinct labels.
+
+        Of duplicate ratings, the last one counts. Duplicate counts add up.
+        """
         cells = user_of.astype(np.intp) * len(items) + item_of
         order = np.flatnonzero(~np.isnan(values) & ((values != 0) | (not implicit)))
         order = order[np.argsort(cells[order], kind="stable")]

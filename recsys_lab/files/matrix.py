@@ -44,7 +44,8 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
     (users, user_of), (items, item_of) = sides[::-1] if turned else sides
     implicit = _are_counts(values[~np.isnan(values)], len(users) * len(items), choices)
     r = Ratings.from_indices(users, items, user_of, item_of, values, choices.scale, None, implicit)
-    _doubt(choices, "only one user or only one item", 1 in (len(users), len(items)))
+    _doubt(choices, "only one user", len(users) == 1)
+    _doubt(choices, "only one item", len(items) == 1)
     if r.duplicates and not implicit:
         _doubt(choices, "most ratings replaced by later ones", r.duplicates > len(r))
         reading.cautions.append(f"{counted(r.duplicates, 'duplicate')}: the last rating counts.")

@@ -1,6 +1,7 @@
 """From a file to ratings, with an account of what was understood and what must be asked."""
 
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 
 import pandas as pd
@@ -41,7 +42,7 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:
-        reading.obstacle = error.with_traceback(None)  # which would hold on to the grid
+        reading.obstacle = copy(error)  # without its traceback or cause, which would hold the grid
     reading.roles = {c.name: c.role.replace("joined", "user") or None for c in columns}
     return reading
 
