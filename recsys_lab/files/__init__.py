@@ -39,11 +39,11 @@ class Choices(NamedTuple):
 
 
 class UnsettledError(RefusalError):
-    """A question. Each option that settles it maps a button's label to the option's value."""
+    """A question about some lines. Each option maps a button's label to a value that settles it."""
 
-    def __init__(self, question: str, **options: Mapping[str, Any]) -> None:
+    def __init__(self, question: str, *lines: int, **options: Mapping[str, Any]) -> None:
         super().__init__(question)
-        self.question, self.options = question, options
+        self.question, self.lines, self.options = question, lines, options
 
     def __str__(self) -> str:
         ways = (f"{name}={to!r}" for name, own in self.options.items() for to in own.values())
@@ -61,11 +61,12 @@ class Reading:
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
     opening: dict[int, list[str]] = field(default_factory=dict)  # the first rows, by line
+    doubted: dict[int, list[str]] = field(default_factory=dict)  # the first that are asked about
     header: int = 0  # its line
     top: int = 0  # the line where the table starts
     last_total: float = float("inf")  # the line of the last one that was skipped
     roles: dict[str, str | None] = field(default_factory=dict)  # None is still to be settled
-    odd: dict[str, tuple[int, str]] = field(default_factory=dict)  # how often, and where first
+    odd: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # times, first line, column
 
 
 def read_ratings(

@@ -90,5 +90,5 @@ def without_question(headings: list[str]) -> list[str]:
     return short if asks and all(short) and not "".join(short).isdigit() else headings
 
 
-def listed(names: list[str]) -> str:
-    return ", ".join(name[:40] for name in names[:12]) + ", …" * (len(names) > 12)
+def listed(names: list[str], longest: int = 40) -> str:
+    return ", ".join(name[:longest] for name in names[:12]) + ", …" * (len(names) > 12)

@@ -16,6 +16,7 @@ from . import Choices, Reading, UnsettledError
 from .cells import clean_name, distinct, listed, rating_in, without_question
 from .columns import AS_LONG, NAMES, Column
 from .grid import check_limits
+from .unlike import check_empty_rows
 
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
 _USUAL += [(-top, top) for top in (1, 2, 3, 5, 10, 100)]
@@ -30,7 +31,11 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
         choices = choices._replace(implicit=True)
     clicks = [np.full(len(whole), "1" if long else "", object)]
     cells = np.column_stack([c.cells for c in rated] or clicks)
-    rows, places = np.nonzero(cells.astype(bool) & whole[:, None])
+    rows, places = np.nonzero(filled := cells.astype(bool) & whole[:, None])
+    if len(named) == 1 and len(rows):
+        names, empty = pd.Series(named[0].cells, named[0].lines, object), ~filled.any(axis=1)
+        whole = whole & ~(empty & (names == "").to_numpy())  # a numbered row that nobody used
+        check_empty_rows(names[whole], empty[whole], choices)
     spots = pd.MultiIndex([columns[0].lines, [c.place + 1 for c in rated] or [0]], [rows, places])
     values = _numbers(pd.Series(cells[rows, places], spots, object), choices, reading)
     if long:
@@ -38,8 +43,8 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
             reading.cautions.append(_AS_USERS.format(named[bool(choices.swap)].name[:40]))
         sides = [_labels(c, rows, reading) for c in named]
     else:
-        names, items = _names_of_matrix(columns, whole, choices, reading)
-        sides = [(names, np.cumsum(whole)[rows] - 1), (items, places)]
+        of_rows, of_columns = _names_of_matrix(columns, whole, choices, reading)
+        sides = [(of_rows, np.cumsum(whole)[rows] - 1), (of_columns, places)]
     turned = choices.swap != ([c.role for c in named] == ["item"])
     (users, user_of), (items, item_of) = sides[::-1] if turned else sides
     implicit = _are_counts(values[~np.isnan(values)], len(users) * len(items), choices)
@@ -109,7 +114,7 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
             noted = beyond[1:] and not (beyond[0].filled and beyond[1].numbers)  # or else a spill
             notes = [*choices.skip, *(c.name for c in beyond[1:])]
             aside = {"Ignore the notes at the side": notes} if noted else {}
-            raise UnsettledError(question, fill_down=fill, skip=aside, skip_broken=skip)
+            raise UnsettledError(question, first, fill_down=fill, skip=aside, skip_broken=skip)
         reading.cautions.append(f"{lines} skipped, starting with line {first}.")
     return np.asarray(~broken)
 
@@ -137,15 +142,17 @@ def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
     top = (choices.scale or _usual_scale(1, np.nanmax(numbers[~odd], initial=1)))[1]
     odd |= texts.str.contains(rf"(?i)\d ?(?:/|out of) ?(?!{top:g}\b)\d")  # 4/5 beside 8/10
     for at in np.flatnonzero(odd)[: len(told) + 100]:
-        line, column = cells.index[np.argmax(text_of == at)]
-        reading.odd[texts[at]] = times[at], f"Line {line}, column {column}"
+        reading.odd[texts[at]] = times[at], *cells.index[np.argmax(text_of == at)]
     if asked := texts[odd & ~settled][:20].tolist():
-        question = f'{reading.odd[asked[0]][1]}: "{asked[0][:40]}" is not a usual rating.'
+        _, line, column = reading.odd[asked[0]]
+        question = f'Line {line}, column {column}: "{asked[0][:40]}" is not a usual rating.'
         unrated = {"The rest are not rated": {**choices.values, **dict.fromkeys(asked)}}
         question += " Give it a number, or None for not rated."
         mostly_small = 2 * times[numbers <= 2].sum() > times.sum() and (numbers[odd] > 0).all()
         counts = {"They are counts, such as plays": True} if mostly_small else {}
-        raise UnsettledError(question, values=unrated, implicit={} if choices.implicit else counts)
+        lines = [reading.odd[text][1] for text in asked]
+        implicit = {} if choices.implicit else counts
+        raise UnsettledError(question, *lines, values=unrated, implicit=implicit)
     if not np.nan_to_num(numbers).any():
         raise RefusalError("The file has no ratings in it.")
     return np.asarray(numbers[text_of])

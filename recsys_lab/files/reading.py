@@ -30,19 +30,20 @@ def bytes_of(path: File) -> bytes:
 
 
 def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
-    reading, columns = Reading(), []
+    reading, columns, grid = Reading(), [], pd.DataFrame()
     try:
         grids, packed_titles = grids_in(data, choices)
         reading.sheets = list(grids)
         reading.sheet = choices.sheet or max(grids, key=lambda name: _holds_ratings(grids[name]))
         check_choice("sheet", reading.sheet, grids)
-        columns = columns_in(grids[reading.sheet], choices, reading)
+        columns = columns_in(grid := grids[reading.sheet], choices, reading)
         assign_roles(columns, choices)
         check_rows(columns, choices, reading.last_total)
         ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:
         reading.obstacle = copy(error)  # without its traceback or cause, which would hold the grid
+        reading.doubted = {n: [*grid.loc[n]] for n in getattr(error, "lines", ())[:4]}
     reading.roles = {c.name: c.role.replace("joined", "user") or None for c in columns}
     return reading
 

@@ -140,9 +140,9 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
     spread, most = Counter(word for c in free for word in c.words), sum(c.numeric for c in free)
     answers = {word for word in spread if spread[word] > max(most, 1)}  # such as "Good"
     named = any(c.role in NAMES for c in columns)
-    if not named and free and (names := _likely_names(free, answers)):
-        films = names[0].topic == "item" or all(map(_FILM.fullmatch, names[0].sample))
-        names[0].role, named = "item" if films else "user", True
+    if not named and free and (likely := _likely_names(free, answers)):
+        films = likely[0].topic == "item" or all(map(_FILM.fullmatch, likely[0].sample))
+        likely[0].role, named = "item" if films else "user", True
     last = max((c.place for c in columns if c.heading), default=inf)
     free = [c for c in free if not c.role and c.place <= last]
     # Your Name is also a film.
@@ -156,12 +156,16 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
             c.role = "keep"
     free = [c for c in free if not c.role]
     if odd := [c for c in free if c.numbers or (scored and len(c.words) < 3 and not c.full)]:
-        question, no, yes = wording(odd, "columns")
+        first, names = odd[0], {c.name: f'"{c.name[:58]}"' for c in odd}
+        at = first.cells.astype(bool).argmax()
+        line, cell = first.lines[at], first.cells[at][:40]
+        reason = f'{unlike.get(first, "is unlike the other columns")}: line {line} has "{cell}"'
+        question, skip, keep = wording(names, reason, choices.skip, choices.keep)
         raise UnsettledError(
             question,
-            skip={no: [*choices.skip, *(c.name for c in odd)]},
-            keep={yes: [*choices.keep, odd[0].name]},
-            user={} if named else {"It holds the users": odd[0].name},
+            skip=skip,
+            keep=keep,
+            user={} if named else {"It holds the users": first.name},
             layout=AS_LONG if columns[0].repeats and columns[0].role != "keep" else {},
         )
 

@@ -61,11 +61,11 @@ def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
         odd = sorted(odd, key=choices.values.__contains__)[:MOST_VALUES]
         st.caption(f"Here are {MOST_VALUES} of many. Is a column’s role wrong?")
     for n, text in enumerate(odd):
-        (times, where), now = reading.odd[text], choices.values.get(text)
+        (times, line, _), now = reading.odd[text], choices.values.get(text)
         label = f"Meaning of {plain(text[:60])}"
         numbers = sorted({to for to in (*steps, rating_in(text), now) if to is not None})
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.text(f"“{text[:60]}” × {times:,} ({where.split(',')[0].lower()})", width=240)
+            st.text(f"“{text[:60]}” × {times:,} (line {line})", width=240)
             chosen = UNRATED if text in choices.values and now is None else now
             st.pills(
                 label,

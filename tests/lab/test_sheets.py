@@ -95,6 +95,12 @@ ASKED = {
         below(["Average", *MARKS.mean()], ["Min", *MARKS.min()], ["Max", *MARKS.max()]),
         {"skip_lines": [15, 16]},
     ),
+    "a note below": (below(["Please do not edit the others' rows!"]), {"skip_lines": [14]}),
+    "a key after an empty line": (below([], ["Key"]), {"skip_lines": [15]}),
+    "a heading over each group": (
+        CLASS.to_csv().replace("\nAna", "\nSection A\nAna").replace("\nGus", "\nSection B\nGus"),
+        {"skip_lines": [9, 2]},
+    ),
     "counts both ways": (
         beside(Seen=MARKS.count(axis=1)) + text([["Seen by", 9, 8, 7, 10, 9, 8]]),
         {"skip": ["Seen"], "skip_lines": [14]},
@@ -134,6 +140,7 @@ UNASKED = {
     "a stack from pandas": lines("level_0", "level_1", "0"),
     "a genre before the rating": lines("Name", "Genre", "Pizza", "Stars", Genre="Food"),
     "an artist before the song": lines("User", "Artist", "Song", "Rating", Artist="Abba"),
+    "numbered rows that nobody used": CLASS.reset_index().reindex(range(20)).to_csv(),
     "numbered rows": CLASS.reset_index().set_axis(range(1, 13)).to_csv(index_label="S.No"),
 }
 
@@ -161,11 +168,36 @@ def test_these_need_no_question(shape):
 def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
     (tmp_path / "class.csv").write_text(below(["Max", 3.2, 4.7, 1.1, 2.9, 4.4, 3.8]))
     with pytest.raises(
-        ValueError, match=r'"Max".* line 14 .*skip_lines=\[14\] or keep_lines=\[14\]'
+        ValueError, match=r'"Max" \(line 14\) has decimals.*skip_lines=\[14\] or keep_lines=\[14\]'
     ):
         read_ratings(tmp_path / "class.csv")
     with warnings.catch_warnings(action="error"):
         assert read_ratings(tmp_path / "class.csv", keep_lines=14).get("Max", "Heat") == 4.7
+
+
+def test_a_new_user_is_no_note():
+    r = reading(below(["New user"], ["Zoe"])).ratings
+    assert (r.users[-2:], triples(r)) == (("New user", "Zoe"), RATED)
+    noted = below(["Zoe"], [], ["Blank means not seen"])
+    assert reading(noted).obstacle.options["keep_lines"]['Keep "Zoe" (line 14)'] == [14]
+    assert reading(noted, keep_lines=[14]).obstacle.options["skip_lines"] == {"No, skip it": [16]}
+
+
+@pytest.mark.parametrize(
+    ("shape", "reason"),
+    [
+        ("an average in another language", "has decimals"),
+        ("how many were seen", "a count of the other columns"),
+        ("a section", "hardly changes"),
+        ("marks out of ten", "has larger numbers"),
+        ("a question among titles", "another question"),
+        ("a legend below", "has words"),
+        ("more below a total", "comes after a total"),
+        ("a note below", "has no ratings"),
+    ],
+)
+def test_a_question_gives_its_reason(shape, reason):
+    assert reason in reading(ASKED[shape][0]).obstacle.question
 
 
 @pytest.mark.parametrize("title", ["Your Name", "What About Bob?"])

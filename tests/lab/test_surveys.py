@@ -162,7 +162,7 @@ def test_numbers_that_rise_as_ids_would_are_pointed_out(read):
 def test_each_odd_value_is_counted():
     content = wide(lambda r: {None: "Not Sure", 1: "-9"}.get(r, r)).replace("Ed,Not Sure", "Ed,x")
     odd = understand(content.encode(), None, Choices()).odd
-    assert [(value, times) for value, (times, _) in odd.items()] == [
+    assert [(value, times) for value, (times, *_) in odd.items()] == [
         ("Not Sure", 2),
         ("-9", 3),
         ("x", 1),
