@@ -26,13 +26,13 @@ _ITEM += "|titre|titel|pel[ií]cula|filme|libro|livre|buch|фильм|电影"
 TOTAL = r"((grand ?)?totals?|sum|average|mean|avg|median)( ?(rating|score|points))?"
 _TOPICS = {
     "extra": f"{TOTAL}|timestamp",
-    "user": f"({_USER})s?(id|key|(full)?name|{_ITEM})?s?|uid|who|level0"
+    "user": f"({_USER})s?(id|key|no|nr|number|(full)?name|{_ITEM})?s?|uid|who|level0"
     "|(.*your)?(full|first|nick)?name",
     "item": f"({_ITEM})s?(id|key|name|title|{_USER})?s?|iid|title|level1",
     "counts": ".*count|(num|numberof|total)?(play|click|view|listen|purchase|visit)s|quantity"
     "|playtime.*|(hours|minutes|times)(played|watched|viewed|listened|spent|read|bought)?",
     "rating": r".*ratings?(\d*|value)|score|stars?|value|rate|grade|overall|note|bewertung|weight",
-    "id": "(row|record|response|student|roll)?(id|no|nr|number|index)|unnamed0",
+    "id": "(row|record|response|roll)?(id|no|nr|number|index)|unnamed0",
     "about": "(.*your)?(age|year|yearofstudy|gender|sex|group|class|rank|price|zip|phone)|notes"
     "|genres?|.*section|labgroup|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*"
     "|.*(comments?|feedback|semester|per(day|week|month))",

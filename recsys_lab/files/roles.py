@@ -26,7 +26,8 @@ _LIKELIEST = re.compile(r"(?i).*id|(user|your)?[ _]?ratings?\b.*|overall")  # of
 def assign_roles(columns: list[Column], choices: Choices) -> None:
     names = dict(zip(distinct([c.name for c in columns]), columns, strict=True))
     for name, c in names.items():
-        ids = c.sample and (c.topic in NAMES or (c.place < 2 and c.sample[0].isdigit()))
+        opens = c.place < 2 and "time" not in c.heading.lower()
+        ids = c.sample and (c.topic in NAMES or (opens and c.sample[0].isdigit()))
         dates = not ids and all(map(_DATE.fullmatch, c.sample))
         c.name, c.role = name, "skip" if dates or c.topic == "extra" else ""
     by_name = {f"column {c.place + 1}": c for c in columns} | names
@@ -37,7 +38,7 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
             by_name[name].role = role
     live = [c for c in columns if c.role != "skip"]
     parts = [c for c in live if _PART_OF_NAME.fullmatch(c.heading)]
-    aside = _side_columns(live, choices) | {c for c in parts if len(parts) == 2}
+    aside = _side_columns(live) | {c for c in parts if len(parts) == 2}
     keys = [c for c in live if c.role or c.topic in _TITLED or c not in aside]
     long = choices.layout == "long" or choices.rating or (choices.user and choices.item)
     if long or (not choices.layout and not choices.keep and _is_long(keys, columns[-1])):
@@ -45,14 +46,16 @@ def assign_roles(columns: list[Column], choices: Choices) -> None:
         _join_names(parts)
     else:
         _assign_wide(live, choices)
+        if any(c.role and len({*c.cells}) < c.filled for c in parts):
+            _join_names(parts)
 
 
-def _side_columns(live: list[Column], choices: Choices) -> set[Column]:
+def _side_columns(live: list[Column]) -> set[Column]:
     """Row numbers, constants and facts about a user. A long table's three are not among them."""
-    numbered = live if len(live) > 3 else live[:1] if choices.user and choices.item else []
+    numbered = {c for c in live if c.order > 1 and len(live) > 3}
     constant = {c for c in live if len(c.sample) == 1 and c.filled > 5 and len(live) > 5}
     about = {c for c in live[1:] if c.topic in ("id", "about")}
-    return {c for c in numbered if c.order > 1} | constant | about
+    return numbered | constant | about
 
 
 def _is_long(columns: list[Column], last: Column) -> bool:
@@ -90,27 +93,30 @@ def _is_long(columns: list[Column], last: Column) -> bool:
     raise UnsettledError(question, layout={"One rating": "long", "A row of a matrix": "wide"})
 
 
-def _rivals(columns: list[Column], role: str) -> list[Column]:
-    """For a side that no heading names: the columns that could be it, if there are too many."""
+def _rivals(columns: list[Column], role: str, trust_order: bool) -> list[Column]:
+    """For a side that no heading names: the columns that could be it, unless their order tells."""
     scores = [c for c in columns if "rating" in (c.role, c.topic)]
-    scores += [c for c in columns[2:] if c.top == 10] + columns[-1:]  # the likeliest first
+    scores += [c for c in columns if c.top == 10 and c.place > 1]  # the likeliest first
+    scores += [c for c in columns[-1:] if c.numeric or len(c.words) <= 10]
+    end = scores[0].place if scores else inf
     free = [c for c in columns if not c.role and c.full and c.heading and c.topic != "item"]
+    could = [c for c in free if c.place < end or (c.place > end and c.top > 10)]
     wanted = 1 + (role == "user" and not any("item" in (c.role, c.topic) for c in columns))
-    could = [c for c in free if c.place < scores[0].place]
-    if len(could) < wanted:
-        could = [c for c in free if c is not scores[0] and c.top > 10]
-    return could if len(could) > wanted else []
+    in_order = trust_order and sum(c.place < end for c in could) == wanted
+    return could if len(could) > wanted and not in_order else []
 
 
 def _assign_long(columns: list[Column], choices: Choices) -> None:
     for role in ("user", "item", "rating"):
         free = [c for c in columns if not c.role]
+        if role == "rating":  # and not row numbers
+            free = [c for c in free if c.topic or c.order < 2 or c is not columns[0]]
         fit = [c for c in columns if c.role == role]
         fit = fit or [c for c in free if c.topic.replace("counts", "rating") == role]
         fit = [c for c in fit if _LIKELIEST.fullmatch(c.heading)] or fit
         if role == "item":  # the song, and not its artist
             fit.sort(key=lambda c: -len(c.sample))
-        rivals = [] if fit or role == "rating" else _rivals(columns, role)
+        rivals = [] if fit or role == "rating" else _rivals(columns, role, not choices.user)
         fit = fit or [c for c in free if c.topic not in _TITLED]
         small = [c for c in fit if c.top == 10]
         if role == "rating" and not (small and small[0].name == "column 3"):
@@ -147,7 +153,8 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
     free = [c for c in free if not c.role and c.place <= last]
     # Your Name is also a film.
     free = [c for c in free if c.topic != "user" or c.like_ratings or c.words & answers]
-    unlike, scored = unlike_columns(free), any(c.numeric for c in free)
+    unlike = unlike_columns(free, next((c.place for c in columns if c.role in NAMES), 0))
+    scored = any(c.numeric for c in free)
     for c in free:
         numbering = c.order > 1 and c is columns[0]
         if c.topic in ("id", "about") or (numbering and named and (c.filled > 4 or not c.heading)):
@@ -161,12 +168,13 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
         line, cell = first.lines[at], first.cells[at][:40]
         reason = f'{unlike.get(first, "is unlike the other columns")}: line {line} has "{cell}"'
         question, skip, keep = wording(names, reason, choices.skip, choices.keep)
+        sides = [c for c in columns if c is columns[0] or c.role in NAMES]
         raise UnsettledError(
             question,
             skip=skip,
             keep=keep,
             user={} if named else {"It holds the users": first.name},
-            layout=AS_LONG if columns[0].repeats and columns[0].role != "keep" else {},
+            layout=AS_LONG if any(c.repeats and c.role != "keep" for c in sides) else {},
         )
 
 

@@ -84,11 +84,13 @@ def _steady_or_counting(scores: list[Column]) -> dict[Column, str]:
     return odd
 
 
-def unlike_columns(columns: list[Column]) -> dict[Column, str]:
-    """Each with its reason."""
+def unlike_columns(columns: list[Column], names: int) -> dict[Column, str]:
+    """Each with its reason. `names` is the place of the column of names."""
     scores = [c for c in columns if c.numeric]
-    by_numbers = _steady_or_counting(outer := _edges(scores)) | _finer(outer) | _larger(scores, 10)
-    return _other_questions(scores) | by_numbers
+    before = [c for c in scores if c.place < names]
+    odd = {c: "stands before the names" for c in before if 3 * len(before) <= len(scores)}
+    odd |= _other_questions(scores) | _steady_or_counting(outer := _edges(scores))
+    return odd | _finer(outer) | _larger(scores, 10)
 
 
 def check_rows(columns: list[Column], choices: Choices, last_total: float) -> None:

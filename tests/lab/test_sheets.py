@@ -72,6 +72,10 @@ ASKED = {
     "how many were seen": (beside(Seen=MARKS.count(axis=1)), {"skip": ["Seen"]}),
     "how many were not": (beside(Missed=6 - MARKS.count(axis=1)), {"skip": ["Missed"]}),
     "a section": (beside(Kurs=[1] * 5 + [2] * 7), {"skip": ["Kurs"]}),
+    "a group before the names": (
+        CLASS.reset_index().set_axis([1, 5, 3] * 4).to_csv(index_label="Gruppe"),
+        {"skip": ["Gruppe"]},
+    ),
     "marks out of ten": (beside(NPS=[4, 9, 10, 7, 3, 8] * 2), {"skip": ["NPS"]}),
     "a question among titles": (beside(**{EASY: [4, 2, 5] * 4}), {"skip": [EASY]}),
     "one worded unlike the rest": (
@@ -122,6 +126,14 @@ ASKED = {
         .assign(Name=lambda t: t.Name.mask(t.Name.duplicated()))
         .to_csv(index=False),
         {"fill_down": True},
+    ),
+    "sides that come after the rating": (
+        LONG.reset_index()
+        .set_axis(["Wer", "Was", "Stars"], axis=1)
+        .assign(Kino="Odeon", Time=range(1_700_000_000, 1_700_000_000 + len(LONG)))
+        .filter(["Kino", "Time", "Stars", "Wer", "Was"])
+        .to_csv(index=False),
+        {"user": "Wer", "item": "Was"},
     ),
     "two columns that could be the users": (
         lines("Kino", "Wer", "Film", "Stars", Kino="Odeon"),
@@ -278,6 +290,31 @@ def test_first_and_last_names_make_one_user(user):
         ("Bo", "Dal", 3),
     }
     assert [*found.roles.values()] == ["user", "user", "item", "rating"]
+
+
+def test_a_form_joins_names_only_where_first_names_repeat():
+    form = "First name,Last name,Dal,Pho\nAna,Khan,5,1\nBo,Li,2,3\n"
+    assert reading(form).ratings.users == ("Ana", "Bo")
+    assert reading(form + "Ana,Silva,4,4").ratings.users == ("Ana Khan", "Bo Li", "Ana Silva")
+
+
+def test_a_student_number_is_a_user():
+    rows = "term,student_no,film,rating\nFA,2014,Up,1\nFA,2014,It,4\nSP,2015,Up,2\n"
+    assert reading(rows).ratings.users == ("2014", "2015")
+
+
+def test_ids_in_the_last_column_are_not_taken_for_ratings():
+    log = text([["visitor", "event", "page"], *((n % 3, "click", f"p{n}") for n in range(12))])
+    assert [*reading(log).obstacle.options["item"]] == ["event", "page"]
+
+
+def test_a_log_of_loans_can_be_answered_through_to_clicks():
+    loans = ((n, 20_230_000 + len(u) * ord(u[0]), i) for n, (u, i, _) in enumerate(RATED, 1))
+    log = text([["Loan", "Borrower", "Title"], *loans])
+    assert "long" in reading(log).obstacle.options["layout"].values()
+    assert "Borrower" in reading(log, layout="long").obstacle.options["user"]
+    r = reading(log, layout="long", user="Borrower").ratings
+    assert (r.implicit, len(r), {*r.items}) == (True, len(RATED), {*CLASS})
 
 
 def test_a_matrix_that_makes_no_sense_offers_to_be_read_line_by_line():
