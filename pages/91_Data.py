@@ -75,7 +75,7 @@ def look_over(visitor: Visitor) -> None:
     with st.container(horizontal=True, gap="medium", key="sides"):
         with st.container(key="as-saved", gap="xsmall"):
             saved_table(browser, reading)
-            st.caption(plain(remarks(reading)))
+            st.caption(plain(remarks(draft.choices, reading)))
             for caution in reading.cautions[:6]:
                 st.warning(plain(caution))
         if r is not None:

@@ -64,7 +64,7 @@ class Reading:
     doubted: dict[int, list[str]] = field(default_factory=dict)  # the first that are asked about
     header: int = 0  # its line
     top: int = 0  # the line where the table starts
-    last_total: float = float("inf")  # the line of the last one that was skipped
+    totals: list[int] = field(default_factory=list)  # their lines, which are skipped unasked
     roles: dict[str, str | None] = field(default_factory=dict)  # None is still to be settled
     odd: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # times, first line, column
 

@@ -23,9 +23,10 @@ def _columns(table: pd.DataFrame, headings: list[str]) -> list[Column]:
 def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[Column]:
     starts = grid.iloc[:, 0].value_counts(sort=False).items()  # "Sum" on many lines is a name
     fillers = [cell for cell, n in starts if _FILLER.match(cell) or (n == 1 and _TOTAL.match(cell))]
-    table = grid[~grid.iloc[:, 0].isin(fillers) & ~grid.index.isin(choices.skip_lines)]
-    totals = grid.index[grid.iloc[:, 0].isin([*filter(_TOTAL.match, fillers)])]
-    reading.last_total = max(totals[totals > table.index[:3].max()], default=inf)
+    grid = grid.drop([*choices.skip_lines], errors="ignore")
+    filler = grid.iloc[:, 0].isin(fillers) & ~grid.index.isin(choices.keep_lines)
+    table, asides = grid[~filler], grid.iloc[:, 0][filler].items()
+    reading.totals = [n for n, cell in asides if _TOTAL.match(cell) and n > table.index[:3].max()]
     reading.opening = dict(zip(table.index[:20], table[:20].to_numpy().tolist(), strict=True))
     if min(table.shape) < 2:
         raise RefusalError("The file has no ratings: a table needs two rows and two columns.")

@@ -38,7 +38,7 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         check_choice("sheet", reading.sheet, grids)
         columns = columns_in(grid := grids[reading.sheet], choices, reading)
         assign_roles(columns, choices)
-        check_rows(columns, choices, reading.last_total)
+        check_rows(columns, choices, reading.totals)
         ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")
     except RefusalError as error:

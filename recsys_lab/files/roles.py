@@ -163,7 +163,7 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
             c.role = "keep"
     free = [c for c in free if not c.role]
     if odd := [c for c in free if c.numbers or (scored and len(c.words) < 3 and not c.full)]:
-        first, names = odd[0], {c.name: f'"{c.name[:58]}"' for c in odd}
+        first, names = odd[0], {c.name: f'"{c.name[:50]}"' for c in odd}
         at = first.cells.astype(bool).argmax()
         line, cell = first.lines[at], first.cells[at][:40]
         reason = f'{unlike.get(first, "is unlike the other columns")}: line {line} has "{cell}"'

@@ -93,14 +93,14 @@ def unlike_columns(columns: list[Column], names: int) -> dict[Column, str]:
     return odd | _finer(outer) | _larger(scores, 10)
 
 
-def check_rows(columns: list[Column], choices: Choices, last_total: float) -> None:
+def check_rows(columns: list[Column], choices: Choices, totals: list[int]) -> None:
     kept, rows = _edges([c for c in columns if c.role == "keep"]), []
     for at in _edges(range(len(kept[0].cells) if kept else 0)):
         cells = np.array([c.cells[at] for c in kept], object)
         name = "".join(c.cells[at] for c in columns if c.role in NAMES)
         rows.append(Column(kept[0].lines.to_numpy()[[at] * len(kept)], 0, cells, name))
-    scores = [row for row in rows if row.numbers]
-    odd = {row: "comes after a total" for row in scores[-5:] if row.lines[0] > last_total}
+    scores, last = [row for row in rows if row.numbers], max(totals, default=np.inf)
+    odd = {row: "comes after a total" for row in scores[-5:] if row.lines[0] > last}
     odd |= _finer(scores) | _larger(scores, 20)
     if 2 * len(scores) > len(rows):
         answers = {word for row in scores for word in row.words}
@@ -136,8 +136,8 @@ def wording(
     (first, *_), (name, *others) = odd, odd.values()
     skip, keep = [*skipped, *odd], [*kept, *odd]
     if not others:
-        question = f"{name} {reason}. Is it part of the ratings?"
+        question = f"{name} {reason}. Does it belong in the matrix?"
         return question, {"No, skip it": skip}, {"Yes, keep it": keep}
-    question = f"{name} {reason}. Also odd: {listed(others, 60)}. Are they part of the ratings?"
+    question = f"{name} {reason}. Also odd: {listed(others, 60)}. Do they belong in the matrix?"
     keeps = {"Yes, keep them all": keep, f"Keep {name}": [*kept, first]}
     return question, {"No, skip them all": skip}, keeps

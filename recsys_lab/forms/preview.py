@@ -1,5 +1,6 @@
 """The reader's questions about a file, the matrix that results, and the other choices."""
 
+import re
 from functools import partial
 from math import ceil
 from typing import Any
@@ -46,7 +47,9 @@ def obstacle(browser: str, choices: Choices, reading: Reading) -> None:
                 for label, to in answers.items():
                     if option != "values" or len(reading.odd) > 1:
                         answer = partial(drafts.revise, browser, **{option: to})
-                        st.button(plain(label[-60:]), key=f"answer {label}", on_click=answer)
+                        # A double click must not answer the next question too.
+                        key = f"answer {asked.question} {label}"
+                        st.button(plain(label[-70:]), key=key, on_click=answer)
 
 
 def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
@@ -82,6 +85,22 @@ def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
                 width=66,
                 **reporting(f"other {n}", None, partial(settle, text)),
             )
+
+
+def _skipped_lines(browser: str, choices: Choices, reading: Reading) -> None:
+    def change(typed: list[str]) -> None:
+        lines = {int(n) for text in typed for n in re.findall(r"\d{1,9}", text)}
+        kept = {*choices.keep_lines, *reading.totals} - lines
+        drafts.revise(browser, skip_lines=sorted(lines), keep_lines=sorted(kept))
+
+    skipped = [str(line) for line in sorted({*choices.skip_lines, *reading.totals})]
+    st.multiselect(
+        "Lines to skip",
+        skipped,
+        accept_new_options=True,
+        placeholder="Type a line’s number",
+        **reporting("skipped lines", skipped, change),
+    )
 
 
 def summary(r: Ratings) -> str:
@@ -143,5 +162,6 @@ def options(browser: str, choices: Choices, reading: Reading) -> None:
                 )
             implicit = r.implicit if r else bool(choices.implicit)
             st.checkbox("These are counts or clicks", **choice("implicit", implicit, scale=None))
+        _skipped_lines(browser, choices, reading)
         file_box(TITLES, lambda name, data: drafts.revise(browser, titles=data))
         st.button("Start again", on_click=partial(drafts.revise, browser, titles=b"", **afresh))

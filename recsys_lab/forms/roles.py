@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from ..engine import drafts
-from ..files import Reading
+from ..files import Choices, Reading
 from ..files.cells import listed
 from ..widgets.markup import tag
 from .fields import plain, reporting
@@ -63,8 +63,14 @@ def saved_table(browser: str, reading: Reading) -> None:
         pages, name = range(0, len(roles), MOST_COLUMNS), lambda n: f"From column {n + 1}"
         start = st.selectbox(f"{len(roles):,} columns", pages, format_func=name, width=200)
     labels = ROLES | ({"keep": "User’s ratings"} if {"item", "keep"} <= {*roles.values()} else {})
-    rows = [(line, row) for line, row in reading.opening.items() if line >= reading.top][:9]
-    with st.container(horizontal=True, wrap=False, gap="xxsmall", key="saved"):
+    opening = [(line, row) for line, row in reading.opening.items() if line >= reading.top]
+    rows = sorted((dict(opening[: 9 - len(reading.doubted)]) | reading.doubted).items())
+    with st.container(
+        horizontal=True, wrap=False, vertical_alignment="bottom", gap="xxsmall", key="saved"
+    ):
+        if roles:
+            numbers = (tag("span", str(line)) for line, _ in rows)
+            st.html(tag("div.saved-lines", numbers, title="Line"), width="content")
         for place, (column, role) in list(enumerate(roles.items()))[start : start + MOST_COLUMNS]:
             with st.container(width={"keep": 138, "skip": 88}.get(role, 112), gap="xxsmall"):
                 st.selectbox(
@@ -75,20 +81,24 @@ def saved_table(browser: str, reading: Reading) -> None:
                     placeholder="?",
                     **reporting(f"role {place}", role or None, partial(change, column)),
                 )
-                cells = (_cell(row[place][:300], line == reading.header) for line, row in rows)
+                cells = (_cell(row[place][:300], line, reading) for line, row in rows)
                 st.html(tag("div.saved-column", cells, data_role=role))
 
 
-def remarks(reading: Reading) -> str:
+def remarks(choices: Choices, reading: Reading) -> str:
     """What may be out of sight."""
     columns = len(reading.roles)
     skipped = [name for name, role in reading.roles.items() if role in (None, "skip")]
-    scroll = f"{columns:,} columns: scroll sideways." if columns > 6 else ""
+    skipped += [f"line {line}" for line in sorted(choices.skip_lines)]
+    room = 6 if reading.ratings else 9  # the matrix takes the rest
+    scroll = f"{columns:,} columns: scroll sideways." if columns > room else ""
     left_out = f"Skipped: {listed(skipped)}." if skipped and reading.ratings else ""
     return f"{scroll} {reading.note} {left_out}"
 
 
-def _cell(text: str, is_heading: bool) -> str:
+def _cell(text: str, line: int, reading: Reading) -> str:
     """A form's headings differ only at the end."""
     start = text.rfind("[") if text.endswith("]") else 0
-    return tag("b" if is_heading else "span", f"…{text[start:]}" if start > 0 else text, title=text)
+    asked = text.strip() in reading.odd if reading.odd else line in reading.doubted
+    kind = "b" if line == reading.header else "mark" if asked and reading.doubted else "span"
+    return tag(kind, f"…{text[start:]}" if start > 0 else text, title=text)

@@ -1,6 +1,7 @@
 """The Data page, and how long and for whom the server holds what was uploaded."""
 
 import gc
+import re
 import threading
 import time
 import weakref
@@ -98,6 +99,21 @@ def test_a_skipped_row_stays_skipped_when_a_role_changes():
     assert triples(r) == {cell for cell in RATED if cell[1] != "Up"}
 
 
+def test_a_line_that_is_asked_about_is_shown_however_far_down():
+    rows = [(f"P{n}", 1 + n % 5, 5 - n % 3) for n in range(40)]
+    page = Page(text([("Name", "Up", "Heat"), *rows, ("Year", 2009, 1995)]))
+    marked = [re.findall("<mark.*?>(.*?)<", one.proto.body) for one in page.app.get("html")]
+    assert [cells for cells in marked if cells] == [["Year"], ["2009"], ["1995"]]
+    assert "<span>42</span>" in page.app.get("html")[0].proto.body
+
+
+def test_any_line_can_be_skipped_or_brought_back():
+    page = Page(wide() + "Sum,1,2,3,4")
+    assert page.find("multiselect", "Lines to skip").value == ["7"]
+    r = page.set("multiselect", "Lines to skip", ["line 2"]).used()
+    assert (r.users, r.get("Sum", "Jaws")) == ((*[*ROWS][1:], "Sum"), 4)
+
+
 def test_each_odd_value_is_listed_and_mapped():
     page = Page(wide(lambda r: {None: "Not Sure", 5: "Superb"}.get(r, r)))
     assert [line.value for line in page.app.text] == [
@@ -135,7 +151,7 @@ def test_the_sheet_the_header_the_sides_and_the_scale_can_be_changed():
 def test_a_table_is_shown_below_a_long_preamble():
     page = Page("# a remark\n" * 30 + wide())
     assert page.find("selectbox", "Header row").value == 31
-    assert "<b title" in page.app.get("html")[0].proto.body
+    assert "<b title" in page.app.get("html")[1].proto.body
 
 
 @given(st.text(',;\t\n" a1.5?-#', min_size=1, max_size=40))
