@@ -1,6 +1,5 @@
 """From the options of `factorize`, some left out and some wrong, to a run that can begin."""
 
-from dataclasses import replace
 from math import isfinite
 from typing import Any
 
@@ -10,7 +9,7 @@ from ..ratings import HAND_SIZED, REAL_DATA, Ratings, Side
 from ..working.refusal import RefusalError, check_amount, check_choice, check_count
 from .defaults import MANY_FACTORS, STEPS, bias_reg_for, defaults_for
 from .setup import KINDS, Parameters, Setup
-from .starts import anchors_for, given_start, random_start, sketch
+from .starts import given_start, random_start, sketch
 
 
 def planned(
@@ -57,9 +56,7 @@ def planned(
             raise RefusalError(
                 'start must be (X, Theta), or "sketch" with biases and no fixed side.'
             )
-        if factors:
-            setup = replace(setup, anchors=anchors_for(setup, factors))
-        return setup, sketch(setup, factors, seed), steps
+        return *sketch(setup, factors, seed), steps
     x, theta = random_start(setup, factors, seed) if start is None else given_start(r, start)
     offsets = {"b": np.zeros(len(r.items)), "c": np.zeros(len(r.users))} if biases else {}
     return setup, {"x": x, "theta": theta, **offsets}, steps

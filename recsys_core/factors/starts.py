@@ -1,5 +1,6 @@
 """Where a run begins: at random, at given factors, or from a sketch of the answer."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,11 +40,6 @@ def given_start(r: Ratings, start: tuple[Any, Any]) -> list[Floats]:
     return [x.T.copy(), theta.T.copy()]
 
 
-def anchors_for(setup: Setup, factors: int) -> Parameters:
-    """Where ratings are too few to show a taste, their number still says something."""
-    return {"x": _popularity(setup.ratings, factors), "c": _usual_biases(setup)}
-
-
 def _popularity(r: Ratings, factors: int) -> Floats:
     """An item's first factor is pulled towards how well known it is, and the others towards 0.
 
@@ -55,13 +51,13 @@ def _popularity(r: Ratings, factors: int) -> Floats:
     return anchor
 
 
-def _usual_biases(setup: Setup) -> Floats:
+def _usual_biases(setup: Setup, item_biases: Floats) -> Floats:
     """People who rate a lot are often harsher. So fit a line to their biases against ln n.
 
     It is read at n + 1, as the rating to be predicted is one more.
     """
     users = setup.ratings.by_user
-    biases = best_biases(setup, users, _rough_item_biases(setup))
+    biases = best_biases(setup, users, item_biases)
     n = np.maximum(users.counts, 1)
     trust = users.counts / (n + setup.bias_reg)  # the share of a mean gap that damping leaves
     middle = trust @ np.log(n) / trust.sum()
@@ -70,22 +66,25 @@ def _usual_biases(setup: Setup) -> Floats:
     return np.asarray(slope * (np.log(users.counts + 1) - middle))
 
 
-def sketch(setup: Setup, factors: int, seed: int) -> Parameters:
-    """Damped mean offsets as biases, and the items' factors from what they leave.
+def sketch(setup: Setup, factors: int, seed: int) -> tuple[Setup, Parameters]:
+    """The setup with its anchors, damped mean offsets as biases, and factors from what they leave.
 
-    The users' factors are fitted to these, unless that is the run's own first step.
+    The users' factors are fitted to the items', unless that is the run's own first step.
     """
     (users, items), mean = setup.ratings.sides("users"), setup.mean
     b = _rough_item_biases(setup)
     x, theta = np.zeros((factors, len(items))), np.zeros((factors, len(users)))
     if not factors:  # the first step finds the users' biases
-        return {"x": x, "theta": theta, "b": b, "c": np.zeros(len(users))}
+        return setup, {"x": x, "theta": theta, "b": b, "c": np.zeros(len(users))}
+    # Where ratings are too few to show a taste, their number still says something.
+    anchors = {"x": _popularity(setup.ratings, factors), "c": _usual_biases(setup, b)}
+    setup = replace(setup, anchors=anchors)
     c = best_biases(setup, users, b)
     gaps = items.values - mean - b.take(items.row_of) - c.take(items.column_of)
     # The anchor joins the weakest factor. Alone it is 0 in a full table, and would stay so.
-    x = setup.anchors["x"] + _strongest_factors(setup.ratings, gaps, factors, seed)[::-1]
+    x = anchors["x"] + _strongest_factors(setup.ratings, gaps, factors, seed)[::-1]
     start = {"x": x, "theta": theta, "b": b, "c": c}
-    return solve_side(setup, start, "users") if setup.method == "descent" else start
+    return setup, solve_side(setup, start, "users") if setup.method == "descent" else start
 
 
 def _rough_item_biases(setup: Setup) -> Floats:
