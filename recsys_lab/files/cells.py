@@ -21,21 +21,23 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud8
 _USER = "user|customer|reviewer|student|person|member|reader|rater|viewer|watcher|critic|visitor"
 _USER += "|listener|respondent|participant|utilisateur|benutzer|nutzer|usuario|nom|nombre"
 _ITEM = "item|movie|film|product|book|isbn|asin|anime|song|track|artist|album|(board|video)?game"
-_ITEM += "|(tv)?(show|series)|podcast|restaurant|dish|destination|business"
-_ITEM += "|titre|titel|pel[ií]cula|filme|libro|livre|buch|фильм|电影"
+_ITEM += "|(tv)?(show|series?)|podcast|restaurant|dish|destination|business"
+_ITEM += "|t[ií]t(re|el|[ou]lo)|pel[ií]cula|filme|libro|livre|buch|фильм|电影|映画|영화"
 TOTAL = r"((grand ?)?totals?|sum|average|mean|avg|median)( ?(rating|score|points))?"
 _TOPICS = {
     "extra": f"{TOTAL}|timestamp",
     "user": f"({_USER})s?(id|key|no|nr|number|(full)?name|{_ITEM})?s?|uid|who|level0"
-    "|(.*your)?(full|first|nick)?name",
+    "|(.*your)?(full|first|nick|vor)?name|.*(姓名|名前|이름|имя)",
     "item": f"({_ITEM})s?(id|key|name|title|{_USER})?s?|iid|title|level1",
     "counts": ".*count|(num|numberof|total)?(play|click|view|listen|purchase|visit)s|quantity"
     "|playtime.*|(hours|minutes|times)(played|watched|viewed|listened|spent|read|bought)?",
-    "rating": r".*ratings?(\d*|value)|score|stars?|value|rate|grade|overall|note|bewertung|weight",
+    "rating": r".*(?<!you)ratings?(\d*|value)|score|(howmany)?stars?|value|rate|grade|overall|note"
+    "|bewertung|weight",
     "id": "(row|record|response|roll)?(id|no|nr|number|index)|unnamed0",
-    "about": "(.*your)?(age|year|yearofstudy|gender|sex|group|class|rank|price|zip|phone)|notes"
-    "|genres?|.*section|labgroup|team|table|cohort|attempt|e?mail(address)?|how(old|many|often).*"
-    "|.*(comments?|feedback|semester|per(day|week|month))",
+    "about": "(.*your)?(age|year|yearofstudy|gender|sex|gro?upp?[eo]?|class|rank|price|zip|phone)"
+    "|notes|genres?|.*section|labgroup|team|table|cohort|attempt|e?mail(address)?"
+    "|how(old|many|often).*|.*(comments?|feedback|semester|per(day|week|month))"
+    "|jahr|année|a[ñn]n?o|курс|年级|学年|학년",
 }
 _TOPIC = re.compile("|".join(f"(?P<{topic}>{words})" for topic, words in _TOPICS.items()))
 

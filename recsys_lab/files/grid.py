@@ -123,4 +123,6 @@ def _parsed(text: str, mark: str, width: int, multiline: bool | None) -> pd.Data
     cells[ends] = ""  # a short row is filled up from its end
     places = starts[:, None] + np.arange(min(np.max(ends - starts), width + 2))  # 2 show a spill
     np.minimum(places, ends[:, None], out=places)
-    return pd.DataFrame(cells[places], lines, dtype=object, copy=False)
+    grid = pd.DataFrame(cells[places], lines, dtype=object, copy=False)
+    grid.attrs["spaced"] = mark == " "
+    return grid

@@ -51,6 +51,15 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
     return columns
 
 
+def check_spaced(columns: list[Column], choices: Choices) -> None:
+    """Where spaces part the cells, a blank or a heading of two words moves the rest along."""
+    last = [c for c in columns if c.heading or 2 * c.filled > len(c.cells)][-1:]
+    if last and len(lines := last[0].lines[last[0].cells == ""]) and not choices.anyway:
+        question = f"Line {lines[0]} is short of a cell, and spaces do not show which. Type ? for"
+        question += " each blank and put names of two words in quotes, or save the table as CSV."
+        raise UnsettledError(question, lines[0], anyway={"The blanks are at the ends": True})
+
+
 def _top(opening: pd.DataFrame) -> int:
     """Down to the first line with a rating, the one with most labels. A title has none."""
     labels: dict[int, int] = {}

@@ -148,10 +148,10 @@ def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
         question = f'Line {line}, column {column}: "{asked[0][:40]}" is not a usual rating.'
         unrated = {"The rest are not rated": {**choices.values, **dict.fromkeys(asked)}}
         question += " Give it a number, or None for not rated."
-        mostly_small = 2 * times[numbers <= 2].sum() > times.sum() and (numbers[odd] > 0).all()
-        counts = {"They are counts, such as plays": True} if mostly_small else {}
+        skewed = top > 10 or 2 * times[numbers <= 2].sum() > times.sum()
+        counts = {"They are counts, such as plays": True}
+        implicit = counts if skewed and (numbers[odd] > 0).all() and not choices.implicit else {}
         lines = [reading.odd[text][1] for text in asked]
-        implicit = {} if choices.implicit else counts
         raise UnsettledError(question, *lines, values=unrated, implicit=implicit)
     if not np.nan_to_num(numbers).any():
         raise RefusalError("The file has no ratings in it.")

@@ -12,7 +12,7 @@ from recsys_core.working.refusal import RefusalError, check_choice
 from . import Choices, File, Reading
 from .cells import clean_name, distinct, is_blank
 from .grid import MOST_BYTES, grids_in
-from .header import columns_in
+from .header import check_spaced, columns_in
 from .matrix import ratings_in
 from .roles import assign_roles
 from .unlike import check_rows
@@ -38,6 +38,8 @@ def understand(data: bytes, titles: bytes | None, choices: Choices) -> Reading:
         check_choice("sheet", reading.sheet, grids)
         columns = columns_in(grid := grids[reading.sheet], choices, reading)
         assign_roles(columns, choices)
+        if grid.attrs.get("spaced") and any(c.role == "keep" for c in columns):
+            check_spaced(columns, choices)
         check_rows(columns, choices, reading.totals)
         ratings, titles = ratings_in(columns, choices, reading), titles or packed_titles
         reading.ratings, reading.note = titled(ratings, titles) if titles else (ratings, "")

@@ -76,6 +76,7 @@ ASKED = {
         CLASS.reset_index().set_axis([1, 5, 3] * 4).to_csv(index_label="Gruppe"),
         {"skip": ["Gruppe"]},
     ),
+    "a year of study": (beside(학년=[1, 4, 3, 2] * 3), {"skip": ["학년"]}),
     "marks out of ten": (beside(NPS=[4, 9, 10, 7, 3, 8] * 2), {"skip": ["NPS"]}),
     "a question among titles": (beside(**{EASY: [4, 2, 5] * 4}), {"skip": [EASY]}),
     "one worded unlike the rest": (
@@ -153,6 +154,10 @@ UNASKED = {
     "a genre before the rating": lines("Name", "Genre", "Pizza", "Stars", Genre="Food"),
     "an artist before the song": lines("User", "Artist", "Song", "Rating", Artist="Abba"),
     "numbered rows that nobody used": CLASS.reset_index().reindex(range(20)).to_csv(),
+    "a form with one rating to a reply": lines(
+        "Your name", "Which movie are you rating?", "How many stars?", "Why?", **{"Why?": ""}
+    ),
+    "a table lined up with spaces": MARKS.rename_axis(index=None, columns=None).to_string(),
     "numbered rows": CLASS.reset_index().set_axis(range(1, 13)).to_csv(index_label="S.No"),
 }
 
@@ -185,6 +190,19 @@ def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
         read_ratings(tmp_path / "class.csv")
     with warnings.catch_warnings(action="error"):
         assert read_ratings(tmp_path / "class.csv", keep_lines=14).get("Max", "Heat") == 4.7
+
+
+@pytest.mark.parametrize(
+    "lined_up",
+    [
+        "Name  Get Out  Heat  It\nAna   4        2     5\nBo    1        3     4",
+        "Name  Up  Heat  It\nAna       2     5\nBo    1   3     4",
+    ],
+)
+def test_spaces_never_move_a_rating_under_another_film(lined_up):
+    assert "Line 2 is short of a cell" in reading(lined_up).obstacle.question
+    mended = lined_up.replace("Get Out", '"Get Out"').replace("Ana       2", "Ana   ?   2")
+    assert reading(mended).ratings.get("Ana", "Heat") == 2
 
 
 def test_a_new_user_is_no_note():
@@ -327,6 +345,8 @@ def test_counts_that_look_like_slips_can_be_called_counts():
     plays = "Name,Up,Heat,It\nAna,1,2,0\nBo,0,1,14\nCy,3,0,1\nDi,1,2,1\n"
     assert [*reading(plays).obstacle.options["implicit"].values()] == [True]
     assert reading(plays, implicit=True).ratings.get("Bo", "It") == 14
+    many = beside(CLASS.map(lambda r: 12 * r, "ignore"), Hit=[316, *range(11, 22)])
+    assert [*reading(many).obstacle.options["implicit"].values()] == [True]
 
 
 def test_a_log_with_no_numbers_has_a_header_and_is_clicks():
