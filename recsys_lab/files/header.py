@@ -29,7 +29,7 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
     reading.totals = [n for n, cell in asides if _TOTAL.match(cell) and n > table.index[:3].max()]
     reading.opening = dict(zip(table.index[:20], table[:20].to_numpy().tolist(), strict=True))
     if min(table.shape) < 2:
-        raise RefusalError("The file has no ratings: a table needs two rows and two columns.")
+        raise RefusalError("There are no ratings here: a table needs two rows and two columns.")
     reading.top = choices.header if type(choices.header) is int else _top(table.iloc[:12, :200])
     if reading.top not in table.index:
         raise RefusalError(f"Line {reading.top} is not in the table, so it is no header.")
@@ -38,6 +38,7 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
         reading.cautions.append(f"Skipped as a title or a total: line {listed(lines)}.")
     below = below[(below.to_numpy() != table[:1].to_numpy()).any(axis=1)]  # joined files repeat it
     headings = [*map(clean_name, table.iloc[0])]
+    _check_order(below, headings)
     if len(below) and topic_of(below.iat[0, 0]) in NAMES and not any(below.iloc[0, 1:]):
         headings[0], below = below.iat[0, 0], below[1:]  # pandas can put the corner a line lower
     first, second, *_ = columns = _columns(below, headings)
@@ -49,6 +50,16 @@ def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[C
     if short and last.numeric and row_names:
         return _columns(below, ["", *headings[:-1]])  # R puts no heading over row names
     return columns
+
+
+def _check_order(below: pd.DataFrame, headings: list[str]) -> None:
+    """Skipping the header of a second section would put its ratings under the wrong items."""
+    if not headings[0] or topic_of(headings[0]):
+        names = {heading for heading in headings if number_in(heading) is None}
+        for line, row in below[below.iloc[:, 0] == headings[0]][:50].iterrows():
+            if len({*row[row != headings]} & names) > 1:
+                fault = f"Line {line} has the headings again, in another order."
+                raise RefusalError(f"{fault} Give all sections one order, and save the file again.")
 
 
 def check_spaced(columns: list[Column], choices: Choices) -> None:

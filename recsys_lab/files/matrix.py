@@ -1,5 +1,6 @@
 """From columns that have their roles to ratings, if those make sense."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -70,8 +71,8 @@ def _names_of_matrix(
     nameless = {"No, number the rows": [*choices.skip, *(c.name for c in named)]}
     repeated = 1 < len(names) // 2 >= len({*names})
     _doubt(choices, "the same names on row after row", repeated, layout=AS_LONG, skip=nameless)
-    if len({*names}) < len(names):
-        reading.cautions.append("Rows with the same name are kept apart, and numbered.")
+    if twins := [name for name, times in Counter(names).items() if times > 1]:
+        reading.cautions.append(f"Rows with the same name are kept apart: {listed(twins)}.")
     for c in [] if choices.user or choices.keep or choices.swap else named or kept[:1]:
         if c.role == "user" and c.heading and not c.topic:
             reading.cautions.append(_AS_USERS.format(c.name[:40]))
@@ -154,7 +155,7 @@ def _numbers(cells: pd.Series, choices: Choices, reading: Reading) -> Floats:
         lines = [reading.odd[text][1] for text in asked]
         raise UnsettledError(question, *lines, values=unrated, implicit=implicit)
     if not np.nan_to_num(numbers).any():
-        raise RefusalError("The file has no ratings in it.")
+        raise RefusalError("There are no ratings in this table.")
     return np.asarray(numbers[text_of])
 
 
@@ -180,6 +181,7 @@ def _are_counts(given: Floats, cells: int, choices: Choices) -> bool:
     low, high, implicit = given.min(), given.max(), choices.implicit
     if implicit is None and not choices.scale:
         whole = low >= 0 and high > 10 and not (given % 1).any()
+        whole = whole and high not in choices.values.values()  # it was called a rating
         implicit = low == high == 1 or (whole and high > 8 * np.median(given[given > 0]))
         if high > 100 and not implicit:
             question = f"The numbers go up to {high:,.0f}. Are they counts, such as plays?"

@@ -56,7 +56,7 @@ def _finer(scores: list[Column]) -> dict[Column, str]:
     gaps = abs(table - table.mean(axis=0)).max(axis=1)  # a mean is also the mean of all
     each = zip(scores, openings, fine, gaps, strict=True)
     finer = [c for c, cells, n, gap in each if 3 * n >= max(len(cells), 6) or (n and gap <= 0.05)]
-    return dict.fromkeys(finer, "has decimals or labels that the others do not")
+    return dict.fromkeys(finer, "has decimals or labels, as an average or a key would")
 
 
 def _other_questions(scores: list[Column]) -> dict[Column, str]:
@@ -66,7 +66,7 @@ def _other_questions(scores: list[Column]) -> dict[Column, str]:
     usual = mode([*styles.values()] or [""])
     others = {c for c in scores if styles[c] != usual}
     asking = {c for c in others if usual or re.search("you|this|.{31}", c.heading)}
-    return {c: "looks like another question" for c in asking if 2 * len(others) < len(scores)}
+    return {c: "is not headed as the items are" for c in asking if 2 * len(others) < len(scores)}
 
 
 def _steady_or_counting(scores: list[Column]) -> dict[Column, str]:

@@ -205,6 +205,24 @@ def test_spaces_never_move_a_rating_under_another_film(lined_up):
     assert reading(mended).ratings.get("Ana", "Heat") == 2
 
 
+def test_a_section_with_its_films_in_another_order_is_refused():
+    content = CLASS[:6].to_csv() + CLASS.iloc[6:, ::-1].to_csv()
+    assert str(reading(content).obstacle).startswith("Line 8 has the headings again")
+    assert triples(reading(CLASS[:6].to_csv() + CLASS[6:].to_csv()).ratings) == RATED
+
+
+def test_an_anonymous_grid_of_words_is_a_matrix():
+    form = CLASS.map(WORDS.get).fillna("Not seen").set_axis(range(1, 13)).to_csv(index_label="ID")
+    meanings = {word: n for n, word in WORDS.items()} | {"Not seen": None}
+    assert reading(form).odd.keys() == meanings.keys()
+    assert len(reading(form, values=meanings).ratings) == len(RATED)
+
+
+def test_one_large_rating_does_not_make_counts_of_the_rest():
+    r = reading(below(["Zoe", 44, 1, 2]), values={"44": 44}).ratings
+    assert (r.implicit, r.get("Zoe", "Up")) == (False, 44)
+
+
 def test_a_new_user_is_no_note():
     r = reading(below(["New user"], ["Zoe"])).ratings
     assert (r.users[-2:], triples(r)) == (("New user", "Zoe"), RATED)
@@ -220,7 +238,7 @@ def test_a_new_user_is_no_note():
         ("how many were seen", "a count of the other columns"),
         ("a section", "hardly changes"),
         ("marks out of ten", "has larger numbers"),
-        ("a question among titles", "another question"),
+        ("a question among titles", "not headed as"),
         ("a legend below", "has words"),
         ("more below a total", "comes after a total"),
         ("a note below", "has no ratings"),
