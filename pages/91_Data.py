@@ -74,8 +74,8 @@ def look_over(visitor: Visitor) -> None:
             preview.obstacle(browser, draft.choices, reading)
     with st.container(horizontal=True, gap="medium", key="sides"):
         with st.container(key="as-saved", gap="xsmall"):
-            saved_table(browser, reading)
-            st.caption(plain(remarks(draft.choices, reading)))
+            saved_table(browser, draft.choices, reading)
+            st.caption(plain(remarks(reading)))
             for caution in reading.cautions[:6]:
                 st.warning(plain(caution))
         if r is not None:

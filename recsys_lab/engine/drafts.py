@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from recsys_core import RefusalError
 
-from ..files import Reading
+from ..files import Choices, Reading
 from ..files.grid import PACKED
 from ..files.reading import understand
 from ..state import uploads
@@ -32,8 +32,15 @@ def revise(browser: str, **choices: Any) -> None:
     """Change some choices, or the `titles`."""
     if old := uploads.draft(browser):
         titles = choices.pop("titles", old.titles)
-        new = uploads.Draft(old.name, old.data, titles, old.choices._replace(**choices))
+        new = uploads.Draft(old.name, old.data, titles, old.choices._replace(**choices), old.sheets)
         uploads.keep(browser, uploads.DRAFT, new)
+
+
+def turn_to(browser: str, sheet: str) -> None:
+    """Each sheet keeps its own choices."""
+    if old := uploads.draft(browser):
+        old.sheets[old.reading.sheet if old.reading else str(old.choices.sheet)] = old.choices
+        revise(browser, **old.sheets.get(sheet, Choices())._asdict() | {"sheet": sheet})
 
 
 def read(visitor: Visitor) -> uploads.Draft | None:

@@ -21,20 +21,22 @@ def _columns(table: pd.DataFrame, headings: list[str]) -> list[Column]:
 
 
 def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[Column]:
-    starts = grid.iloc[:, 0].value_counts(sort=False).items()  # "Sum" on many lines is a name
-    fillers = [cell for cell, n in starts if _FILLER.match(cell) or (n == 1 and _TOTAL.match(cell))]
-    grid = grid.drop([*choices.skip_lines], errors="ignore")
-    filler = grid.iloc[:, 0].isin(fillers) & ~grid.index.isin(choices.keep_lines)
-    table, asides = grid[~filler], grid.iloc[:, 0][filler].items()
-    reading.totals = [n for n, cell in asides if _TOTAL.match(cell) and n > table.index[:3].max()]
-    reading.opening = dict(zip(table.index[:20], table[:20].to_numpy().tolist(), strict=True))
+    counts = grid.iloc[:, 0].value_counts(sort=False)
+    fillers = grid.index[grid.iloc[:, 0].isin([*filter(_FILLER.match, counts.index)])]
+    sums = filter(_TOTAL.match, counts.index[counts == 1])  # "Sum" on many lines is a name
+    reading.totals = [*grid.index[grid.iloc[:, 0].isin([*sums])].difference([*choices.keep_lines])]
+    table = grid.drop(fillers)
+    shown = table[: 200 if table.shape[1] <= 100 else 20]
+    reading.opening = dict(zip(shown.index, shown.to_numpy().tolist(), strict=True))
+    table = table.drop([*reading.totals, *choices.skip_lines], errors="ignore")
     if min(table.shape) < 2:
         raise RefusalError("There are no ratings here: a table needs two rows and two columns.")
     reading.top = choices.header if type(choices.header) is int else _top(table.iloc[:12, :200])
     if reading.top not in table.index:
         raise RefusalError(f"Line {reading.top} is not in the table, so it is no header.")
     table, below = table.loc[reading.top :], table.loc[reading.top + 1 :]
-    if lines := [str(n) for n, row in grid.drop(table.index).iterrows() if any(row.iloc[1:])]:
+    unasked = grid.drop(table.index).drop([*choices.skip_lines], errors="ignore")
+    if lines := [str(n) for n, row in unasked.iterrows() if any(row.iloc[1:])]:
         reading.cautions.append(f"Skipped as a title or a total: line {listed(lines)}.")
     below = below[(below.to_numpy() != table[:1].to_numpy()).any(axis=1)]  # joined files repeat it
     headings = [*map(clean_name, table.iloc[0])]

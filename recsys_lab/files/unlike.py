@@ -99,8 +99,9 @@ def check_rows(columns: list[Column], choices: Choices, totals: list[int]) -> No
         cells = np.array([c.cells[at] for c in kept], object)
         name = "".join(c.cells[at] for c in columns if c.role in NAMES)
         rows.append(Column(kept[0].lines.to_numpy()[[at] * len(kept)], 0, cells, name))
-    scores, last = [row for row in rows if row.numbers], max(totals, default=np.inf)
-    odd = {row: "comes after a total" for row in scores[-5:] if row.lines[0] > last}
+    scores, last = [row for row in rows if row.numbers], max(totals, default=0)
+    after = [row for row in scores[-5:] if row.lines[0] > last > columns[0].lines[:2].max()]
+    odd = dict.fromkeys(after, "comes after a total")
     odd |= _finer(scores) | _larger(scores, 20)
     if 2 * len(scores) > len(rows):
         answers = {word for row in scores for word in row.words}

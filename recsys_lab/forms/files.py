@@ -14,6 +14,7 @@ from ..hosting import internals
 
 def politely(action: Callable[..., object], *args: object) -> None:
     """For a widget's callback: a refusal becomes the page's notice."""
+    current_visitor().notice = ""
     try:
         action(*args)
     except RefusalError as error:
@@ -33,7 +34,6 @@ def file_box(label: str, take: Callable[[str, bytes], object], most_mb: int | No
         if file := uploaded(key):
             st.session_state.files_taken += 1  # a new key empties the box
             internals.forget_uploaded_files()
-            current_visitor().notice = ""
             politely(take, file.name, file.getvalue())
 
     st.file_uploader(label, key=key, on_change=arrived, max_upload_size=most_mb)

@@ -1,6 +1,5 @@
 """The reader's questions about a file, the matrix that results, and the other choices."""
 
-import re
 from functools import partial
 from math import ceil
 from typing import Any
@@ -19,6 +18,7 @@ from ..files.cells import rating_in
 from ..files.grid import SEPARATORS
 from .fields import plain, reporting
 from .files import file_box
+from .lines import lines_box
 
 MOST_VALUES = 20
 UNRATED, TITLES = "Not rated", "A file of ids and titles, such as movies.csv"
@@ -87,22 +87,6 @@ def _odd_values(browser: str, choices: Choices, reading: Reading) -> None:
             )
 
 
-def _skipped_lines(browser: str, choices: Choices, reading: Reading) -> None:
-    def change(typed: list[str]) -> None:
-        lines = {int(n) for text in typed for n in re.findall(r"\d{1,9}", text)}
-        kept = {*choices.keep_lines, *reading.totals} - lines
-        drafts.revise(browser, skip_lines=sorted(lines), keep_lines=sorted(kept))
-
-    skipped = [str(line) for line in sorted({*choices.skip_lines, *reading.totals})]
-    st.multiselect(
-        "Lines to skip",
-        skipped,
-        accept_new_options=True,
-        placeholder="Type a line’s number",
-        **reporting("skipped lines", skipped, change),
-    )
-
-
 def summary(r: Ratings) -> str:
     if not r.implicit:
         ends = "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}".join(map(shown, r.scale))
@@ -115,20 +99,25 @@ def result(r: Ratings) -> None:
     st.caption("The matrix that results. A ? is not rated.")
     users, items = np.arange(min(len(r.users), 30)), np.arange(min(len(r.items), 20))
     corner = pd.DataFrame(r.block(users, items), r.users[:30], r.items[:20])
-    st.dataframe(corner, placeholder="?", row_height=28, height=38 + 28 * min(len(users), 7))
+    height = 38 + int(28 * min(len(users), 6.5))  # half a row shows that it scrolls
+    st.dataframe(corner, placeholder="?", row_height=28, height=height)
     st.plotly_chart(histogram(r), height=170, config={"displayModeBar": False})
 
 
 def options(browser: str, choices: Choices, reading: Reading) -> None:
     def choice(name: str, value: Any, **reset: Any) -> dict[str, Any]:
         def then(new: Any) -> None:
-            drafts.revise(browser, **reset | {name: False if new == 0 else new})
+            drafts.revise(browser, **reset | {name: new})
 
         return reporting(f"choice {name}", value, then)
 
     def set_scale(end: int, value: float | None) -> None:
         ends = (scale[0], value) if end else (value, scale[1])
         drafts.revise(browser, scale=None if value is None else ends)
+
+    def set_header(line: int) -> None:
+        skip = [n for n in choices.skip_lines if n != line]
+        drafts.revise(browser, header=line or False, skip_lines=skip, **_NO_ROLES)
 
     def line_name(line: int) -> str:
         return f"{line}: {', '.join(reading.opening[line])[:40]}" if line else "None"
@@ -137,12 +126,12 @@ def options(browser: str, choices: Choices, reading: Reading) -> None:
     scale = choices.scale or (r.scale if r else (1, 5))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(reading.sheets) > 1:
-            st.selectbox(
-                "Sheet", reading.sheets, width=160, **choice("sheet", reading.sheet, **afresh)
-            )
+            sheet = reporting("sheet", reading.sheet, partial(drafts.turn_to, browser))
+            st.selectbox("Sheet", reading.sheets, width=160, **sheet)
         if lines := [*reading.opening][:12]:
-            header = choice("header", reading.header, **_NO_ROLES)
+            header = reporting("header", reading.header, set_header)
             st.selectbox("Header row", [0, *lines], format_func=line_name, width=200, **header)
+            lines_box(browser, choices, reading)
             st.checkbox("Swap users and items", **choice("swap", choices.swap))
         if choices.zero_is_unrated or (r and not r.by_user.values.all()):
             unrated = choice("zero_is_unrated", bool(choices.zero_is_unrated))
@@ -162,6 +151,5 @@ def options(browser: str, choices: Choices, reading: Reading) -> None:
                 )
             implicit = r.implicit if r else bool(choices.implicit)
             st.checkbox("These are counts or clicks", **choice("implicit", implicit, scale=None))
-        _skipped_lines(browser, choices, reading)
         file_box(TITLES, lambda name, data: drafts.revise(browser, titles=data))
         st.button("Start again", on_click=partial(drafts.revise, browser, titles=b"", **afresh))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import streamlit as st
@@ -11,6 +12,7 @@ from ..files import Choices, Reading
 from ..files.cells import listed
 from ..widgets.markup import tag
 from .fields import plain, reporting
+from .lines import skipped
 
 ROLES = {
     "user": "User",
@@ -28,7 +30,7 @@ def recast(roles: Mapping[str, str], column: str, role: str) -> dict[str, Any]:
     new = dict(roles)
     for name, own in roles.items():
         if own == role and role not in ("keep", "skip"):  # the two change places
-            new[name] = roles[column] if roles[column] != "keep" else "skip"
+            new[name] = "" if matrix else roles[column]  # in a matrix it may hold ratings
         elif matrix and own in ("user", "item") and {role, own} == {"user", "item"}:
             new[name] = "skip"  # a matrix has one column of names
         elif own == ("rating" if matrix else "keep"):
@@ -45,7 +47,7 @@ def recast(roles: Mapping[str, str], column: str, role: str) -> dict[str, Any]:
     }
 
 
-def saved_table(browser: str, reading: Reading) -> None:
+def saved_table(browser: str, choices: Choices, reading: Reading) -> None:
     about_values = getattr(reading.obstacle, "options", {}).keys() & {"values", "zero_is_unrated"}
     undecided = "skip" if reading.ratings or about_values else ""
     roles, start = {name: role or undecided for name, role in reading.roles.items()}, 0
@@ -55,7 +57,7 @@ def saved_table(browser: str, reading: Reading) -> None:
 
     if not roles and reading.opening:  # no table was found, so there is only the text
         lines = (f"Line {n}:  {'  '.join(row)[:200]}" for n, row in reading.opening.items())
-        st.code("\n".join(lines), None)
+        st.code("\n".join(islice(lines, 20)), None)
     if roles:
         sheet = f", sheet “{plain(reading.sheet)}”" if reading.sheets[1:] else ""
         st.caption(f"Your file{sheet}. Is the role above each column right?")
@@ -64,7 +66,8 @@ def saved_table(browser: str, reading: Reading) -> None:
         start = st.selectbox(f"{len(roles):,} columns", pages, format_func=name, width=200)
     labels = ROLES | ({"keep": "User’s ratings"} if {"item", "keep"} <= {*roles.values()} else {})
     opening = [(line, row) for line, row in reading.opening.items() if line >= reading.top]
-    rows = sorted((dict(opening[: 9 - len(reading.doubted)]) | reading.doubted).items())
+    few = opening if st.session_state.get("all_lines") else opening[: 9 - len(reading.doubted)]
+    rows, left_out = sorted((dict(few) | reading.doubted).items()), skipped(choices, reading)
     with st.container(
         horizontal=True, wrap=False, vertical_alignment="bottom", gap="xxsmall", key="saved"
     ):
@@ -81,24 +84,25 @@ def saved_table(browser: str, reading: Reading) -> None:
                     placeholder="?",
                     **reporting(f"role {place}", role or None, partial(change, column)),
                 )
-                cells = (_cell(row[place][:300], line, reading) for line, row in rows)
+                cells = (_cell(row[place][:300], n, reading, n in left_out) for n, row in rows)
                 st.html(tag("div.saved-column", cells, data_role=role))
+    if roles and len(opening) > 9 - len(reading.doubted):
+        st.toggle(f"Show down to line {opening[-1][0]:,}", key="all_lines")
 
 
-def remarks(choices: Choices, reading: Reading) -> str:
+def remarks(reading: Reading) -> str:
     """What may be out of sight."""
     columns = len(reading.roles)
-    skipped = [name for name, role in reading.roles.items() if role in (None, "skip")]
-    skipped += [f"line {line}" for line in sorted(choices.skip_lines)]
+    names = [name for name, role in reading.roles.items() if role in (None, "skip")]
     room = 6 if reading.ratings else 9  # the matrix takes the rest
     scroll = f"{columns:,} columns: scroll sideways." if columns > room else ""
-    left_out = f"Skipped: {listed(skipped)}." if skipped and reading.ratings else ""
+    left_out = f"Skipped: {listed(names)}." if names and reading.ratings else ""
     return f"{scroll} {reading.note} {left_out}"
 
 
-def _cell(text: str, line: int, reading: Reading) -> str:
+def _cell(text: str, line: int, reading: Reading, struck: bool) -> str:
     """A form's headings differ only at the end."""
     start = text.rfind("[") if text.endswith("]") else 0
     asked = text.strip() in reading.odd if reading.odd else line in reading.doubted
     kind = "b" if line == reading.header else "mark" if asked and reading.doubted else "span"
-    return tag(kind, f"…{text[start:]}" if start > 0 else text, title=text)
+    return tag("s" if struck else kind, f"…{text[start:]}" if start > 0 else text, title=text)

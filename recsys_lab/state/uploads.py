@@ -39,6 +39,7 @@ class Draft:
     data: bytes
     titles: bytes | None = None
     choices: Choices = field(default_factory=Choices)
+    sheets: dict[str, Choices] = field(default_factory=dict)  # the choices for the other sheets
     reading: Reading | None = None  # of these choices
     shown: bool = True
 

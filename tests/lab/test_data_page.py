@@ -19,6 +19,7 @@ from recsys_lab.engine.course import course
 from recsys_lab.files import Choices, Reading
 from recsys_lab.files.reading import understand
 from recsys_lab.forms import files
+from recsys_lab.forms.lines import as_ranges, lines_in
 from recsys_lab.state import uploads
 from recsys_lab.state.visitor import Visitor
 from tests.lab.browsing import Tab
@@ -109,9 +110,41 @@ def test_a_line_that_is_asked_about_is_shown_however_far_down():
 
 def test_any_line_can_be_skipped_or_brought_back():
     page = Page(wide() + "Sum,1,2,3,4")
-    assert page.find("multiselect", "Lines to skip").value == ["7"]
-    r = page.set("multiselect", "Lines to skip", ["line 2"]).used()
-    assert (r.users, r.get("Sum", "Jaws")) == ((*[*ROWS][1:], "Sum"), 4)
+    assert page.find("text_input", "Lines to skip").value == "7"
+    page.set("text_input", "Lines to skip", "2 - 4")
+    assert re.findall("<s .*?>(.*?)<", page.app.get("html")[1].proto.body) == [*ROWS][:3]
+    r = page.used()
+    assert (r.users, r.get("Sum", "Jaws")) == ((*[*ROWS][3:], "Sum"), 4)
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("3, Ana", '"Ana" is not'), ("1-999999", "10,000")])
+def test_a_slip_among_the_lines_is_named_and_changes_nothing(typed, cause):
+    page = Page(wide()).set("text_input", "Lines to skip", "2").set("text_input", "Lines", typed)
+    assert cause in page.tab.visitor.notice
+    assert page.find("text_input", "Lines to skip").value == "2"
+    assert not page.set("text_input", "Lines to skip", "3").tab.visitor.notice
+
+
+@given(st.sets(st.integers(1, 30)))
+def test_lines_are_read_as_they_are_written(lines):
+    assert lines_in(as_ranges(lines)) == lines
+
+
+def test_a_skipped_line_can_become_the_header():
+    page = Page("Who,A,B,C,D\n" + wide()).set("selectbox", "Header row", 1)
+    r = page.set("text_input", "Lines to skip", "2").set("selectbox", "Header row", 2).used()
+    assert triples(r) == set(RATED)
+
+
+def test_a_look_at_another_sheet_loses_no_choice():
+    page = Page(workbook(A=WIDE, B=ONES)).set("selectbox", "Role of Up", "skip")
+    r = page.set("selectbox", "Sheet", "B").set("selectbox", "Sheet", "A").used()
+    assert r.items == tuple(FILMS[1:])
+
+
+def test_a_wrong_role_can_be_undone():
+    page = Page(wide()).set("selectbox", "Role of Up", "user")
+    assert triples(page.set("selectbox", "Role of Name", "user").used()) == set(RATED)
 
 
 def test_each_odd_value_is_listed_and_mapped():
