@@ -67,7 +67,7 @@ def _is_long(columns: list[Column], last: Column) -> bool:
     if len(columns) < 2 or not (columns[0].full and columns[1].full):
         return False
     first, second, scores = columns[0], columns[1], [c for c in columns[2:] if c.numeric]
-    if sum(bool(second.words & c.words) for c in columns) > 2:  # the answers to a form's grid
+    if sum(len(second.words & c.words) > 1 for c in columns) > 2:  # the answers to a form's grid
         return False
     if not second.numeric:
         return len(scores) == 1 or (first.repeats and (second.repeats or not second.heading))
