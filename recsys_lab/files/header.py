@@ -3,6 +3,7 @@
 import re
 from math import inf
 
+import numpy as np
 import pandas as pd
 
 from recsys_core import RefusalError
@@ -20,24 +21,28 @@ def _columns(table: pd.DataFrame, headings: list[str]) -> list[Column]:
     return [Column(table.index, *part) for part in parts]
 
 
-def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[Column]:
-    counts = grid.iloc[:, 0].value_counts(sort=False)
-    fillers = grid.index[grid.iloc[:, 0].isin([*filter(_FILLER.match, counts.index)])]
+def _table_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> pd.DataFrame:
+    """From its first line down, without remarks, totals and the lines that the user skips."""
+    counts = (starts := grid.iloc[:, 0]).value_counts(sort=False)
+    filler = starts.isin([*filter(_FILLER.match, counts.index)])
     sums = filter(_TOTAL.match, counts.index[counts == 1])  # "Sum" on many lines is a name
-    reading.totals = [*grid.index[grid.iloc[:, 0].isin([*sums])].difference([*choices.keep_lines])]
-    table = grid.drop(fillers)
-    shown = table[: 200 if table.shape[1] <= 100 else 20]
+    reading.totals = [n for n in grid.index[starts.isin([*sums])] if n not in choices.keep_lines]
+    shown = grid.iloc[np.flatnonzero(~filler)[: 200 if grid.shape[1] <= 100 else 20]]
     reading.opening = dict(zip(shown.index, shown.to_numpy().tolist(), strict=True))
-    table = table.drop([*reading.totals, *choices.skip_lines], errors="ignore")
-    if min(table.shape) < 2:
+    chosen, aside = grid.index.isin(choices.skip_lines), filler | grid.index.isin(reading.totals)
+    if min((table := grid[~chosen & ~aside]).shape) < 2:
         raise RefusalError("There are no ratings here: a table needs two rows and two columns.")
     reading.top = choices.header if type(choices.header) is int else _top(table.iloc[:12, :200])
     if reading.top not in table.index:
         raise RefusalError(f"Line {reading.top} is not in the table, so it is no header.")
-    table, below = table.loc[reading.top :], table.loc[reading.top + 1 :]
-    unasked = grid.drop(table.index).drop([*choices.skip_lines], errors="ignore")
+    unasked = grid[~chosen & (aside | (grid.index < reading.top))]
     if lines := [str(n) for n, row in unasked.iterrows() if any(row.iloc[1:])]:
         reading.cautions.append(f"Skipped as a title or a total: line {listed(lines)}.")
+    return table.loc[reading.top :]
+
+
+def columns_in(grid: pd.DataFrame, choices: Choices, reading: Reading) -> list[Column]:
+    below = (table := _table_in(grid, choices, reading))[1:]
     below = below[(below.to_numpy() != table[:1].to_numpy()).any(axis=1)]  # joined files repeat it
     headings = [*map(clean_name, table.iloc[0])]
     _check_order(below, headings)
