@@ -8,6 +8,7 @@ from os.path import commonprefix
 
 from recsys_core.ratings import LARGEST_RATING
 
+MISSING_CODES = 98, 99, 999  # what surveys put for "not rated"
 _BLANKS = {"", "?", "-", "–", "—", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
 _COMMON = {spelling: n / 2 for n in range(21) for spelling in (f"{n / 2:g}", str(n / 2))}
 # 1,234 is left out: it could be a decimal or thousands.

@@ -14,14 +14,13 @@ from recsys_core.sparse.inputs import as_label
 from recsys_core.working.numbers import counted
 
 from . import Choices, Reading, UnsettledError
-from .cells import clean_name, distinct, listed, rating_in, without_question
+from .cells import MISSING_CODES, clean_name, distinct, listed, rating_in, without_question
 from .columns import AS_LONG, NAMES, Column
 from .grid import check_limits
 from .unlike import check_empty_rows
 
 _USUAL = [(0, 1), (1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 20), (0, 100)]
 _USUAL += [(-top, top) for top in (1, 2, 3, 5, 10, 100)]
-_AS_USERS = 'The names under "{}" are read as users.'
 
 
 def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Ratings:
@@ -39,9 +38,10 @@ def ratings_in(columns: list[Column], choices: Choices, reading: Reading) -> Rat
         check_empty_rows(names[whole], empty[whole], choices)
     spots = pd.MultiIndex([columns[0].lines, [c.place + 1 for c in rated] or [0]], [rows, places])
     values = _numbers(pd.Series(cells[rows, places], spots, object), choices, reading)
+    told = choices.user or choices.swap or any(c.topic for c in named)
+    if not told and named and named[0].role == "user" and named[0].heading:
+        reading.cautions.append(f'The names under "{named[0].name[:40]}" are read as users.')
     if long:
-        if named[0].heading and not any(c.topic for c in named) and not choices.user:
-            reading.cautions.append(_AS_USERS.format(named[bool(choices.swap)].name[:40]))
         sides = [_labels(c, rows, reading) for c in named]
     else:
         of_rows, of_columns = _names_of_matrix(columns, whole, choices, reading)
@@ -73,11 +73,8 @@ def _names_of_matrix(
     _doubt(choices, "the same names on row after row", repeated, layout=AS_LONG, skip=nameless)
     if twins := [name for name, times in Counter(names).items() if times > 1]:
         reading.cautions.append(f"Rows with the same name are kept apart: {listed(twins)}.")
-    for c in [] if choices.user or choices.keep or choices.swap else named or kept[:1]:
-        if c.role == "user" and c.heading and not c.topic:
-            reading.cautions.append(_AS_USERS.format(c.name[:40]))
-        elif c.role == "keep" and c.order:
-            reading.cautions.append(f'"{c.name[:40]}" is read as ratings, but could be ids.')
+    if not (named or choices.keep or choices.swap) and kept and kept[0].order:
+        reading.cautions.append(f'"{kept[0].name[:40]}" is read as ratings, but could be ids.')
     items = [c.heading or f"M{c.place + (columns[0] not in named)}" for c in kept]
     return distinct(names), distinct(without_question(items))
 
@@ -170,7 +167,7 @@ def _strays(numbers: Floats, times: Ints, choices: Choices) -> Mask:
             above, within = {*numbers[numbers > top]}, {*abs(numbers[numbers <= top])}
             if 0 < len(above) <= min(len(within), 5):
                 share, gap = times[numbers > top].sum() / times.sum(), min(above) - max(within)
-                if share < 0.01 or (gap >= 3 and (share < 0.1 or above <= {9, 98, 99, 999})):
+                if share < 0.01 or (gap >= 3 and (share < 0.1 or above <= {9, *MISSING_CODES})):
                     high = top
     return np.logical_or(numbers < low, numbers > high)
 

@@ -15,7 +15,7 @@ import pandas as pd
 from recsys_core.sparse.arrays import Floats, Mask
 
 from . import Choices, UnsettledError
-from .cells import listed
+from .cells import MISSING_CODES, listed
 from .columns import NAMES, Column, number_in
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ def _edges(lines: Sequence[T]) -> list[T]:
 def _numbers(lines: list[Column]) -> Floats:
     """The opening of each. Words, and codes such as 99, are blank."""
     table = np.array([[*map(number_in, c.cells[:30])] for c in lines], float, ndmin=2)
-    return np.where(np.isin(table, (98, 99, 999)), np.nan, table)
+    return np.where(np.isin(table, MISSING_CODES), np.nan, table)
 
 
 def _runs(numbers: Floats) -> int:

@@ -310,6 +310,7 @@ def test_row_numbers_are_not_taken_for_ratings():
 def test_an_unknown_corner_says_which_side_it_was_taken_for():
     content = CLASS.T.to_csv(index_label="Pizza")
     assert reading(content).cautions == ['The names under "Pizza" are read as users.']
+    assert reading(content, keep=["Ana"]).cautions == reading(content).cautions
     assert triples(reading(content, swap=True).ratings) == RATED
     assert reading(lines("Vak", "Wie", "Cijfer")).cautions == [
         'The names under "Vak" are read as users.'
