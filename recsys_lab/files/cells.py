@@ -89,7 +89,7 @@ def without_question(headings: list[str]) -> list[str]:
     lead = re.findall(r".*\[|.*[:?._–-] *|.* |", start)[0]
     trail = (re.findall(r"[]?].*", end) or re.findall(r" .*|$", end))[0]
     short = [one[len(lead) : len(one) - len(trail)].strip(' "“”') for one in headings]
-    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))", lead + trail)
+    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))| .*\.$", lead + trail)
     return short if asks and all(short) and not "".join(short).isdigit() else headings
 
 

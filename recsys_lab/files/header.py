@@ -73,8 +73,8 @@ def check_spaced(columns: list[Column], choices: Choices) -> None:
     """Where spaces part the cells, a blank or a heading of two words moves the rest along."""
     last = [c for c in columns if c.heading or 2 * c.filled > len(c.cells)][-1:]
     if last and len(lines := last[0].lines[last[0].cells == ""]) and not choices.anyway:
-        question = f"Line {lines[0]} is short of a cell, and spaces do not show which. Type ? for"
-        question += " each blank and put names of two words in quotes, or save the table as CSV."
+        question = f"Line {lines[0]} has a blank, or a heading has a space in it. Type ? for each"
+        question += " blank and put names of two words in quotes, or save the table as CSV."
         raise UnsettledError(question, lines[0], anyway={"The blanks are at the ends": True})
 
 
@@ -115,6 +115,7 @@ def _is_header(columns: list[Column], reading: Reading) -> bool:
         or names.topic in (*NAMES, "id", "extra")
         or any(c.topic == "user" and c.unique for c in others)
         or (not scores and any(c.topic in NAMES for c in others))
+        or (not scores and sum(c.repeats and bool(c.heading) for c in others) > 2)  # word answers
         or (labelled and names.numeric and number_in(corner) is None)
         or (labelled and not corner and (names.order > 1 or names.holds_ids(others)))
         or (short and order and not names.numbers)

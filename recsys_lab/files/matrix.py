@@ -68,7 +68,8 @@ def _names_of_matrix(
     named, kept = ([c for c in columns if c.role in roles] for roles in (NAMES, ["keep"]))
     typed = named[0].cells[whole] if named else [""] * whole.sum()
     names = [clean_name(name) or f"U{n}" for n, name in enumerate(typed, 1)]
-    nameless = {"No, number the rows": [*choices.skip, *(c.name for c in named)]}
+    alike = [c.name for c in columns if c.role in NAMES or (not c.role and c.repeats)]
+    nameless = {"No, number the rows": [*choices.skip, *alike]}
     repeated = 1 < len(names) // 2 >= len({*names})
     _doubt(choices, "the same names on row after row", repeated, layout=AS_LONG, skip=nameless)
     if twins := [name for name, times in Counter(names).items() if times > 1]:
@@ -107,6 +108,7 @@ def _whole_rows(columns: list[Column], choices: Choices, reading: Reading) -> Ma
             blank = fill and not named[0].cells[broken][0]
             fault = "a blank name" if blank else "a cell too many or too few"
             question = f"Line {first} has {fault}. The file has {lines}."
+            question += "" if blank else " A name with a separator in it needs quotation marks."
             skip = {f"Skip {lines}": True}
             beyond = [c for c in columns if c.place >= last]
             noted = beyond[1:] and not (beyond[0].filled and beyond[1].numbers)  # or else a spill

@@ -62,18 +62,21 @@ def _is_long(columns: list[Column], last: Column) -> bool:
     """Whether each row is one rating: by two signs of three, or else by the first two columns."""
     topics = {c.topic for c in columns}
     one_score = sum(c.top == 10 and c.topic not in NAMES for c in columns) < 2
-    if one_score + (topics >= {*NAMES}) + bool(topics & {"rating", "counts"}) >= 2:
+    rated = any(c.topic in ("rating", "counts") and (c.numeric or c.sample[1:]) for c in columns)
+    if one_score + (topics >= {*NAMES}) + rated >= 2:
         return True
     if len(columns) < 2 or not (columns[0].full and columns[1].full):
         return False
     first, second, scores = columns[0], columns[1], [c for c in columns[2:] if c.numeric]
     if sum(len(second.words & c.words) > 1 for c in columns) > 2:  # the answers to a form's grid
         return False
-    if not second.numeric:
-        return len(scores) == 1 or (first.repeats and (second.repeats or not second.heading))
-    # All numbers. In a long table no user and item meet twice.
     users, items = first.cells[:200].tolist(), second.cells[:200].tolist()
     n, pairs = len(users), len({*zip(users, items, strict=True)})
+    if not second.numeric:
+        backgrounds = len(scores) > 3 and pairs < 0.8 * n  # such as a year and a major
+        crossed = first.repeats and (second.repeats or not second.heading)
+        return len(scores) == 1 or (crossed and not backgrounds)
+    # All numbers. In a long table no user and item meet twice.
     if pairs < 0.95 * n or not scores or any(number % 1 for number in second.numbers):
         return False
     are_ids = max(second.numbers) > scores[0].top >= max(scores[0].numbers)
@@ -128,6 +131,8 @@ def _assign_long(columns: list[Column], choices: Choices) -> None:
             ways: dict[str, Any] = {role: {c.name: c.name for c in rivals[:8]}}
             if role == "rating" and not small:
                 ways["skip"] = {"None: each is a click": [*choices.skip, *(c.name for c in free)]}
+            if len(columns) > 4 and not (choices.layout or choices.user or choices.item):
+                ways["layout"] = {"None: each line is a row of a matrix": "wide"}
             raise UnsettledError(question, **ways)
         if fit:
             fit[0].role = role
@@ -161,6 +166,8 @@ def _assign_wide(columns: list[Column], choices: Choices) -> None:
         numbering = c.order > 1 and c is columns[0]
         if c.topic in ("id", "about") or (numbering and named and (c.filled > 4 or not c.heading)):
             c.role = "skip" if c.order or c.top > 10 else ""
+        elif named and c in unlike and c.unique and min(c.numbers) > 1e6:  # a student's number
+            c.role = "skip"
         elif (c not in unlike and not numbering) if c.numeric else c.words & answers:
             c.role = "keep"
     free = [c for c in free if not c.role]

@@ -123,7 +123,8 @@ def check_empty_rows(names: pd.Series, empty: Mask, choices: Choices) -> None:
 
 
 def _ask_about_lines(odd: dict[Any, tuple[str, str]], choices: Choices) -> None:
-    if lines := [line for line in odd if line not in choices.keep_lines]:
+    kept = {*choices.keep_lines}
+    if lines := [line for line in odd if line not in kept]:
         names = {n: f'"{odd[n][0][:40]}" (line {n})' if odd[n][0] else f"Line {n}" for n in lines}
         reason = odd[lines[0]][1]
         question, skip, keep = wording(names, reason, choices.skip_lines, choices.keep_lines)

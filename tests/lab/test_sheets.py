@@ -158,6 +158,8 @@ UNASKED = {
         "Your name", "Which movie are you rating?", "How many stars?", "Why?", **{"Why?": ""}
     ),
     "a table lined up with spaces": MARKS.rename_axis(index=None, columns=None).to_string(),
+    "a student's number under an unknown heading": beside(学籍番号=range(20230417, 20230297, -10)),
+    "a question joined to each item by a full stop": CLASS.add_prefix("Valora cada peli.").to_csv(),
     "numbered rows": CLASS.reset_index().set_axis(range(1, 13)).to_csv(index_label="S.No"),
 }
 
@@ -200,7 +202,7 @@ def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
     ],
 )
 def test_spaces_never_move_a_rating_under_another_film(lined_up):
-    assert "Line 2 is short of a cell" in reading(lined_up).obstacle.question
+    assert "Line 2 has a blank, or a heading has a space" in reading(lined_up).obstacle.question
     mended = lined_up.replace("Get Out", '"Get Out"').replace("Ana       2", "Ana   ?   2")
     assert reading(mended).ratings.get("Ana", "Heat") == 2
 
@@ -216,6 +218,32 @@ def test_an_anonymous_grid_of_words_is_a_matrix():
     meanings = {word: n for n, word in WORDS.items()} | {"Not seen": None}
     assert reading(form).odd.keys() == meanings.keys()
     assert len(reading(form, values=meanings).ratings) == len(RATED)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        CLASS.map(WORDS.get).to_csv(index_label="Qual é o seu nome?"),
+        CLASS.map(WORDS.get).reset_index().set_axis(["0 / 0"] * 12).to_csv(index_label="Score"),
+    ],
+    ids=["in another language", "as a quiz"],
+)
+def test_a_grid_of_words_needs_only_their_meanings(form):
+    meanings = {word: n for n, word in WORDS.items()}
+    assert reading(form).odd.keys() == meanings.keys()
+    assert triples(reading(form, values=meanings).ratings) == RATED
+
+
+def test_a_year_and_a_major_are_no_user_and_item():
+    def form(years, majors):
+        return CLASS.set_axis(pd.MultiIndex.from_arrays([years, majors], names=["Y", "M"])).to_csv()
+
+    alike = form(["1st", "2nd"] * 6, ["Art", "Law", "Maths"] * 4)
+    assert [*reading(alike).obstacle.options["skip"].values()] == [["Y", "M"]]
+    r = reading(alike, skip=["Y", "M"]).ratings
+    assert (r.users[0], r.items, len(r)) == ("U1", tuple(CLASS), len(RATED))
+    all_different = form(["1st", "2nd", "3rd", "4th"] * 3, ["Art", "Law", "Maths"] * 4)
+    assert "wide" in reading(all_different).obstacle.options["layout"].values()
 
 
 def test_one_large_rating_does_not_make_counts_of_the_rest():
