@@ -118,7 +118,8 @@ def check_empty_rows(names: pd.Series, empty: Mask, choices: Choices) -> None:
     apart[0] = empty.sum() > 1 and lengths[0] > lengths[~empty].max()  # the first of some headings
     noted = empty & (apart | (lengths > 1.5 * lengths[~empty].max(initial=13)))
     if noted.any():  # the likeliest users come first, as they can be kept one by one
-        asked = pd.concat([names[empty & ~noted], names[noted]])
+        few = empty.sum() <= 10  # more are a roster of people who did not answer
+        asked = pd.concat([names[empty & ~noted & few], names[noted]])
         _ask_about_lines({n: (name, "has no ratings") for n, name in asked.items()}, choices)
 
 

@@ -257,6 +257,8 @@ def test_a_new_user_is_no_note():
     noted = below(["Zoe"], [], ["Blank means not seen"])
     assert reading(noted).obstacle.options["keep_lines"]['Keep "Zoe" (line 14)'] == [14]
     assert reading(noted, keep_lines=[14]).obstacle.options["skip_lines"] == {"No, skip it": [16]}
+    roster = below(*([f"P{n}"] for n in range(20)), [], ["Blank means not seen"])
+    assert reading(roster).obstacle.options["skip_lines"] == {"No, skip it": [35]}
 
 
 @pytest.mark.parametrize(
