@@ -75,6 +75,8 @@ def check_spaced(columns: list[Column], choices: Choices) -> None:
     if last and len(lines := last[0].lines[last[0].cells == ""]) and not choices.anyway:
         question = f"Line {lines[0]} has a blank, or a heading has a space in it. Type ? for each"
         question += " blank and put names of two words in quotes, or save the table as CSV."
+        if not last[0].filled:  # it is a heading, so no answer would mend it
+            raise RefusalError(question)
         raise UnsettledError(question, lines[0], anyway={"The blanks are at the ends": True})
 
 

@@ -202,7 +202,8 @@ def test_a_row_that_is_asked_about_can_be_kept(tmp_path):
     ],
 )
 def test_spaces_never_move_a_rating_under_another_film(lined_up):
-    assert "Line 2 has a blank, or a heading has a space" in reading(lined_up).obstacle.question
+    assert "Line 2 has a blank, or a heading has a space" in str(reading(lined_up).obstacle)
+    assert ("anyway" in str(reading(lined_up).obstacle)) == ("Get Out" not in lined_up)
     mended = lined_up.replace("Get Out", '"Get Out"').replace("Ana       2", "Ana   ?   2")
     assert reading(mended).ratings.get("Ana", "Heat") == 2
 
