@@ -89,8 +89,10 @@ def without_question(headings: list[str]) -> list[str]:
     lead = re.findall(r".*\[|.*[:?._–-] *|.* |", start)[0]
     trail = (re.findall(r"[]?].*", end) or re.findall(r" .*|$", end))[0]
     short = [one[len(lead) : len(one) - len(trail)].strip(' "“”') for one in headings]
-    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))| .*\.$", lead + trail)
-    return short if asks and all(short) and not "".join(short).isdigit() else headings
+    shared = lead + trail
+    asks = re.search(r"(?i)[\[?]|\b(rate|rating|how (much|would|do|did))", shared)
+    sentence = " " in shared and shared.endswith(".")  # Microsoft Forms has "Question.Item"
+    return short if (asks or sentence) and all(short) and not "".join(short).isdigit() else headings
 
 
 def listed(names: list[str], longest: int = 40) -> str:

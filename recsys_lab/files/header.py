@@ -71,13 +71,15 @@ def _check_order(below: pd.DataFrame, headings: list[str]) -> None:
 
 def check_spaced(columns: list[Column], choices: Choices) -> None:
     """Where spaces part the cells, a blank or a heading of two words moves the rest along."""
-    last = [c for c in columns if c.heading or 2 * c.filled > len(c.cells)][-1:]
-    if last and len(lines := last[0].lines[last[0].cells == ""]) and not choices.anyway:
-        question = f"Line {lines[0]} has a blank, or a heading has a space in it. Type ? for each"
-        question += " blank and put names of two words in quotes, or save the table as CSV."
-        if not last[0].filled:  # it is a heading, so no answer would mend it
-            raise RefusalError(question)
-        raise UnsettledError(question, lines[0], anyway={"The blanks are at the ends": True})
+    last = next((c for c in columns[::-1] if c.heading or 2 * c.filled > len(c.cells)), None)
+    if not last or last.filled == len(last.cells) or choices.anyway:
+        return
+    line = last.lines[last.cells == ""][0]
+    question = f"Line {line} has a blank, or a heading has a space in it. Type ? for each blank"
+    question += " and put names of two words in quotes, or save the table as CSV."
+    if not last.filled:  # it is a heading, so no answer would mend it
+        raise RefusalError(question)
+    raise UnsettledError(question, line, anyway={"The blanks are at the ends": True})
 
 
 def _top(opening: pd.DataFrame) -> int:
